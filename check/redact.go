@@ -1,0 +1,64 @@
+package check
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+const redacted = "[redacted]"
+
+// secretForm is one common way in which a secret is written.
+type secretForm struct {
+	// clues are lower-case strings, one of which every match holds. They spare
+	// most text the pattern, and most runs its compilation.
+	clues       []string
+	pattern     func() *regexp.Regexp
+	replacement string
+}
+
+func form(clues, pattern, replacement string) secretForm {
+	compile := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+	return secretForm{strings.Fields(clues), compile, replacement}
+}
+
+const (
+	secretWords = `token|secret|passw(?:or)?d|passphrase|pwd|credentials?|signature|session[_-]?id`
+	// A name that ends in a secret word, with what may close its quotes.
+	secretName = `(?i)((?:` + secretWords + `|(?:api|access|private|secret|auth|client|license)[ _-]?key|(?:\b|_)(?:key|auth|pass|sig))\\*["']?`
+	// A quoted value, closed or not, or a bare one.
+	secretValue = `(?:\\+"(?:[^"\\\n]|\\+[^"\\\n])*(?:\\+")?|"(?:[^"\\\n]|\\.)*"?|'[^'\n]*'?|\[redacted\]|[^\s&]+)`
+	secretClues = "token secret pass pwd credential sig session key auth"
+)
+
+var secretForms = []secretForm{
+	form("private", `(?s)-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(?:-----END [A-Z ]*PRIVATE KEY-----|\z)`, redacted),
+	form("@", `(://)[^\s/?#]*@`, "${1}"+redacted+"@"),
+	form("? #", `(?i)((?:https?|wss?)://[^\s?#]*[?#])[^\s"']+`, "${1}"+redacted),
+	form("authorization cookie", `(?i)((?:authorization|cookie)\\*["']?[ \t]*[:=][ \t]*)[^\r\n]+`, "${1}"+redacted),
+	form("bearer", `(?i)(\bbearer[ \t]+)[\w.~+/=-]{6,}`, "${1}"+redacted),
+	form("basic", `(\bBasic[ \t]+)[A-Za-z0-9+/]*[A-Z0-9+/][A-Za-z0-9+/]{7,}=*`, "${1}"+redacted),
+	form("eyj", `eyJ[\w-]{4,}\.[\w-]{4,}(?:\.[\w-]*)?`, redacted),
+	form("sk- k_live k_test ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- xox akia asia aiza npm_ hf_ xai- gsk_ ya29.",
+		`\b(?:sk-[\w-]{8,}|[srp]k_(?:live|test)_\w{8,}|gh[pousr]_[A-Za-z0-9]{8,}|github_pat_\w{16,}|glpat-[\w-]{12,}|`+
+			`xox[a-z]-[\w-]{8,}|A[KS]IA[A-Z0-9]{12,}|AIza[\w-]{16,}|(?:npm_|hf_|xai-|gsk_)[A-Za-z0-9]{24,}|ya29\.[\w.-]{16,})`, redacted),
+	form(secretClues, secretName+`[ \t]*(?:=>?|:)[ \t]*)`+secretValue, "${1}"+redacted),
+	form("--", `(?i)(--[\w-]*(?:`+secretWords+`|key)(?:[ \t]+|["'],[ \t]*))`+secretValue, "${1}"+redacted),
+}
+
+// Redact replaces secrets in their common forms with "[redacted]": bearer and
+// basic values, credential headers, vendor keys, JWTs, private keys, the
+// password and query of a URL, and the value of a key, JSON member or flag that
+// is named like a secret. It keeps everything else, line breaks included.
+//
+// It cannot recognise a secret that stands alone and has no known shape.
+func Redact(s string) string {
+	lower := strings.ToLower(s)
+	for _, f := range secretForms {
+		if slices.ContainsFunc(f.clues, func(clue string) bool { return strings.Contains(lower, clue) }) {
+			s = f.pattern().ReplaceAllString(s, f.replacement)
+		}
+	}
+	return s
+}

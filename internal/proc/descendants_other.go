@@ -1,0 +1,14 @@
+//go:build unix && !linux
+
+package proc
+
+import (
+	"os"
+	"syscall"
+)
+
+// Outside Linux, the process group is the only hold on a program's descendants.
+
+func dieWithParent(*syscall.SysProcAttr) {}
+
+func descendants(int) []*os.Process { return nil }

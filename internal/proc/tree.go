@@ -1,0 +1,112 @@
+// Package proc starts a program so that it can be ended together with
+// everything that it started.
+package proc
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"runtime"
+	"sync"
+	"time"
+)
+
+// pipeDelay bounds the wait for output pipes that a descendant still holds
+// after the program has exited.
+const pipeDelay = 500 * time.Millisecond
+
+// Tree is a running program and its descendants.
+type Tree struct {
+	cmd    *exec.Cmd
+	group  group
+	exited chan struct{}
+	stop   sync.Once
+}
+
+// Start starts cmd in a process group of its own, or a job object on Windows.
+// The caller must call [Tree.Stop] or [Tree.Kill], also after the program has
+// exited by itself, and must not call cmd.Wait. Since the Tree waits for cmd,
+// give cmd pipes from [os.Pipe] and not from its StdoutPipe method, which would
+// be closed under a reader.
+func Start(cmd *exec.Cmd) (*Tree, error) {
+	tree := &Tree{cmd: cmd, exited: make(chan struct{})}
+	if cmd.WaitDelay == 0 {
+		cmd.WaitDelay = pipeDelay
+	}
+	started := make(chan error)
+	go func() {
+		// Linux ties the parent-death signal to the thread that forked.
+		runtime.LockOSThread()
+		defer runtime.UnlockOSThread()
+		err := tree.group.start(cmd)
+		started <- err
+		if err == nil {
+			_ = cmd.Wait() // ExitCode has what callers need
+			close(tree.exited)
+		}
+	}()
+	if err := <-started; err != nil {
+		return nil, err
+	}
+	return tree, nil
+}
+
+// PID returns the process id of the program.
+func (t *Tree) PID() int { return t.cmd.Process.Pid }
+
+// Exited is closed once the program itself has ended and its output is copied.
+func (t *Tree) Exited() <-chan struct{} { return t.exited }
+
+// ExitCode waits for the program to end and returns its exit code, or -1 if a
+// signal ended it.
+func (t *Tree) ExitCode() int {
+	<-t.exited
+	return t.cmd.ProcessState.ExitCode()
+}
+
+// Kill ends the whole tree at once.
+func (t *Tree) Kill() { t.Stop(nil, 0) }
+
+// Stop ends the whole tree. It first calls ask, if there is one, to close the
+// program's input or the like, and gives the program grace to leave. Then it
+// sends a termination signal and waits for grace again. Whatever is left is
+// killed. Only the first call does anything.
+func (t *Tree) Stop(ask func(), grace time.Duration) {
+	t.stop.Do(func() {
+		// Descendants that left the group can be traced only while their parents live.
+		var strays []*os.Process
+		if !t.waitFor(0) {
+			strays = descendants(t.PID())
+		}
+		if ask != nil {
+			ask()
+		}
+		if grace > 0 && (ask == nil || !t.waitFor(grace)) {
+			t.group.terminate()
+			t.waitFor(grace)
+		}
+		t.group.kill()
+		for _, stray := range strays {
+			_ = errors.Join(stray.Kill(), stray.Release()) // most have gone with the group
+		}
+		_ = t.cmd.Process.Kill() // in case it moved to another group
+		<-t.exited
+	})
+}
+
+// waitFor reports whether the program has exited, or does so within limit.
+func (t *Tree) waitFor(limit time.Duration) bool {
+	select {
+	case <-t.exited:
+		return true
+	default:
+	}
+	timer := time.NewTimer(limit)
+	defer timer.Stop()
+	select {
+	case <-t.exited:
+		return true
+	case <-timer.C:
+		return false
+	}
+}
