@@ -25,8 +25,10 @@ func form(clues, pattern, replacement string) secretForm {
 
 const (
 	secretWords = `token|secret|passw(?:or)?d|passphrase|pwd|credentials?|signature|session[_-]?id`
-	// A name that ends in a secret word, with what may close its quotes.
-	secretName = `(?i)((?:` + secretWords + `|(?:api|access|private|secret|auth|client|license)[ _-]?key|(?:\b|_)(?:key|auth|pass|sig))\\*["']?`
+	// A name that ends in a secret word, and what joins it to its value. Everyday
+	// words count only in code, so that "unknown key: x" stays readable.
+	secretName = `(?i)((?:(?:` + secretWords + `|(?:api|access|private|secret|auth|client|license)[ -]?key|_(?:key|auth|pass))\\*["']?[ \t]*(?:=>?|:)|` +
+		`\b(?:key|auth|pass|sig)(?:\\*["'][ \t]*:|[ \t]*=>?))[ \t]*)`
 	// A quoted value, closed or not, or a bare one.
 	secretValue = `(?:\\+"(?:[^"\\\n]|\\+[^"\\\n])*(?:\\+")?|"(?:[^"\\\n]|\\.)*"?|'[^'\n]*'?|\[redacted\]|[^\s&]+)`
 	secretClues = "token secret pass pwd credential sig session key auth"
@@ -43,7 +45,7 @@ var secretForms = []secretForm{
 	form("sk- k_live k_test ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- xox akia asia aiza npm_ hf_ xai- gsk_ ya29.",
 		`\b(?:sk-[\w-]{8,}|[srp]k_(?:live|test)_\w{8,}|gh[pousr]_[A-Za-z0-9]{8,}|github_pat_\w{16,}|glpat-[\w-]{12,}|`+
 			`xox[a-z]-[\w-]{8,}|A[KS]IA[A-Z0-9]{12,}|AIza[\w-]{16,}|(?:npm_|hf_|xai-|gsk_)[A-Za-z0-9]{24,}|ya29\.[\w.-]{16,})`, redacted),
-	form(secretClues, secretName+`[ \t]*(?:=>?|:)[ \t]*)`+secretValue, "${1}"+redacted),
+	form(secretClues, secretName+secretValue, "${1}"+redacted),
 	form("--", `(?i)(--[\w-]*(?:`+secretWords+`|key)(?:[ \t]+|["'],[ \t]*))`+secretValue, "${1}"+redacted),
 }
 

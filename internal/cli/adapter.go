@@ -1,0 +1,3 @@
+package cli
+
+func adapterPart() part { return part{} }

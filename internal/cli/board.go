@@ -1,0 +1,3 @@
+package cli
+
+func boardPart() part { return part{} }

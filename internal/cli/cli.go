@@ -1,0 +1,151 @@
+// Package cli is the dryfit command: flags, exit codes and file writing, with a
+// file for each command.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+	"unicode"
+
+	"github.com/spf13/cobra"
+
+	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/version"
+)
+
+// Exit codes. Go's own code for a panic is 2, so a panic must never escape.
+const (
+	exitOK           = 0
+	exitError        = 1
+	exitReviewNeeded = 2
+	exitIncompatible = 3
+)
+
+// errInterrupted ends a command that a signal stopped.
+var errInterrupted = errors.New("interrupted")
+
+// app is what the commands of one run share.
+type app struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	// color is the value of --color.
+	color string
+	// exit is the exit code of a command that returns no error.
+	exit int
+}
+
+// Main runs dryfit with the arguments and streams of this process, and returns
+// its exit code. A first signal cancels the command so that it can clean up; a
+// second one is not caught.
+func Main() int {
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // keep nohup working
+		signals = append(signals, syscall.SIGHUP)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), signals...)
+	defer stop()
+	context.AfterFunc(ctx, stop)
+	return Run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
+}
+
+// Run runs one command line and returns its exit code.
+func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	a := &app{stdin: stdin, stdout: stdout, stderr: stderr, color: "auto"}
+	return a.execute(ctx, a.rootCommand(), args)
+}
+
+func (a *app) execute(ctx context.Context, root *cobra.Command, args []string) (code int) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			cmd, _, _ := root.Find(args)
+			code = a.fail(cmd, args, fmt.Errorf("internal error, which is a bug in dryfit: %s", check.Line(fmt.Sprint(cause))))
+		}
+	}()
+	root.SetArgs(append([]string{}, args...)) // cobra reads os.Args for a nil slice
+	cmd, err := root.ExecuteContextC(ctx)
+	if err == nil {
+		return a.exit
+	}
+	if errors.Is(err, context.Canceled) {
+		err = errInterrupted
+	}
+	return a.fail(cmd, args, err)
+}
+
+// fail reports an error in the form that the user asked for.
+func (a *app) fail(cmd *cobra.Command, args []string, err error) int {
+	if cmd != nil && wantsJSON(cmd, args) {
+		a.replyFailure(cmd, err)
+	} else {
+		fmt.Fprintf(a.stderr, "dryfit: %s\n", withoutControls(err.Error()))
+	}
+	return exitError
+}
+
+// withoutControls keeps the lines of a local message, such as one with a file
+// name in it, and drops whatever a terminal would obey.
+func withoutControls(message string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsGraphic(r) || r == '\n' || r == '\t' {
+			return r
+		}
+		return -1
+	}, message)
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "dryfit",
+		Short: "Check that AI-agent integrations fit, with no side effects",
+		Long: `dryfit checks that AI-agent integrations fit, with no side effects, credentials
+or telemetry: an MCP server, an adapter for a coding-agent CLI, or a Common Room
+agent board.
+
+` + exitCodeHelp,
+		Example: `  dryfit demo
+  dryfit check mcp https://mcp.example/mcp
+  dryfit check adapter ./my-cli.json
+  dryfit check board --base-url https://board.example`,
+		Version:       version.String(),
+		SilenceUsage:  true,
+		SilenceErrors: true,
+		Args:          cobra.ArbitraryArgs,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return cmd.Help()
+			}
+			return unknownCommand(cmd, args)
+		},
+	}
+	root.SetIn(a.stdin)
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+	root.SetVersionTemplate("dryfit {{.Version}}\n")
+	root.SetFlagErrorFunc(flagError)
+	choiceFlag(root, root.PersistentFlags(), &a.color, "color", "colour the output", "auto", "always", "never")
+
+	checks := group("check", "Check a board, an adapter or an MCP server")
+	for _, p := range parts() {
+		if p.checks != nil {
+			checks.AddCommand(p.checks(a)...)
+		}
+		if p.commands != nil {
+			root.AddCommand(p.commands(a)...)
+		}
+	}
+	root.AddCommand(checks, a.demoCommand(), a.rulesCommand())
+
+	root.InitDefaultCompletionCmd()
+	completion, _, _ := root.Find([]string{"completion"})
+	completion.Args, completion.RunE = cobra.ArbitraryArgs, unknownCommand
+	return root
+}
+
+const exitCodeHelp = `A check exits with 0 for compatible, 2 for review needed, 3 for incompatible,
+and 1 for a usage, file or internal error.`

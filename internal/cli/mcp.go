@@ -1,0 +1,3 @@
+package cli
+
+func mcpPart() part { return part{} }

@@ -1,0 +1,97 @@
+package cli
+
+import (
+	"encoding/json"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/dryfit/dryfit/internal/render"
+)
+
+// Commands that manage state, unlike the checks, answer programs with --json.
+
+// jsonFlag adds --json to cmd and to the commands below it.
+func jsonFlag(cmd *cobra.Command) {
+	cmd.PersistentFlags().Bool("json", false, "print the result, or the error, as JSON")
+}
+
+// reply prints the result of a command. With --json that is {ok, command} and
+// the members of fields, a struct or a map; otherwise forPeople prints it.
+func (a *app) reply(cmd *cobra.Command, fields any, forPeople func()) error {
+	if asJSON, _ := cmd.Flags().GetBool("json"); !asJSON {
+		forPeople()
+		return nil
+	}
+	return a.writeReply(cmd, true, fields)
+}
+
+func (a *app) writeReply(cmd *cobra.Command, ok bool, fields any) error {
+	head, err := json.Marshal(struct {
+		OK      bool   `json:"ok"`
+		Command string `json:"command"`
+	}{ok, strings.Join(strings.Fields(cmd.CommandPath())[1:], ".")})
+	if err != nil {
+		return err
+	}
+	var members strings.Builder
+	if err := render.JSON(&members, fields); err != nil {
+		return err
+	}
+	if rest, isObject := strings.CutPrefix(members.String(), "{\n"); isObject {
+		head = append(append(head[:len(head)-1], ','), rest...)
+	}
+	return render.JSON(a.stdout, json.RawMessage(head))
+}
+
+// codedError is an error with a stable code for --json. Any package can return
+// one by giving its error these two methods.
+type codedError interface {
+	error
+	ErrorCode() string
+	// Recoverable reports whether the user can put the cause right and try again.
+	Recoverable() bool
+}
+
+// failure gives err a code.
+func failure(code string, recoverable bool, err error) error {
+	return &commandError{err, code, recoverable}
+}
+
+type commandError struct {
+	error
+	code        string
+	recoverable bool
+}
+
+func (e *commandError) ErrorCode() string { return e.code }
+func (e *commandError) Recoverable() bool { return e.recoverable }
+func (e *commandError) Unwrap() error     { return e.error }
+
+func (a *app) replyFailure(cmd *cobra.Command, err error) {
+	detail := struct {
+		Code        string `json:"code"`
+		Message     string `json:"message"`
+		Recoverable bool   `json:"recoverable"`
+	}{Code: "COMMAND_FAILED", Message: withoutControls(err.Error())}
+	if coded, ok := errors.AsType[codedError](err); ok {
+		detail.Code, detail.Recoverable = coded.ErrorCode(), coded.Recoverable()
+	} else if errors.Is(err, errInterrupted) {
+		detail.Code, detail.Recoverable = "INTERRUPTED", true
+	}
+	_ = a.writeReply(cmd, false, map[string]any{"error": detail}) // the exit code still tells
+}
+
+// wantsJSON looks at the arguments too, since parsing stops at a wrong flag.
+func wantsJSON(cmd *cobra.Command, args []string) bool {
+	flag := cmd.Flag("json")
+	if flag == nil {
+		return false
+	}
+	if end := slices.Index(args, "--"); end >= 0 {
+		args = args[:end]
+	}
+	return flag.Value.String() == "true" || slices.Contains(args, "--json")
+}

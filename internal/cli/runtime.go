@@ -1,0 +1,3 @@
+package cli
+
+func runtimePart() part { return part{} }

@@ -1,0 +1,130 @@
+package render
+
+import (
+	"encoding/xml"
+	"io"
+	"strings"
+
+	"github.com/dryfit/dryfit/check"
+)
+
+type junitCounts struct {
+	Tests    int `xml:"tests,attr"`
+	Failures int `xml:"failures,attr"`
+	Skipped  int `xml:"skipped,attr"`
+}
+
+type junitSuites struct {
+	XMLName xml.Name `xml:"testsuites"`
+	Name    string   `xml:"name,attr"`
+	junitCounts
+	Suites []junitSuite `xml:"testsuite"`
+}
+
+type junitSuite struct {
+	Name string `xml:"name,attr"`
+	junitCounts
+	Seconds float64     `xml:"time,attr"`
+	Cases   []junitCase `xml:"testcase"`
+}
+
+type junitCase struct {
+	Name    string        `xml:"name,attr"`
+	Class   string        `xml:"classname,attr"`
+	Seconds float64       `xml:"time,attr"`
+	Failure *junitMessage `xml:"failure"`
+	Skipped *junitMessage `xml:"skipped"`
+	Output  string        `xml:"system-out,omitempty"`
+}
+
+type junitMessage struct {
+	Message string `xml:"message,attr"`
+	Type    string `xml:"type,attr,omitempty"`
+	Body    string `xml:",chardata"`
+}
+
+// JUnit writes a suite for each target, and a test case for each step and for
+// each rule with findings outside the steps. JUnit has no state between pass and
+// fail, so reviews and notes are the output of a case that passes.
+func JUnit(w io.Writer, doc Document) error {
+	all := junitSuites{Name: "dryfit check " + doc.Check}
+	for _, target := range doc.Targets {
+		suite := junitSuite{Name: target.Name.String(), Seconds: seconds(target.ElapsedMs)}
+		for _, step := range target.junitSteps(doc.Check) {
+			test := junitCaseOf(step, suite.Name)
+			suite.Cases = append(suite.Cases, test)
+			suite.count(test)
+			all.count(test)
+		}
+		all.Suites = append(all.Suites, suite)
+	}
+	if _, err := io.WriteString(w, xml.Header); err != nil {
+		return err
+	}
+	encoder := xml.NewEncoder(w)
+	encoder.Indent("", "  ")
+	if err := encoder.Encode(all); err != nil {
+		return err
+	}
+	_, err := io.WriteString(w, "\n")
+	return err
+}
+
+func (t Target) junitSteps(checkName string) []Step {
+	steps := append([]Step(nil), t.Steps...)
+	if t.Outcome == check.Skipped {
+		return append(steps, Step{Name: checkName, Status: check.StatusSkipped, Detail: check.Join(t.Facts, ", ")})
+	}
+	if len(steps) == 0 && t.Outcome != check.Incompatible {
+		steps = append(steps, Step{Name: checkName, ElapsedMs: t.ElapsedMs})
+	}
+	for _, g := range groupByRule(t.Findings) {
+		name := g[0].Rule
+		if g[0].Waived {
+			name += " (waived)"
+		}
+		steps = append(steps, Step{Name: name, Findings: g})
+	}
+	return steps
+}
+
+func junitCaseOf(step Step, class string) junitCase {
+	test := junitCase{Name: step.Name, Class: class, Seconds: seconds(step.ElapsedMs)}
+	if step.Status == check.StatusSkipped {
+		test.Skipped = &junitMessage{Message: step.Detail.String()}
+	}
+	for _, g := range groupByRule(step.Findings) {
+		if g[0].Level != check.Fail {
+			test.Output += g.plainText()
+			continue
+		}
+		if test.Failure == nil {
+			test.Failure = &junitMessage{Message: g[0].String(), Type: g[0].Rule}
+		}
+		test.Failure.Body += g.plainText()
+	}
+	return test
+}
+
+func (g group) plainText() string {
+	var text strings.Builder
+	for _, finding := range g {
+		text.WriteString(string(finding.Level) + " [" + finding.Rule + "] " + describe(finding) + "\n")
+	}
+	if g[0].Level != check.Note && g[0].Fix != "" {
+		text.WriteString("fix: " + g[0].Fix + "\n")
+	}
+	return text.String()
+}
+
+func (c *junitCounts) count(test junitCase) {
+	c.Tests++
+	if test.Failure != nil {
+		c.Failures++
+	}
+	if test.Skipped != nil {
+		c.Skipped++
+	}
+}
+
+func seconds(milliseconds int64) float64 { return float64(milliseconds) / 1000 }

@@ -1,0 +1,57 @@
+package render
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/dryfit/dryfit/check"
+)
+
+// RulesText writes catalogue entries for people.
+func RulesText(w io.Writer, rules []check.Rule, style Style) error {
+	out := bufio.NewWriter(w)
+	c := console{style, out}
+	for i, rule := range rules {
+		if i > 0 {
+			c.line()
+		}
+		c.line(c.Bold(rule.ID), "  ", c.paint(levelInks[rule.Level], string(rule.Level)))
+		for _, field := range [][2]string{
+			{"requires", rule.Requirement}, {"source", rule.Source}, {"revisions", strings.Join(rule.Revisions, ", ")}, {"fix", rule.Fix},
+		} {
+			if field[1] != "" {
+				c.hanging("  "+c.Dim(pad(field[0], 11)), 13, plain, field[1])
+			}
+		}
+	}
+	return out.Flush()
+}
+
+// RulesMarkdown writes catalogue entries as a table for each area, which is the
+// part of an id before its dot.
+func RulesMarkdown(w io.Writer, rules []check.Rule) error {
+	var areas []string
+	rows := map[string][]string{}
+	for _, rule := range rules {
+		area, _, _ := strings.Cut(rule.ID, ".")
+		if rows[area] == nil {
+			areas = append(areas, area)
+		}
+		source := rule.Source
+		if n := len(rule.Revisions); n == 1 {
+			source += " (" + rule.Revisions[0] + ")"
+		} else if n > 1 {
+			source += " (" + rule.Revisions[0] + " to " + rule.Revisions[n-1] + ")"
+		}
+		rows[area] = append(rows[area], fmt.Sprintf("| `%s` | %s | %s | %s | %s |\n", rule.ID, rule.Level,
+			markdownEscapes.Replace(rule.Requirement), markdownEscapes.Replace(rule.Fix), markdownEscapes.Replace(source)))
+	}
+	var sections []string
+	for _, area := range areas {
+		sections = append(sections, "## "+area+"\n\n| Rule | Level | Requirement | Fix | Source |\n|---|---|---|---|---|\n"+strings.Join(rows[area], ""))
+	}
+	_, err := io.WriteString(w, strings.Join(sections, "\n"))
+	return err
+}
