@@ -53,6 +53,15 @@ func (e *Error) Error() string { return describe(e.Path, e.Message) }
 // Unwrap gives access to what [Errorf] wrapped.
 func (e *Error) Unwrap() error { return e.cause }
 
+// ErrorCode returns the code as a string.
+func (e *Error) ErrorCode() string { return string(e.Code) }
+
+// Recoverable reports whether a user can put the cause right, by changing the
+// input or the set-up, without changing the adapter.
+func (e *Error) Recoverable() bool {
+	return e.Code != CodeUnsafeLaunch && e.Code != CodeInputMismatch
+}
+
 // Warning is something in a plan that works with some CLIs and not with others.
 type Warning struct {
 	// Rule is the warning's id in the catalogue that `dryfit rules` prints.

@@ -11,9 +11,9 @@ import (
 
 // The rules of the warnings that [ValidatePlan] gives.
 const (
-	RulePromptInsideText = "adapter/prompt-inside-text"
-	RulePromptReadAsFlag = "adapter/prompt-read-as-flag"
-	RuleUndetectedPrefix = "adapter/undetected-prefix"
+	RulePromptInsideText = "adapter.prompt-inside-text"
+	RulePromptReadAsFlag = "adapter.prompt-read-as-flag"
+	RuleUndetectedPrefix = "adapter.undetected-prefix"
 )
 
 // Expectation is what a plan is validated against.
