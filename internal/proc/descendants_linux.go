@@ -9,16 +9,34 @@ import (
 
 func dieWithParent(attr *syscall.SysProcAttr) { attr.Pdeathsig = syscall.SIGKILL }
 
+type relations struct{ pid, parent, session int }
+
+// processes lists what /proc shows. Without /proc, the group is all that is known.
+func processes() []relations {
+	entries, _ := os.ReadDir("/proc")
+	var all []relations
+	for _, entry := range entries {
+		pid, err := strconv.Atoi(entry.Name())
+		if err != nil {
+			continue
+		}
+		// The form is "PID (NAME) STATE PARENT GROUP SESSION ...".
+		stat, _ := os.ReadFile("/proc/" + entry.Name() + "/stat") // the process may be gone
+		if fields := bytes.Fields(stat[bytes.LastIndexByte(stat, ')')+1:]); len(fields) > 3 {
+			parent, _ := strconv.Atoi(string(fields[1]))
+			session, _ := strconv.Atoi(string(fields[3]))
+			all = append(all, relations{pid, parent, session})
+		}
+	}
+	return all
+}
+
 // descendants returns handles to the processes below pid. A handle stays tied to
 // its process, so a process id that is used again is never signalled.
 func descendants(pid int) []*os.Process {
-	entries, _ := os.ReadDir("/proc") // without /proc, the group is all that is known
 	children := map[int][]int{}
-	for _, entry := range entries {
-		if child, err := strconv.Atoi(entry.Name()); err == nil {
-			parent := parentOf(entry.Name())
-			children[parent] = append(children[parent], child)
-		}
+	for _, p := range processes() {
+		children[p.parent] = append(children[p.parent], p.pid)
 	}
 	var found []*os.Process
 	for queue := children[pid]; len(queue) > 0; queue = queue[1:] {
@@ -29,15 +47,4 @@ func descendants(pid int) []*os.Process {
 		delete(children, queue[0])
 	}
 	return found
-}
-
-// parentOf returns the parent's id from "PID (NAME) STATE PARENT ...", or 0.
-func parentOf(pid string) int {
-	stat, _ := os.ReadFile("/proc/" + pid + "/stat") // the process may be gone
-	fields := bytes.Fields(stat[bytes.LastIndexByte(stat, ')')+1:])
-	if len(fields) < 2 {
-		return 0
-	}
-	parent, _ := strconv.Atoi(string(fields[1]))
-	return parent
 }

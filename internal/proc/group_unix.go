@@ -25,5 +25,9 @@ func (g *group) start(cmd *exec.Cmd) error {
 }
 
 // Signalling fails only when the group is empty, which is the aim.
+func (g *group) interrupt() { _ = syscall.Kill(-g.id, syscall.SIGINT) }
 func (g *group) terminate() { _ = syscall.Kill(-g.id, syscall.SIGTERM) }
 func (g *group) kill()      { _ = syscall.Kill(-g.id, syscall.SIGKILL) }
+
+// Detach makes cmd start apart from the caller's terminal, so that it outlives both.
+func Detach(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true} }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"syscall"
 	"unsafe"
 
 	"golang.org/x/sys/windows"
@@ -43,8 +44,35 @@ func (g *group) adopt(pid int) (err error) {
 }
 
 // Windows has no polite signal for a program without a console window.
+func (g *group) interrupt() {}
 func (g *group) terminate() { _ = windows.TerminateJobObject(g.job, 1) }
 func (g *group) kill()      { _ = windows.CloseHandle(g.job) }
 
 // descendants is empty because nothing can leave the job.
 func descendants(int) []*os.Process { return nil }
+
+func killLeader(pid int) {
+	if process, err := os.FindProcess(pid); err == nil {
+		killAll([]*os.Process{process})
+	}
+}
+
+// Detach makes cmd start apart from the caller's console, so that it outlives both.
+func Detach(cmd *exec.Cmd) {
+	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_NO_WINDOW | windows.CREATE_NEW_PROCESS_GROUP}
+}
+
+// Adopt makes a Tree of a program that was started without [exec.Cmd], as one in
+// a pseudo console must be.
+func Adopt(process *os.Process) (*Tree, error) {
+	tree := &Tree{process: process, exited: make(chan struct{})}
+	if err := tree.group.adopt(process.Pid); err != nil {
+		killAll([]*os.Process{process})
+		return nil, err
+	}
+	go func() {
+		tree.state, _ = process.Wait() // without a state, the exit code is -1
+		close(tree.exited)
+	}()
+	return tree, nil
+}

@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"runtime"
 	"sync"
+	"syscall"
 	"time"
 )
 
@@ -17,10 +18,11 @@ const pipeDelay = 500 * time.Millisecond
 
 // Tree is a running program and its descendants.
 type Tree struct {
-	cmd    *exec.Cmd
-	group  group
-	exited chan struct{}
-	stop   sync.Once
+	process *os.Process
+	group   group
+	exited  chan struct{}
+	state   *os.ProcessState // set before exited is closed
+	stop    sync.Once
 }
 
 // Start starts cmd in a process group of its own, or a job object on Windows.
@@ -29,7 +31,7 @@ type Tree struct {
 // give cmd pipes from [os.Pipe] and not from its StdoutPipe method, which would
 // be closed under a reader.
 func Start(cmd *exec.Cmd) (*Tree, error) {
-	tree := &Tree{cmd: cmd, exited: make(chan struct{})}
+	tree := &Tree{exited: make(chan struct{})}
 	if cmd.WaitDelay == 0 {
 		cmd.WaitDelay = pipeDelay
 	}
@@ -39,9 +41,11 @@ func Start(cmd *exec.Cmd) (*Tree, error) {
 		runtime.LockOSThread()
 		defer runtime.UnlockOSThread()
 		err := tree.group.start(cmd)
+		tree.process = cmd.Process
 		started <- err
 		if err == nil {
 			_ = cmd.Wait() // ExitCode has what callers need
+			tree.state = cmd.ProcessState
 			close(tree.exited)
 		}
 	}()
@@ -52,7 +56,7 @@ func Start(cmd *exec.Cmd) (*Tree, error) {
 }
 
 // PID returns the process id of the program.
-func (t *Tree) PID() int { return t.cmd.Process.Pid }
+func (t *Tree) PID() int { return t.process.Pid }
 
 // Exited is closed once the program itself has ended and its output is copied.
 func (t *Tree) Exited() <-chan struct{} { return t.exited }
@@ -61,8 +65,23 @@ func (t *Tree) Exited() <-chan struct{} { return t.exited }
 // signal ended it.
 func (t *Tree) ExitCode() int {
 	<-t.exited
-	return t.cmd.ProcessState.ExitCode()
+	return t.state.ExitCode()
 }
+
+// Signal waits for the program to end and returns the name of the signal that
+// ended it, such as "killed", or "".
+func (t *Tree) Signal() string {
+	<-t.exited
+	if t.state != nil {
+		if status, ok := t.state.Sys().(syscall.WaitStatus); ok && status.Signaled() {
+			return status.Signal().String()
+		}
+	}
+	return ""
+}
+
+// Interrupt does what Ctrl-C would to the process group. On Windows it does nothing.
+func (t *Tree) Interrupt() { t.group.interrupt() }
 
 // Kill ends the whole tree at once.
 func (t *Tree) Kill() { t.Stop(nil, 0) }
@@ -86,10 +105,8 @@ func (t *Tree) Stop(ask func(), grace time.Duration) {
 			t.waitFor(grace)
 		}
 		t.group.kill()
-		for _, stray := range strays {
-			_ = errors.Join(stray.Kill(), stray.Release()) // most have gone with the group
-		}
-		_ = t.cmd.Process.Kill() // in case it moved to another group
+		killAll(strays)
+		_ = t.process.Kill() // in case it moved to another group
 		<-t.exited
 	})
 }
@@ -108,5 +125,11 @@ func (t *Tree) waitFor(limit time.Duration) bool {
 		return true
 	case <-timer.C:
 		return false
+	}
+}
+
+func killAll(processes []*os.Process) {
+	for _, process := range processes {
+		_ = errors.Join(process.Kill(), process.Release()) // it may have gone already
 	}
 }
