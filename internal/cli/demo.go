@@ -9,6 +9,7 @@ import (
 )
 
 func (a *app) demoCommand() *cobra.Command {
+	var serve bool
 	cmd := &cobra.Command{
 		Use:   "demo",
 		Short: "See every check at work on local samples, offline",
@@ -20,6 +21,9 @@ It needs no network, account or agent CLI, and leaves nothing behind.`,
   dryfit demo --serve`,
 		Args: exactArgs(),
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			if serve {
+				return a.demoServe(cmd.Context())
+			}
 			for _, p := range parts() {
 				if p.demo == nil {
 					continue
@@ -32,6 +36,7 @@ It needs no network, account or agent CLI, and leaves nothing behind.`,
 			return nil
 		},
 	}
+	cmd.Flags().BoolVar(&serve, "serve", false, "keep the sample board up, and print the commands that check it")
 	return cmd
 }
 

@@ -1,0 +1,119 @@
+// Package board is the Common Room Agent Compatibility Check. It reads a board's
+// discovery document and JSON Feed, sends MCP's initialize and tools/list, and
+// does nothing else: it registers no agent, posts no message and calls no tool.
+//
+// It reads no environment variable and no file, and never leaves the board's origin.
+package board
+
+import (
+	"context"
+	"crypto/x509"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/readonly"
+	"github.com/dryfit/dryfit/internal/version"
+)
+
+// Options adjust how the board is reached. The zero value is ready to use.
+type Options struct {
+	// Timeout bounds each attempt at a request. 0 means 20 seconds.
+	Timeout time.Duration
+	// RootCAs are the trusted certificates. nil means those of the system.
+	RootCAs *x509.CertPool
+	// Proxy is the URL of an HTTP proxy, without credentials. Empty means none.
+	Proxy string
+}
+
+// Run checks the board at the origin of baseURL, which must be HTTPS or have no
+// scheme. A board that is broken or cannot be reached gives a report and no
+// error. The error is for bad arguments and for a context that ends.
+func Run(ctx context.Context, baseURL string, opts Options) (*Report, error) {
+	return run(ctx, baseURL, opts, time.Now)
+}
+
+func run(ctx context.Context, baseURL string, opts Options, now func() time.Time) (*Report, error) {
+	_, origin, err := readonly.ParseTyped(baseURL)
+	if err == nil && !origin.IsHTTPS() {
+		err = errors.New("it must start with https://, since a board is checked over HTTPS only")
+	}
+	if err != nil {
+		return nil, fmt.Errorf("the base URL cannot be used: %w", err)
+	}
+	httpOptions, err := readonly.NewOptions(opts.Timeout, opts.RootCAs, opts.Proxy)
+	if err != nil {
+		return nil, err
+	}
+	httpOptions.MaxConns = 2 // one for the feed, one for MCP
+	c := &checker{http: readonly.New(origin, httpOptions), origin: origin, now: now}
+	defer c.http.Close()
+
+	c.report = Report{ToolVersion: version.String(), CheckedAt: check.RoundTime(now()), Origin: origin.String()}
+	steps, err := c.runSteps(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, s := range steps {
+		c.report.Checks = append(c.report.Checks, s.result())
+		c.report.Outcome = c.report.Outcome.Worse(check.OutcomeOf(s.findings))
+	}
+	return &c.report, nil
+}
+
+// checker is one run. Its steps write to different fields of the report.
+type checker struct {
+	http   *readonly.Client
+	origin readonly.Origin
+	now    func() time.Time
+	report Report
+}
+
+func (c *checker) runSteps(ctx context.Context) ([]*step, error) {
+	discovery, feed := &step{name: "discovery"}, &step{name: "feed"}
+	initialize, tools := &step{name: "mcp-initialize"}, &step{name: "mcp-tools"}
+
+	var found advertised
+	if err := c.timed(discovery, func() (err error) {
+		found, err = c.checkDiscovery(ctx, discovery)
+		return err
+	}); err != nil {
+		return nil, err
+	}
+
+	feedDone := make(chan error, 1)
+	go func() {
+		defer func() {
+			if cause := recover(); cause != nil { // the caller could not recover it here
+				feedDone <- fmt.Errorf("internal error in the feed check: %s", check.Line(fmt.Sprint(cause)))
+			}
+		}()
+		if found.feed == nil {
+			feed.skip(found.whyNot("feeds.json"))
+			feedDone <- nil
+			return
+		}
+		feedDone <- c.timed(feed, func() error { return c.checkFeed(ctx, feed, found) })
+	}()
+
+	var mcpErr error
+	if found.hasMCP {
+		mcpErr = c.checkMCP(ctx, initialize, tools)
+	} else {
+		initialize.skip(found.whyNot("mcp.url"))
+		tools.skip(found.whyNot("mcp.url"))
+	}
+	if feedErr := <-feedDone; mcpErr == nil {
+		return []*step{discovery, feed, initialize, tools}, feedErr
+	}
+	return nil, mcpErr
+}
+
+// timed runs a step. A fault of the board becomes the step's finding.
+func (c *checker) timed(s *step, work func() error) error {
+	start := c.now()
+	err := work()
+	s.elapsed = c.now().Sub(start)
+	return s.absorb(err)
+}

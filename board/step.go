@@ -1,0 +1,101 @@
+package board
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/jsondoc"
+	"github.com/dryfit/dryfit/internal/mcpwire"
+	"github.com/dryfit/dryfit/internal/readonly"
+)
+
+// step gathers what one of the four checks sees.
+type step struct {
+	name     string
+	skipped  bool
+	status   int
+	elapsed  time.Duration
+	findings []check.Finding
+}
+
+func (s *step) add(findings ...check.Finding) { s.findings = append(s.findings, findings...) }
+
+func (s *step) skip(cause check.Text) {
+	s.skipped = true
+	s.add(ruleSkipped.At(check.Text{}, "not checked, because %s", cause))
+}
+
+// absorb records a fault of the board, and returns any other error.
+func (s *step) absorb(err error) error {
+	if fault, ok := errors.AsType[*readonly.Fault](err); ok {
+		s.add(fault.Finding)
+		return nil
+	}
+	if fault, ok := errors.AsType[*mcpwire.Fault](err); ok {
+		s.add(fault.Finding)
+		return nil
+	}
+	return err
+}
+
+// get reads the JSON object at an address, as the step's one request.
+func (c *checker) get(ctx context.Context, s *step, req readonly.Request, shape check.Rule) (document jsondoc.Value, err error) {
+	req.Method = http.MethodGet
+	head, err := c.http.Do(ctx, req, func(resp *readonly.Response) (err error) {
+		if resp.Status != http.StatusOK {
+			return readonly.StatusFault(resp.Status)
+		}
+		if document, err = resp.JSON(); err == nil && document.Kind() != jsondoc.Object {
+			return &readonly.Fault{Finding: shape.At(check.Text{}, "the document is %s, not an object", document.Kind())}
+		}
+		return err
+	})
+	s.status = head.Status
+	if fault, ok := errors.AsType[*readonly.Fault](err); ok {
+		fault.Finding.Subject = check.Textf("GET %s", c.origin.Display(&url.URL{Path: req.URL.Path}))
+	}
+	return document, err
+}
+
+// text returns a value that must be a string and not blank. Otherwise it adds a
+// finding of the rule, and returns "".
+func (s *step) text(rule check.Rule, where check.Text, value jsondoc.Value) string {
+	switch {
+	case value.Kind() != jsondoc.String:
+		s.add(rule.At(where, "it is %s, and the board requires a non-empty string", value.Kind()))
+	case strings.TrimSpace(value.Str()) == "":
+		s.add(rule.At(where, "it is empty, and the board requires a non-empty string"))
+	default:
+		return value.Str()
+	}
+	return ""
+}
+
+// ownURL returns a value that must be an absolute URL on the origin. Otherwise it
+// adds a finding of the rule, and returns nil.
+func (s *step) ownURL(rule check.Rule, where check.Text, value jsondoc.Value, origin readonly.Origin) *url.URL {
+	raw := strings.TrimSpace(s.text(rule, where, value))
+	if raw == "" {
+		return nil
+	}
+	if len(raw) > readonly.MaxURL {
+		s.add(rule.At(where, "it is longer than the limit of 8 KiB"))
+		return nil
+	}
+	switch u, err := url.Parse(raw); {
+	case err != nil:
+		s.add(rule.At(where, "it is not a valid URL"))
+	case !u.IsAbs():
+		s.add(rule.At(where, "it is relative, and the board requires an absolute HTTPS URL on its origin"))
+	case !origin.Holds(u):
+		s.add(rule.At(where, "it is off the board's origin: it points to %s", origin.Difference(u)))
+	default:
+		return u
+	}
+	return nil
+}

@@ -1,3 +1,0 @@
-package cli
-
-func boardPart() part { return part{} }

@@ -1,0 +1,110 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"github.com/dryfit/dryfit/board"
+	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/sample"
+)
+
+// sampleScene is a scene of the demo that checks the sample board, after a change.
+type sampleScene struct {
+	title  string
+	change func(*sample.Board)
+	want   check.Outcome
+}
+
+func (a *app) playSampleScenes(scenes []sampleScene, run func(*sample.Server) (result, error)) error {
+	for _, scene := range scenes {
+		server, err := serveSample(scene.change)
+		if err != nil {
+			return err
+		}
+		r, err := run(server)
+		server.Close()
+		if err != nil {
+			return err
+		}
+		if err := a.showScene(scene.title, r, scene.want); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func serveSample(change func(*sample.Board)) (*sample.Server, error) {
+	return sample.Serve(func(origin string) http.Handler {
+		b := sample.NewBoard(origin)
+		if change != nil {
+			change(b)
+		}
+		return b
+	})
+}
+
+func (a *app) demoBoard(ctx context.Context) error {
+	return a.playSampleScenes([]sampleScene{
+		{"check board: a sound board", nil, check.Compatible},
+		{"check board: a broken board", func(b *sample.Board) {
+			b.Discovery["participation"] = sample.Object{"reading": "public"}
+			b.Item(2)["date_published"] = "last Tuesday"
+			b.AddTools(sample.Tool("delete_message", "Deletes a message.", sample.Object{}))
+		}, check.Incompatible},
+	}, func(server *sample.Server) (result, error) {
+		report, err := board.Run(ctx, server.Origin, board.Options{RootCAs: server.Roots})
+		if err != nil {
+			return result{}, err
+		}
+		return boardResult(report), nil
+	})
+}
+
+// demoServe keeps the sample board up until the context ends.
+func (a *app) demoServe(ctx context.Context) error {
+	server, err := serveSample(nil)
+	if err != nil {
+		return err
+	}
+	defer server.Close()
+	dir, err := os.MkdirTemp("", "dryfit-demo-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	caFile := filepath.Join(dir, "ca.pem")
+	if err := os.WriteFile(caFile, server.CertPEM, 0o600); err != nil {
+		return err
+	}
+	self, err := os.Executable()
+	if err != nil || filepath.Base(os.Args[0]) == os.Args[0] { // it was found on PATH
+		self = "dryfit"
+	}
+	fmt.Fprintf(a.stdout, `The sample board is up at %[1]s. Check it from another terminal:
+
+  %[2]s check board --base-url %[1]s --ca-file %[3]s
+  %[2]s check mcp %[1]s/mcp --ca-file %[3]s
+
+Ctrl-C stops it and removes the certificate.
+`, server.Origin, shellWord(self), shellWord(caFile))
+	<-ctx.Done()
+	return nil
+}
+
+// shellWord quotes a path for the system's usual shell, if it needs that.
+func shellWord(path string) string {
+	special := " \t'\"$`&|;<>()[]{}*?!#"
+	switch {
+	case runtime.GOOS == "windows" && strings.ContainsAny(path, special):
+		return `"` + path + `"`
+	case runtime.GOOS != "windows" && strings.ContainsAny(path, special+`\`):
+		return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
+	}
+	return path
+}
