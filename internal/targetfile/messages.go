@@ -1,0 +1,93 @@
+package targetfile
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/tmaxmax/go-sse"
+
+	"github.com/dryfit/dryfit/internal/jsondoc"
+	"github.com/dryfit/dryfit/internal/userfile"
+)
+
+// skipHeaders drops the blocks of HTTP headers that `curl -i` puts first.
+func skipHeaders(text []byte) ([]byte, error) {
+	status := 0
+	for bytes.HasPrefix(text, []byte("HTTP/")) {
+		var headers []byte
+		var version string
+		headers, text, _ = bytes.Cut(text, []byte("\n\n"))
+		if _, err := fmt.Fscanf(bytes.NewReader(headers), "%s %d", &version, &status); err != nil {
+			return nil, errors.New("it starts with a damaged HTTP status line")
+		}
+	}
+	if status >= 300 {
+		return nil, fmt.Errorf("it holds a reply with HTTP status %d, not a tool list", status)
+	}
+	return text, nil
+}
+
+// eachMessage visits the one JSON value in text, or each in a stream of them.
+func eachMessage(text []byte, visit func(jsondoc.Value) error) error {
+	start := bytes.TrimSpace(text)
+	for _, field := range []string{"data:", "event:", "id:", "retry:", ":"} {
+		if bytes.HasPrefix(start, []byte(field)) {
+			return eachEvent(start, visit)
+		}
+	}
+	if bytes.HasPrefix(start, []byte("<")) {
+		return errors.New("it is a web page, not JSON; the server may have asked for a login")
+	}
+	whole, err := userfile.ParseJSON(text)
+	if err == nil {
+		return visit(whole)
+	}
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	for count := 0; ; count++ {
+		var raw json.RawMessage
+		switch failure := decoder.Decode(&raw); {
+		case failure != nil && count == 0:
+			return err
+		case errors.Is(failure, io.EOF):
+			return nil
+		case failure != nil:
+			rest := bytes.TrimSpace(text[decoder.InputOffset():])
+			line := 1 + bytes.Count(bytes.TrimRight(text, " \t\n"), []byte("\n")) - bytes.Count(rest, []byte("\n"))
+			return fmt.Errorf("what starts at line %d is not JSON", line)
+		}
+		if err := visitText(raw, count+1, visit); err != nil {
+			return err
+		}
+	}
+}
+
+func eachEvent(text []byte, visit func(jsondoc.Value) error) error {
+	// An editor or a shell may have dropped the blank line that ends the last event.
+	stream := io.MultiReader(bytes.NewReader(text), bytes.NewReader([]byte("\n\n")))
+	count := 0
+	for event, err := range sse.Read(stream, &sse.ReadConfig{MaxEventSize: 2 * maxFile}) {
+		if err != nil {
+			return errors.New("its event stream is damaged")
+		}
+		data := bytes.TrimSpace([]byte(event.Data))
+		if len(data) == 0 || event.Type != "" && event.Type != "message" {
+			continue
+		}
+		count++
+		if err := visitText(data, count, visit); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func visitText(text []byte, position int, visit func(jsondoc.Value) error) error {
+	message, err := jsondoc.Parse(text)
+	if err != nil {
+		return fmt.Errorf("message %d: %w", position, err)
+	}
+	return visit(message)
+}
