@@ -11,6 +11,10 @@ import (
 // DefaultTimeout is the deadline of one call into an adapter.
 const DefaultTimeout = 10 * time.Second
 
+// windDown lets a method that heeds its context end its processes before the
+// caller goes on.
+const windDown = 250 * time.Millisecond
+
 // ErrUnusable is the cause of an error after which an instance takes no more
 // calls: it hung, or its process ended or broke the protocol.
 var ErrUnusable = errors.New("the adapter cannot be called again")
@@ -56,6 +60,10 @@ func Call[T any](ctx context.Context, timeout time.Duration, method string, call
 			return zero, result.err
 		}
 	case <-bounded.Done():
+		select {
+		case <-done:
+		case <-time.After(windDown):
+		}
 	}
 	if ctx.Err() != nil {
 		return zero, Unusable(adapter.Errorf(adapter.CodeMethodFailed, method, "was interrupted: %w", ctx.Err()))

@@ -42,7 +42,7 @@ func New(ctx context.Context, descriptor adapter.Descriptor, config adapter.Conf
 	if instance.adapter == nil {
 		return nil, adapter.Errorf(adapter.CodeInvalidConfig, "create", "returned nil, and must return the adapter")
 	}
-	if err := RequireMethods(instance.declared, Methods(instance.adapter)); err != nil {
+	if err := RequireMethods(instance.declared, methodsOf(instance.adapter)); err != nil {
 		return nil, err
 	}
 	return instance, nil
@@ -120,6 +120,15 @@ func (i *Instance) Resolve(ctx context.Context, request adapter.LaunchRequest, s
 	// The adapter must not be able to change a plan that has been validated.
 	plan.Prefix, plan.Args = slices.Clone(plan.Prefix), slices.Clone(plan.Args)
 	return plan, err
+}
+
+// StrayLines counts the lines that an executable adapter wrote to stdout besides
+// its replies.
+func (i *Instance) StrayLines() int {
+	if counter, ok := i.adapter.(interface{ StrayLines() int }); ok {
+		return counter.StrayLines()
+	}
+	return 0
 }
 
 func invoke[T any](ctx context.Context, i *Instance, declared bool, method string, call func(context.Context) (T, error)) (result T, err error) {

@@ -7,8 +7,8 @@ import (
 	"github.com/dryfit/dryfit/adapter"
 )
 
-// Methods returns the contract's names for the methods that an adapter has.
-func Methods(a adapter.Adapter) []string {
+// methodsOf returns the contract's names for the methods that an adapter has.
+func methodsOf(a adapter.Adapter) []string {
 	methods := []string{"launchPolicy"}
 	if _, ok := a.(adapter.Detector); ok {
 		methods = append(methods, "detect")

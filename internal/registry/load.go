@@ -2,6 +2,7 @@ package registry
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"sync"
@@ -10,6 +11,7 @@ import (
 	"github.com/dryfit/dryfit/adapter"
 	"github.com/dryfit/dryfit/adapter/builtin"
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/external"
 )
 
 // headStart is how long [Load] waits for one adapter before it also tries the
@@ -22,23 +24,42 @@ type Loaded struct {
 	Kind       Kind
 	// Path is the adapter's file, or empty for a built-in.
 	Path string
+	// Process runs a JavaScript or executable adapter, and is otherwise nil.
+	Process *external.Process
 }
 
 // Close ends the adapter's process, if it has one, and with it every instance.
-func (l *Loaded) Close() {}
+func (l *Loaded) Close() {
+	if l.Process != nil {
+		l.Process.Close()
+	}
+}
 
-// Open loads the adapter in a file, whether or not that is registered or could
-// be. A fault of the adapter is an [*adapter.Error]. A timeout of zero is the
-// host's default.
-func Open(_ context.Context, entry Entry, _ time.Duration) (*Loaded, error) {
-	if entry.Kind() != Manifest {
-		return nil, errorf(CodeUntrustedPath, "%s is not a manifest", entry.Path)
+// Open loads the adapter in a file that [Locate] accepted, whether or not that is
+// registered or could be. A fault of the adapter is an [*adapter.Error]. A timeout
+// of zero is the host's default. The adapter outlives ctx.
+func Open(ctx context.Context, entry Entry, timeout time.Duration) (*Loaded, error) {
+	loaded := &Loaded{Kind: entry.Kind(), Path: entry.Path}
+	var err error
+	switch loaded.Kind {
+	case JavaScript:
+		loaded.Process, err = external.StartModule(ctx, entry.Path, timeout)
+	case Executable:
+		loaded.Process, err = external.StartProgram(ctx, entry.Path, timeout)
+	default:
+		loaded.Descriptor, err = builtin.LoadManifest(entry.Path)
 	}
-	descriptor, err := builtin.LoadManifest(entry.Path)
-	if err != nil {
+	switch {
+	case err != nil && ctx.Err() != nil:
+		return nil, ctx.Err()
+	case errors.Is(err, external.ErrNode):
+		return nil, errorf(CodeNodeUnavailable, "%w", err)
+	case err != nil:
 		return nil, err
+	case loaded.Process != nil:
+		loaded.Descriptor = loaded.Process.Descriptor
 	}
-	return &Loaded{Descriptor: descriptor, Kind: Manifest, Path: entry.Path}, nil
+	return loaded, nil
 }
 
 // openTrusted is [Open] under the rules for a registered adapter.

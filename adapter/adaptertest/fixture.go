@@ -1,0 +1,133 @@
+package adaptertest
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"time"
+
+	"github.com/dryfit/dryfit/adapter"
+	"github.com/dryfit/dryfit/internal/fakeagent"
+)
+
+// Marker starts the line that the fake agent prints. The rest of the line is a JSON
+// object with the argv, cwd and stdin that it received.
+const Marker = fakeagent.Marker
+
+const (
+	// These names break an adapter that builds a shell string, and are legal on Windows.
+	rootName = "repo & $x [1] (a;b)"
+	binName  = "tools & $y [2]"
+
+	samplePrompt = "Fix the failing test & report back."
+
+	removeAttempts = 20
+	removePause    = 25 * time.Millisecond
+)
+
+// Fixture is a temporary Git repository and a fake agent, for a harness of your
+// own. Call [Fixture.Cleanup] when you are done.
+type Fixture struct {
+	adapter.Fixture
+	base string
+}
+
+// NewFixture makes a fixture in the system's temporary folder. An error is an
+// [*adapter.Error].
+func NewFixture() (*Fixture, error) { return newFixture("") }
+
+func newFixture(node string) (*Fixture, error) {
+	base, err := os.MkdirTemp("", "dryfit-adapter-")
+	if err != nil {
+		return nil, adapter.Errorf(adapter.CodeFixtureFailed, "", "the temporary folder cannot be made: %w", err)
+	}
+	f := &Fixture{base: base}
+	if err := f.populate(node); err != nil {
+		return nil, adapter.Errorf(adapter.CodeFixtureFailed, "", "the fixture cannot be made: %w", errors.Join(err, f.Cleanup()))
+	}
+	return f, nil
+}
+
+func (f *Fixture) populate(node string) error {
+	// A process sees its folder without links, and macOS has one in every temporary path.
+	base, err := filepath.Abs(f.base)
+	if err == nil {
+		base, err = filepath.EvalSymlinks(base)
+	}
+	if err != nil {
+		return err
+	}
+	f.base = base
+	root, script := filepath.Join(base, rootName), filepath.Join(base, binName, fakeagent.ScriptName)
+	f.Fixture = adapter.Fixture{
+		Root: root, Command: node, Script: script, Prefix: []string{script}, Marker: Marker, Prompt: samplePrompt, Repository: true,
+	}
+	err = errors.Join(initRepository(root), os.Mkdir(filepath.Dir(script), 0o700), os.WriteFile(script, fakeagent.Script, 0o600))
+	if err == nil && node == "" {
+		f.Command, err = linkSelf(filepath.Dir(script))
+	}
+	return err
+}
+
+// initRepository writes what `git init` would. Running Git would be slower, and
+// would bring in the user's configuration, templates and hooks.
+func initRepository(root string) error {
+	git := filepath.Join(root, ".git")
+	return errors.Join(
+		os.MkdirAll(filepath.Join(git, "refs", "heads"), 0o700),
+		os.Mkdir(filepath.Join(git, "objects"), 0o700),
+		os.WriteFile(filepath.Join(git, "HEAD"), []byte("ref: refs/heads/main\n"), 0o600),
+		os.WriteFile(filepath.Join(git, "config"), []byte("[core]\n\trepositoryformatversion = 0\n\tbare = false\n"), 0o600),
+	)
+}
+
+// linkSelf gives the running binary a name in dir under which it is the fake.
+func linkSelf(dir string) (string, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	link := filepath.Join(dir, fakeagent.CommandName)
+	if runtime.GOOS == "windows" {
+		link += ".exe"
+	}
+	if os.Symlink(self, link) != nil {
+		return self, nil // Windows needs a privilege for links, and the prefix is enough
+	}
+	return link, nil
+}
+
+// Cleanup removes the fixture, and returns nil only once it is gone. It may be
+// called again.
+func (f *Fixture) Cleanup() error {
+	err := os.RemoveAll(f.base)
+	// An adapter may have made a folder read-only, or have a process that is still ending.
+	for attempt := 1; err != nil && attempt < removeAttempts; attempt++ {
+		_ = filepath.WalkDir(f.base, func(path string, entry fs.DirEntry, err error) error {
+			if err == nil && entry.IsDir() {
+				_ = os.Chmod(path, 0o700) // RemoveAll reports what is still in the way
+			}
+			return nil
+		})
+		time.Sleep(removePause)
+		err = os.RemoveAll(f.base)
+	}
+	if err != nil {
+		return adapter.Errorf(adapter.CodeFixtureFailed, "", "the fixture cannot be removed: %w", err)
+	}
+	return nil
+}
+
+// environment is all that the fake agent gets of this process's.
+func (f *Fixture) environment() []string {
+	env := []string{"HOME=" + f.base, "TMPDIR=" + f.base}
+	// Without these, the same binary that runs here may not start.
+	for _, name := range []string{"SystemRoot", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH"} {
+		if value := os.Getenv(name); value != "" {
+			env = append(env, name+"="+value)
+		}
+	}
+	return env
+}

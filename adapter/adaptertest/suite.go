@@ -1,0 +1,229 @@
+package adaptertest
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/dryfit/dryfit/adapter"
+	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/adapterhost"
+)
+
+// step is one check. run reports problems through the suite, and returns a reason
+// if it had nothing to check.
+type step struct {
+	name string
+	// blocking means that its failure leaves nothing for the later checks.
+	blocking bool
+	run      func(*suite, context.Context) (skipReason string)
+}
+
+// Every plan is resolved and validated before any is started.
+var steps = []step{
+	{"options", true, (*suite).checkOptions},
+	{"descriptor", true, (*suite).checkDescriptor},
+	{"capabilities", true, (*suite).checkCapabilities},
+	{"fixture", true, (*suite).makeFixture},
+	{"instance", true, (*suite).createInstance},
+	{"detection-result", false, (*suite).checkDetection},
+	{"configuration-result", false, (*suite).checkConfiguration},
+	{"launch-policy-result", false, (*suite).checkPolicy},
+	{"runtime-capabilities-result", false, (*suite).checkMetadata},
+	{"one-shot-launch-result", false, func(s *suite, ctx context.Context) string { return s.checkPlans(ctx, &s.oneShot) }},
+	{"persistent-launch-result", false, func(s *suite, ctx context.Context) string { return s.checkPlans(ctx, &s.session) }},
+	{"initial-input", false, (*suite).checkInitialInput},
+	{"one-shot-process", false, func(s *suite, ctx context.Context) string { return s.execute(ctx, &s.oneShot) }},
+	{"persistent-process", false, func(s *suite, ctx context.Context) string { return s.execute(ctx, &s.session) }},
+}
+
+const notDeclared = "the capability is not declared"
+
+// suite is the state of one run.
+type suite struct {
+	options    Options
+	descriptor adapter.Descriptor
+	defineErr  error
+	report     *Report
+	scrubber   *scrubber
+
+	// current is the running check, and blocked is why the rest are skipped.
+	current, blocked string
+
+	fixture          *Fixture
+	instance         *adapterhost.Instance
+	detection        *adapter.Detection
+	oneShot, session launchKind
+	// sent holds the tag of each prompt that the instance has been given.
+	sent []string
+	// deliveryFaults wait for the check initial-input.
+	deliveryFaults []*planFault
+}
+
+func newSuite(id string, options Options) *suite {
+	s := &suite{options: options, scrubber: newScrubber(), session: launchKind{session: true}}
+	s.report = &Report{
+		KitVersion: KitVersion, ContractVersion: adapter.ContractVersion, AdapterID: s.scrubber.name(id),
+		Failures: []Problem{}, Warnings: []Problem{}, Diagnostics: []check.Text{},
+	}
+	return s
+}
+
+func (s *suite) run(ctx context.Context) *Report {
+	defer s.finish()
+	for _, step := range steps {
+		s.current = step.name
+		if s.blocked == "" && ctx.Err() != nil {
+			s.fail(adapterhost.Unusable(adapter.Errorf(adapter.CodeInvalidInput, "", "the run was interrupted: %w", ctx.Err())))
+		}
+		reason := s.blocked
+		if reason == "" {
+			reason = step.run(s, ctx)
+		}
+		if _, failed := s.report.firstFailure(step.name); failed && step.blocking {
+			s.blocked = step.name + " failed"
+		}
+		s.report.record(step.name, reason)
+	}
+	return s.report
+}
+
+// finish runs on every path out of a run.
+func (s *suite) finish() {
+	s.current = "cleanup"
+	if s.instance != nil && s.instance.StrayLines() > 0 {
+		s.warn(adapter.Warning{
+			Rule: ruleStrayOutput, Code: adapter.CodeInvalidConfig, Path: "stdout",
+			Message: check.Textf("held %d line(s) besides the replies, which were skipped", s.instance.StrayLines()).String(),
+		})
+	}
+	if s.fixture == nil {
+		s.report.Fixture.Cleaned = true
+		s.report.record(s.current, "no fixture was made")
+	} else {
+		s.report.Fixture.Cleaned = s.passes(s.fixture.Cleanup())
+		s.report.record(s.current, "")
+	}
+	s.report.conclude()
+}
+
+// passes records err, if there is one, as a failure of the running check.
+func (s *suite) passes(err error) bool {
+	if err != nil {
+		s.fail(err)
+	}
+	return err == nil
+}
+
+func (s *suite) fail(err error) {
+	fault, ok := errors.AsType[*adapter.Error](err)
+	if !ok {
+		fault = adapter.Errorf(adapter.CodeInvalidConfig, "", "%w", err)
+	}
+	s.blockIfUnusable(err)
+	s.report.Failures = append(s.report.Failures, s.problem(ruleFor(s.current, fault.Code), fault.Code, fault.Path, fault.Message))
+}
+
+func (s *suite) blockIfUnusable(err error) {
+	if errors.Is(err, adapterhost.ErrUnusable) {
+		s.blocked = "the adapter stopped answering in " + s.current
+	}
+}
+
+func (s *suite) warn(warning adapter.Warning) {
+	list := &s.report.Warnings
+	if s.options.Strict {
+		list = &s.report.Failures
+	}
+	*list = append(*list, s.problem(ruleByID(warning.Rule), warning.Code, warning.Path, warning.Message))
+}
+
+func (s *suite) problem(rule check.Rule, code adapter.Code, path, message string) Problem {
+	return Problem{Check: s.current, Code: code, Path: s.scrubber.name(path), Message: s.scrubber.line(message), Rule: rule.ID, Fix: rule.Fix}
+}
+
+func (s *suite) checkOptions(context.Context) string {
+	o := s.options
+	if o.Timeout < 0 {
+		s.fail(adapter.Errorf(adapter.CodeInvalidInput, "Timeout", "is negative"))
+	}
+	if o.ConfigFunc != nil && (o.Config.Command != "" || o.Config.Args != nil || o.Config.Options != nil) {
+		s.fail(adapter.Errorf(adapter.CodeInvalidInput, "ConfigFunc", "is set, and so is Config; give one of the two"))
+	}
+	s.options.Timeout = cmp.Or(o.Timeout, adapterhost.DefaultTimeout)
+	return ""
+}
+
+// faultyCapabilities reports whether the descriptor's fault is in its capabilities.
+func (s *suite) faultyCapabilities() bool {
+	fault, ok := errors.AsType[*adapter.Error](s.defineErr)
+	return ok && (fault.Code == adapter.CodeUnsupportedCapability || strings.HasPrefix(fault.Path, "descriptor.capabilities"))
+}
+
+func (s *suite) checkDescriptor(context.Context) string {
+	if !s.faultyCapabilities() && s.passes(s.defineErr) {
+		s.passes(s.descriptor.CheckIdentity(s.options.RegisteredIDs, s.options.AllowReserved))
+	}
+	return ""
+}
+
+func (s *suite) checkCapabilities(context.Context) string {
+	if s.passes(s.defineErr) {
+		declared := s.descriptor.Capabilities()
+		s.report.Observations.Capabilities = &declared
+		s.oneShot.declared, s.session.declared = declared.OneShotLaunch, declared.PersistentSession
+	}
+	return ""
+}
+
+func (s *suite) makeFixture(context.Context) string {
+	var err error
+	if s.fixture, err = newFixture(s.options.Node); !s.passes(err) {
+		return ""
+	}
+	s.scrubber.hidePath(s.fixture.base, "<fixture>")
+	s.scrubber.hidePath(s.fixture.Root, "<root>")
+	s.scrubber.hidePath(s.fixture.Script, "<fake agent>")
+	s.report.Fixture = FixtureFacts{
+		Isolated: true, Repository: s.fixture.Repository,
+		PathContainsSpaces:              strings.Contains(s.fixture.Root, " "),
+		PathContainsShellMetacharacters: strings.ContainsAny(s.fixture.Root, "&$;[("),
+	}
+	return ""
+}
+
+func (s *suite) createInstance(ctx context.Context) string {
+	config, err := s.config(ctx)
+	if s.passes(err) {
+		s.instance, err = adapterhost.New(ctx, s.descriptor, config, s.options.Timeout)
+		s.passes(err)
+	}
+	return ""
+}
+
+// config returns the caller's configuration with the fixture in it.
+func (s *suite) config(ctx context.Context) (config adapter.Config, err error) {
+	config = s.options.Config
+	if s.options.ConfigFunc != nil {
+		own := s.fixture.Fixture
+		own.Prefix = slices.Clone(own.Prefix)
+		config, err = adapterhost.Call(ctx, s.options.Timeout, "ConfigFunc", func(context.Context) (adapter.Config, error) {
+			return s.options.ConfigFunc(own), nil
+		})
+		if fault, ok := errors.AsType[*adapter.Error](err); ok {
+			return config, adapter.Errorf(adapter.CodeInvalidInput, fault.Path, "%s", fault.Message)
+		}
+	}
+	if config.Command != "" && config.Command != s.fixture.Command {
+		return config, adapter.Errorf(adapter.CodeUnsafeLaunch, "config.command", "is not the fixture's command, and the kit starts no other; leave it out")
+	}
+	var tree any
+	if data, err := json.Marshal(config); err == nil && json.Unmarshal(data, &tree) == nil { // adapterhost.New reports an error
+		s.scrubber.hideSecrets(tree, false)
+	}
+	config.Command, config.Fixture = s.fixture.Command, &s.fixture.Fixture
+	return config, nil
+}

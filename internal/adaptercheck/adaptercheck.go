@@ -1,0 +1,62 @@
+// Package adaptercheck runs the conformance kit on an adapter of any kind, given
+// by its id or by its file.
+package adaptercheck
+
+import (
+	"context"
+	"errors"
+
+	"github.com/dryfit/dryfit/adapter"
+	"github.com/dryfit/dryfit/adapter/adaptertest"
+	"github.com/dryfit/dryfit/internal/external"
+	"github.com/dryfit/dryfit/internal/registry"
+)
+
+// Result is a finished check.
+type Result struct {
+	Report *adaptertest.Report
+	Kind   registry.Kind
+	// Stderr is the start of what an executable adapter wrote there. It is raw,
+	// and must not be published.
+	Stderr string
+}
+
+// ByID checks the built-in or registered adapter with an id. An error means that
+// there is no verdict, as for an unknown id.
+func ByID(ctx context.Context, id string, options adaptertest.Options) (Result, error) {
+	loaded, err := registry.Load(ctx, id, options.Timeout)
+	if err != nil {
+		return Result{}, err
+	}
+	return run(ctx, loaded, options), nil
+}
+
+// File checks the adapter in a file. One that does not load gets a report; an
+// error means that there is no verdict, as when Node.js is missing.
+func File(ctx context.Context, entry registry.Entry, options adaptertest.Options) (Result, error) {
+	loaded, err := registry.Open(ctx, entry, options.Timeout)
+	if err == nil {
+		return run(ctx, loaded, options), nil
+	}
+	if _, faulty := errors.AsType[*adapter.Error](err); !faulty {
+		return Result{}, err
+	}
+	result := Result{Report: adaptertest.LoadFailure(err), Kind: entry.Kind()}
+	if crash, ok := errors.AsType[*external.LoadError](err); ok {
+		result.Stderr = crash.Stderr
+	}
+	return result, nil
+}
+
+func run(ctx context.Context, loaded *registry.Loaded, options adaptertest.Options) Result {
+	defer loaded.Close()
+	options.AllowReserved = loaded.Kind == registry.Builtin
+	if loaded.Kind == registry.JavaScript {
+		options.Node = loaded.Process.Node
+	}
+	result := Result{Report: adaptertest.Run(ctx, loaded.Descriptor, options), Kind: loaded.Kind}
+	if loaded.Kind == registry.Executable {
+		result.Stderr = loaded.Process.Stderr()
+	}
+	return result
+}
