@@ -1,0 +1,16 @@
+//go:build unix && !linux
+
+package pty
+
+import "golang.org/x/sys/unix"
+
+const (
+	getMode       = unix.TIOCGETA
+	countInput    = 0x4004667f // FIONREAD
+	canonicalLine = 1023
+)
+
+func discardInput(fd int) {
+	const inputQueue = 1 // FREAD
+	_ = unix.IoctlSetPointerInt(fd, unix.TIOCFLUSH, inputQueue)
+}

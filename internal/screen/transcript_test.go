@@ -1,0 +1,57 @@
+package screen
+
+import (
+	"strings"
+	"testing"
+)
+
+// A reader that follows the cursor sees no part of a secret, wherever the program's
+// writes and the reads fall, and sees everything else.
+func TestSecretsSplitAcrossReads(t *testing.T) {
+	const secret = "QZQZQZQZQZQZQZQZQZQZQZQZQZ"
+	for _, line := range []string{
+		"api_key=" + secret, `{"token": "` + secret + `"}`, "Authorization: Bearer " + secret, "sk-" + secret, "npm_" + secret,
+		"eyJ" + secret + "." + secret + "." + secret, "https://user:" + secret + "@example.test/",
+		"password: \x1b[1m" + secret[:9] + "\x1b[0m" + secret[9:],
+		"-----BEGIN RSA PRIVATE KEY-----\r\n" + secret + "\r\n" + secret + "\r\n-----END RSA PRIVATE KEY-----",
+	} {
+		output := "before é\r\n" + line + "\r\nafter> "
+		for step := 1; step < len(output); step++ {
+			s, seen, cursor := New(20, 5), "", int64(0)
+			for rest := output; rest != ""; rest = rest[min(step, len(rest)):] {
+				s.Feed([]byte(rest[:min(step, len(rest))]))
+				transcript := s.Snapshot().Redact(true)
+				text, _ := transcript.From(cursor)
+				seen, cursor = seen+text, max(cursor, transcript.End())
+			}
+			if strings.ContainsAny(seen, "QZ") || !strings.HasPrefix(seen, "before é\n") || !strings.HasSuffix(seen, "\nafter> ") {
+				t.Fatalf("in steps of %d: %q", step, seen)
+			}
+		}
+		transcript := fed(output).Snapshot().Redact(false)
+		for cursor := range transcript.End() {
+			if text, _ := transcript.From(cursor); strings.ContainsAny(text, "QZ") {
+				t.Fatalf("from %d: %q", cursor, text)
+			}
+		}
+	}
+}
+
+func TestPromptsAreNotHeldBack(t *testing.T) {
+	for _, prompt := range []string{"Password:", "ready>", "open https://example.test", "Continue? [y/N]"} {
+		if text, _ := fed(prompt).Snapshot().Redact(true).From(0); text != prompt {
+			t.Errorf("%q reads as %q", prompt, text)
+		}
+	}
+}
+
+func TestOldTextIsDroppedWithoutBaringASecret(t *testing.T) {
+	filler := strings.Repeat("é", MaxRead/2-8) + "\n"
+	transcript := fed(strings.Repeat("old\n", MaxRead) + "token=" + strings.Repeat("Q", 40) + "\n" + filler).Snapshot().Redact(true)
+	if text, truncated := transcript.From(0); !truncated || text != "[redacted]\n"+filler {
+		t.Errorf("truncated %v, and %d bytes that begin %.30q", truncated, len(text), text)
+	}
+	if text, truncated := transcript.From(transcript.End() - 4); truncated || text != "é\n" {
+		t.Errorf("truncated %v, text %q", truncated, text)
+	}
+}
