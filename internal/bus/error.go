@@ -1,6 +1,9 @@
 package bus
 
-import "fmt"
+import (
+	"errors"
+	"fmt"
+)
 
 // Code names a kind of runtime failure for programs.
 type Code string
@@ -12,7 +15,7 @@ const (
 	StateDamaged      Code = "STATE_DAMAGED"
 	StateUnavailable  Code = "STATE_UNAVAILABLE"
 	AgentNotFound     Code = "AGENT_NOT_FOUND"
-	AgentUnavailable  Code = "AGENT_UNAVAILABLE"
+	CommandNotFound   Code = "COMMAND_NOT_FOUND"
 	AgentExited       Code = "AGENT_EXITED"
 	TaskNotFound      Code = "TASK_NOT_FOUND"
 	TaskConflict      Code = "TASK_STATE_CONFLICT"
@@ -30,6 +33,12 @@ type Error struct {
 
 func (e *Error) Error() string { return e.Message }
 
+// ErrorCode returns the code as a string.
+func (e *Error) ErrorCode() string { return string(e.Code) }
+
+// Recoverable is true: each cause is the user's to put right.
+func (e *Error) Recoverable() bool { return true }
+
 // Errorf returns an [*Error].
 func Errorf(code Code, format string, args ...any) error {
 	return &Error{code, fmt.Sprintf(format, args...)}
@@ -37,4 +46,10 @@ func Errorf(code Code, format string, args ...any) error {
 
 func ioError(err error) error {
 	return Errorf(StateUnavailable, "cannot use the project's state: %v; check the folder's permissions and free space", err)
+}
+
+// Is reports whether err is an [*Error] with the given code.
+func Is(err error, code Code) bool {
+	failure, ok := errors.AsType[*Error](err)
+	return ok && failure.Code == code
 }

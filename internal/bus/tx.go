@@ -38,10 +38,14 @@ type changes struct {
 // Tx is a consistent view of the state, with the changes made through it.
 type Tx struct {
 	bus *Bus
+	// Stores is false in a [Bus.View].
+	Stores bool
 	changes
 }
 
-func (b *Bus) begin() *Tx { return &Tx{b, changes{Records: map[string]json.RawMessage{}}} }
+func (b *Bus) begin() *Tx {
+	return &Tx{bus: b, changes: changes{Records: map[string]json.RawMessage{}}}
+}
 
 // Bus returns the state that the transaction belongs to.
 func (tx *Tx) Bus() *Bus { return tx.bus }
@@ -85,6 +89,7 @@ func (b *Bus) Update(change func(*Tx) error) error {
 		return err
 	}
 	tx := b.begin()
+	tx.Stores = true
 	if err := change(tx); err != nil {
 		return err
 	}

@@ -44,11 +44,14 @@ func (s *Screen) Snapshot() Snapshot {
 	return Snapshot{s.text.end() - int64(len(text)), string(text)}
 }
 
+// End returns the length of all the text so far.
+func (s Snapshot) End() int64 { return s.start + int64(len(s.text)) }
+
 // Redact redacts whole lines, whatever pieces the program wrote them in. While
 // more may follow, it holds back a last word that could be a secret's beginning.
 func (s Snapshot) Redact(moreMayFollow bool) Transcript {
 	text, place := s.text, s.start
-	t := Transcript{Start: max(0, s.start+int64(len(text))-MaxRead)}
+	t := Transcript{Start: max(0, s.End()-MaxRead)}
 	if moreMayFollow {
 		text = text[:len(text)-unfinishedSecret(text)]
 	}

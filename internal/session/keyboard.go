@@ -1,0 +1,56 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/dryfit/dryfit/internal/pty"
+)
+
+const (
+	chunkSize = 1 << 10
+	// stallLimit is how long an agent may leave its input unread.
+	stallLimit = 5 * time.Second
+)
+
+var errStalled = errors.New("the input was not read")
+
+// keyboard writes to a terminal without ever hanging. A write to a full terminal
+// blocks and cannot be cancelled, so one goroutine does them all, a chunk at a time.
+type keyboard struct {
+	chunks chan []byte
+	// whole keeps the answer to a query out of the middle of a paste.
+	whole sync.Mutex
+}
+
+func newKeyboard(terminal *pty.Terminal) *keyboard {
+	k := &keyboard{chunks: make(chan []byte)}
+	go func() {
+		for chunk := range k.chunks {
+			if len(chunk) > 0 {
+				_, _ = terminal.Write(chunk) // it fails only when the agent is gone, which the host sees
+			}
+		}
+	}()
+	return k
+}
+
+// send returns when the terminal has taken all the keys.
+func (k *keyboard) send(ctx context.Context, keys []byte) error {
+	k.whole.Lock()
+	defer k.whole.Unlock()
+	// The empty chunk at the end is taken only once the one before it is written.
+	for _, chunk := range append(slices.Collect(slices.Chunk(keys, chunkSize)), nil) {
+		select {
+		case k.chunks <- chunk:
+		case <-time.After(stallLimit):
+			return errStalled
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+	return nil
+}

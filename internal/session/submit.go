@@ -1,0 +1,157 @@
+package session
+
+import (
+	"context"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/dryfit/dryfit/internal/bus"
+)
+
+const (
+	// quietTime is how long an agent must have been silent before it is typed to.
+	quietTime = 300 * time.Millisecond
+	// firstQuietTime replaces it for the first text to an agent that has not asked
+	// for bracketed paste: so far it may have shown only a banner.
+	firstQuietTime = time.Second
+	// After drawLimit without any output, or quietLimit without a pause in it, the
+	// text is typed all the same.
+	drawLimit  = 10 * time.Second
+	quietLimit = 5 * time.Second
+	// enterPause keeps Enter out of the read that ends the text, where it is lost.
+	enterPause = 100 * time.Millisecond
+	// turnLimit bounds the wait for other texts, and typeLimit the typing of one.
+	turnLimit = time.Minute
+	typeLimit = time.Minute
+	// settleLimit is how long a command watches a new agent for an early exit.
+	settleLimit = 1500 * time.Millisecond
+
+	pasteStart, pasteEnd = "\x1b[200~", "\x1b[201~"
+)
+
+// settle returns when the agent has drawn and gone quiet, or after settleLimit.
+func (a *agent) settle(ctx context.Context) {
+	poll(ctx, settleLimit, func() bool {
+		a.mu.Lock()
+		defer a.mu.Unlock()
+		return !a.drawn.IsZero() && time.Since(a.active) >= quietTime
+	})
+}
+
+// ready reports whether a text that has waited since the given time may be typed.
+func (a *agent) ready(waiting time.Time) bool {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	quiet := quietTime
+	if !a.submitted && !a.screen.WantsPaste() {
+		quiet = firstQuietTime
+	}
+	if a.drawn.IsZero() && time.Since(a.started) < drawLimit {
+		return false
+	}
+	return time.Since(a.active) >= quiet || min(time.Since(waiting), time.Since(a.drawn)) >= quietLimit
+}
+
+// submit types text and presses Enter. Until the typing begins, ctx cancels it.
+func (a *agent) submit(ctx context.Context, text string) error {
+	if a.terminal == nil {
+		return bus.Errorf(bus.InvalidInput, "it is a one-shot, whose input is closed; open a session to talk to the agent")
+	}
+	select {
+	case a.turn <- struct{}{}:
+		defer func() { <-a.turn }()
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(turnLimit):
+		return bus.Errorf(bus.InputNotDelivered, "other texts kept it busy for longer than the limit of %s; try again", turnLimit)
+	}
+	waiting := time.Now()
+	if poll(ctx, turnLimit, func() bool { return a.ready(waiting) }); ctx.Err() != nil {
+		return ctx.Err()
+	}
+	a.mu.Lock()
+	paste := a.screen.WantsPaste()
+	a.mu.Unlock()
+	if text = typeable(text); paste && text != "" {
+		text = pasteStart + text + pasteEnd
+	}
+	if err := checkLines(text, a.terminal.LineLimit()); err != nil {
+		return err
+	}
+	defer func() {
+		a.mu.Lock()
+		defer a.mu.Unlock()
+		a.active, a.submitted = time.Now(), true
+	}()
+	return a.typeAndEnter(text)
+}
+
+func (a *agent) typeAndEnter(text string) error {
+	ctx, cancel := context.WithTimeout(context.Background(), typeLimit)
+	defer cancel()
+	go func() {
+		select {
+		case <-a.tree.Exited():
+			cancel()
+		case <-ctx.Done():
+		}
+	}()
+	// A line-by-line program may be typed ahead of. Any other must have read the
+	// text, or the pause would not part it from the Enter.
+	taken := func() bool { return a.terminal.LineLimit() > 0 || a.terminal.Unread() == 0 }
+	delivered := a.keyboard.send(ctx, []byte(text)) == nil && poll(ctx, stallLimit, func() bool {
+		if !taken() {
+			return false
+		}
+		time.Sleep(pollInterval) // the kernel hands a long text on in parts
+		return taken()
+	})
+	if delivered {
+		time.Sleep(enterPause)
+		if ctx.Err() == nil && a.keyboard.send(ctx, []byte{'\r'}) == nil {
+			return nil
+		}
+	}
+	a.withdraw(text)
+	return bus.Errorf(bus.InputNotDelivered, "it did not read the text within the limit (%s without progress, %s in all), so Enter was not "+
+		"pressed and the unread part was withdrawn; look at it with `dryfit session attach`", stallLimit, typeLimit)
+}
+
+// withdraw keeps the rest of a text from reaching the agent later.
+func (a *agent) withdraw(text string) {
+	begun := a.terminal.Unread() < len(text)
+	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+	defer cancel()
+	a.terminal.DiscardInput()
+	_ = a.keyboard.send(ctx, nil) // that made room for a chunk that was stuck
+	a.terminal.DiscardInput()
+	if begun && strings.HasPrefix(text, pasteStart) {
+		_ = a.keyboard.send(ctx, []byte(pasteEnd))
+	}
+}
+
+// typeable drops every control character but line feed and tab, so that a text
+// can neither end its paste nor press a key.
+func typeable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '\r' {
+			return '\n'
+		}
+		if unicode.IsControl(r) && r != '\n' && r != '\t' {
+			return -1
+		}
+		return r
+	}, strings.ReplaceAll(text, "\r\n", "\n"))
+}
+
+// checkLines refuses a line that a terminal in canonical mode would cut.
+func checkLines(text string, limit int) error {
+	for line := range strings.SplitSeq(text, "\n") {
+		if limit > 0 && len(line) > limit {
+			return bus.Errorf(bus.InputNotDelivered, "a line of %d bytes is too long for its terminal, which is in canonical mode and has a limit "+
+				"of %d bytes a line, so nothing was sent; break the line, or dispatch with --one-shot", len(line), limit)
+		}
+	}
+	return nil
+}
