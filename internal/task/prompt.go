@@ -1,0 +1,44 @@
+package task
+
+import (
+	"fmt"
+	"os"
+	"runtime"
+	"strings"
+)
+
+// prompt returns what the agent is told in this round. A session that has had the
+// specification gets only the feedback.
+func (r *record) prompt(root string, withSpec bool) string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "Task ID: %s\nRound: %d\n\n", r.ID, r.Round)
+	if withSpec || r.Round == 1 {
+		fmt.Fprintf(&text, "Specification:\n%s\n\n", r.Spec)
+	}
+	if r.Round > 1 {
+		fmt.Fprintf(&text, "Feedback from the review of round %d:\n%s\n\n", r.Round-1, r.Feedback)
+	}
+	// The full path, since dryfit need not be on the agent's PATH.
+	self, err := os.Executable()
+	if err != nil {
+		self = "dryfit"
+	}
+	fmt.Fprintf(&text, "Do not push, merge or tag. When the work is finished, run this command, adding --commit SHA if you made a commit:\n"+
+		"%s task done %s --round %d --root %s", quote(self), r.ID, r.Round, quote(root))
+	return text.String()
+}
+
+// quote makes one word of text for the system's shell.
+func quote(text string) string {
+	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./:"
+	if runtime.GOOS == "windows" {
+		text = strings.ReplaceAll(text, `\`, "/") // which every shell there takes, Git Bash included
+	}
+	switch {
+	case strings.Trim(text, plain) == "":
+		return text
+	case runtime.GOOS == "windows":
+		return `"` + text + `"`
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}
