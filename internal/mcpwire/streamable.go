@@ -126,7 +126,7 @@ func (h *HTTPConn) readReply(ctx context.Context, req request, resp *readonly.Re
 		return jsondoc.Value{}, err
 	}
 	if message.Kind() != jsondoc.Array && !looksLikeMessage(message) {
-		return jsondoc.Value{}, fault(RuleEnvelope.At(nowhere, "the reply is JSON, but not JSON-RPC: the URL may not be an MCP endpoint"))
+		return jsondoc.Value{}, fault(RuleEnvelope.At(nowhere, "the reply is JSON, but not JSON-RPC, so the URL may not be an MCP endpoint"))
 	}
 	if resp.MediaType != typeJSON {
 		h.wrongContentType(req, check.Textf("a JSON reply is not labelled application/json"))
