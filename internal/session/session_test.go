@@ -1,0 +1,315 @@
+//go:build unix
+
+package session
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"strconv"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+
+	"github.com/dryfit/dryfit/internal/bus"
+	"github.com/dryfit/dryfit/internal/testenv"
+)
+
+// The agents in these tests are shell scripts, so the tests are Unix-only. The gate
+// in cmd/dryfit drives a session on every system.
+
+// stubborn starts a child that only SIGKILL ends, and prints its id.
+const stubborn = `(trap '' HUP INT TERM; exec sleep 600) & echo "child $!"; `
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func wantError(t *testing.T, err error, code bus.Code, words ...string) {
+	t.Helper()
+	for _, word := range words {
+		if !bus.Is(err, code) || !strings.Contains(err.Error(), word) {
+			t.Fatalf("got %v, want %s with %q", err, code, word)
+		}
+	}
+}
+
+type project struct {
+	*testing.T
+	bus *bus.Bus
+}
+
+// newProject has a root that is too long for a socket's address.
+func newProject(t *testing.T) project {
+	t.Parallel()
+	root := filepath.Join(testenv.TempDir(t), strings.Repeat("deep & ", 30))
+	must(t, os.Mkdir(root, 0o700))
+	b, err := bus.Open(root)
+	must(t, err)
+	must(t, b.Create())
+	p := project{t, b}
+	t.Cleanup(func() {
+		for _, s := range p.sessions() {
+			if _, err := Close(context.Background(), b, s.ID); err != nil {
+				t.Error(err)
+			}
+		}
+	})
+	return p
+}
+
+func script(text string) Launch {
+	return Launch{AgentID: "dev", Command: "sh", Key: text, Argv: []string{"/bin/sh", "-c", text}}
+}
+
+func (p project) open(launch Launch) Session {
+	p.Helper()
+	s, reused, err := Open(p.Context(), p.bus, launch)
+	if err != nil || reused {
+		p.Fatalf("reused %v, error %v", reused, err)
+	}
+	return s
+}
+
+func (p project) sessions() (all []Session) {
+	must(p.T, p.bus.View(func(tx *bus.Tx) (err error) {
+		all, err = All(tx)
+		return err
+	}))
+	return all
+}
+
+func (p project) record(s Session) record {
+	r, err := current(p.bus.Update, s.ID)
+	must(p.T, err)
+	return r
+}
+
+func (p project) awaitEnd(s Session) Session {
+	p.Helper()
+	testenv.Eventually(p, "the session ends", func() bool { return p.record(s).Ended() })
+	return p.record(s).Session
+}
+
+// awaitOutput returns the groups of pattern's first match in the output.
+func (p project) awaitOutput(s Session, pattern string) (match []string) {
+	p.Helper()
+	testenv.Eventually(p, "the agent prints "+pattern, func() bool {
+		reading, err := Read(p.Context(), p.bus.Root(), s.ID, 0)
+		must(p.T, err)
+		match = regexp.MustCompile(pattern).FindStringSubmatch(reading.Output.Output)
+		return match != nil
+	})
+	return match
+}
+
+func (p project) childOf(s Session) int {
+	pid, _ := strconv.Atoi(p.awaitOutput(s, `child (\d+)\n`)[1])
+	return pid
+}
+
+func (p project) awaitGone(s Session, pids ...int) {
+	p.Helper()
+	for _, pid := range append(pids, s.PID, s.HostPID) {
+		testenv.Eventually(p, "a process is gone", func() bool { return !testenv.Alive(pid) })
+	}
+	testenv.Eventually(p, "the socket's folder is gone", func() bool {
+		_, err := os.Stat(filepath.Dir(socketPath(s.ID)))
+		return errors.Is(err, os.ErrNotExist)
+	})
+}
+
+func onlyOnLinux(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("skipped: only Linux can trace such processes")
+	}
+}
+
+func TestTerminalIsSizedAndPrivate(t *testing.T) {
+	p := newProject(t)
+	s := p.open(script(`stty size; echo "$TERM $DRYFIT_SESSION_ID"; pwd; cat`))
+	p.awaitOutput(s, "^40 120\nxterm-256color "+s.ID+"\n"+regexp.QuoteMeta(p.bus.Root()))
+	if info, err := os.Stat(filepath.Dir(p.record(s).Socket)); err != nil || info.Mode().Perm() != 0o700 {
+		t.Errorf("the socket's folder: %v, %v", info, err)
+	}
+}
+
+func TestConcurrentOpensShareOneSession(t *testing.T) {
+	p := newProject(t)
+	var group sync.WaitGroup
+	for range 5 {
+		group.Go(func() {
+			if s, _, err := Open(t.Context(), p.bus, script("cat")); err != nil || s.State != Running {
+				t.Errorf("got %+v, %v", s, err)
+			}
+		})
+	}
+	group.Wait()
+	if all := p.sessions(); len(all) != 1 {
+		t.Fatalf("got %+v", all)
+	}
+	otherAgent := script("cat")
+	otherAgent.AgentID = "other"
+	p.open(otherAgent)
+	p.open(script("cat -u"))
+}
+
+func TestEnds(t *testing.T) {
+	for text, want := range map[string]struct {
+		state  State
+		reason string
+	}{
+		"exit 0":     {Exited, "exited with code 0"},
+		"exit 3":     {Failed, "exited with code 3"},
+		"kill -9 $$": {Failed, "was ended by a signal (killed)"},
+	} {
+		t.Run(text, func(t *testing.T) {
+			p := newProject(t)
+			s := p.awaitEnd(p.open(script(stubborn + "echo api_key=hunter2; " + text)))
+			if s.State != want.state || s.Reason != want.reason {
+				t.Errorf("got %+v", s)
+			}
+			p.awaitGone(s, p.childOf(s))
+			_, err := Write(t.Context(), p.bus, s.ID, "anyone?")
+			wantError(t, err, bus.SessionEnded, "agent dev (sh", want.reason, "api_key=[redacted]", "session open")
+			if _, err := Settle(t.Context(), p.bus, s.ID); bus.Is(err, bus.AgentExited) != (want.state == Failed) {
+				t.Errorf("Settle: %v", err)
+			}
+			saved, err := os.ReadFile(filepath.Join(p.bus.Root(), bus.Folder, outputFolder, s.ID+".json"))
+			if err != nil || strings.Contains(string(saved), "hunter2") {
+				t.Errorf("the saved output is %s, %v", saved, err)
+			}
+			if closed, err := Close(t.Context(), p.bus, s.ID); err != nil || closed.State != want.state {
+				t.Errorf("after a close: %+v, %v", closed, err)
+			}
+		})
+	}
+}
+
+func TestProgramThatDoesNotStart(t *testing.T) {
+	p := newProject(t)
+	_, _, err := Open(t.Context(), p.bus, Launch{AgentID: "dev", Command: "gone", Argv: []string{"/no/such/program"}})
+	wantError(t, err, bus.SessionFailed, "agent dev (gone)", "no such file", "setup show")
+	if all := p.sessions(); len(all) != 1 || all[0].State != Failed {
+		t.Errorf("got %+v", all)
+	}
+}
+
+func TestCloseInterruptsAndThenKills(t *testing.T) {
+	p := newProject(t)
+	s := p.open(script(`trap 'echo interrupted' INT; trap '' TERM HUP; ` + stubborn + `while :; do sleep 0.1; done`))
+	child := p.childOf(s)
+	closed, err := Close(t.Context(), p.bus, s.ID)
+	if err != nil || closed.State != Exited || testenv.Alive(s.PID) {
+		t.Errorf("got %+v, %v", closed, err)
+	}
+	p.awaitGone(s, child)
+	p.awaitOutput(s, "interrupted")
+}
+
+func TestKilledHostLeavesNothingAndIsReplaced(t *testing.T) {
+	p := newProject(t)
+	launch := script(`trap '' HUP; ` + stubborn + "sleep 600")
+	s := p.open(launch)
+	child := p.childOf(s)
+	must(t, syscall.Kill(s.HostPID, syscall.SIGKILL))
+	p.awaitGone(s, child)
+	if s = p.awaitEnd(s); s.State != Failed || s.Reason != hostLost {
+		t.Errorf("got %+v", s)
+	}
+	p.open(launch)
+}
+
+func TestDaemonDoesNotOutliveAKilledHost(t *testing.T) {
+	onlyOnLinux(t)
+	p := newProject(t)
+	s := p.open(script(testenv.Program(t, "setsid") + ` -f env -i sh -c 'echo "child $$"; exec sleep 600'; cat`))
+	daemon := p.childOf(s)
+	must(t, syscall.Kill(s.HostPID, syscall.SIGKILL))
+	p.awaitGone(s, daemon)
+}
+
+func TestNextCommandCleansUpAfterAKilledGuardAndHost(t *testing.T) {
+	onlyOnLinux(t)
+	p := newProject(t)
+	s := p.open(script(stubborn + `echo "guard $(cut -d' ' -f4 /proc/$PPID/stat)"; cat`))
+	child := p.childOf(s)
+	guard, _ := strconv.Atoi(p.awaitOutput(s, `guard (\d+)\n`)[1])
+	must(t, errors.Join(syscall.Kill(guard, syscall.SIGKILL), syscall.Kill(s.HostPID, syscall.SIGKILL)))
+	p.awaitEnd(s)
+	p.awaitGone(s, child)
+}
+
+func TestProcessIDsThatWereUsedAgainAreLeftAlone(t *testing.T) {
+	p := newProject(t)
+	bystander := p.open(script("cat"))
+	stale := record{Session: Session{ID: "ses-stale", State: Starting, PID: bystander.PID, HostPID: bystander.HostPID}}
+	must(t, p.bus.Update(func(tx *bus.Tx) error { return stale.move(tx, Running) }))
+	if s, err := Close(t.Context(), p.bus, stale.ID); err != nil || s.State != Failed {
+		t.Errorf("got %+v, %v", s, err)
+	}
+	if _, ok := healthy(t.Context(), p.bus, bystander.ID); !ok {
+		t.Error("the bystander was hit")
+	}
+}
+
+func TestUnreachableHostIsReplacedAndCanBeClosed(t *testing.T) {
+	p := newProject(t)
+	s := p.open(script("cat"))
+	must(t, os.Remove(p.record(s).Socket))
+	_, err := Write(t.Context(), p.bus, s.ID, "anyone?")
+	wantError(t, err, bus.SessionFailed, "cannot be reached", "session close")
+	p.open(script("cat"))
+	_, err = Close(t.Context(), p.bus, s.ID)
+	must(t, err)
+	p.awaitGone(s)
+}
+
+func TestHostEndsWhenItsStateIsRemoved(t *testing.T) {
+	p := newProject(t)
+	s := p.open(script("cat"))
+	must(t, os.RemoveAll(filepath.Join(p.bus.Root(), bus.Folder)))
+	p.awaitGone(s)
+	if entries, _ := os.ReadDir(p.bus.Root()); len(entries) > 0 {
+		t.Errorf("the state came back: %v", entries)
+	}
+}
+
+func TestOneShotGetsItsInputClosed(t *testing.T) {
+	p := newProject(t)
+	launch := script(`cat; test -t 1 || echo " and no terminal"; sleep 600`)
+	launch.OneShot, launch.Stdin = true, "the prompt"
+	s := p.open(launch)
+	p.awaitOutput(s, "^the prompt and no terminal\n$")
+	_, err := Write(t.Context(), p.bus, s.ID, "more")
+	wantError(t, err, bus.InvalidInput, "one-shot")
+	p.open(launch)
+}
+
+func TestReadFollowsItsCursorPastTheEnd(t *testing.T) {
+	p := newProject(t)
+	s := p.open(script(`stty -echo; yes flood | head -n 100000; echo full; read line; echo "got $line"`))
+	p.awaitOutput(s, "full\n")
+	first, err := Read(t.Context(), p.bus.Root(), s.ID, 0)
+	if err != nil || !first.Truncated || len(first.Output.Output) != 64<<10 || first.Cursor != 600005 {
+		t.Fatalf("%d bytes, truncated %v, cursor %d, %v", len(first.Output.Output), first.Truncated, first.Cursor, err)
+	}
+	_, err = Read(t.Context(), p.bus.Root(), s.ID, first.Cursor+1)
+	wantError(t, err, bus.InvalidInput, "beyond the end")
+	_, err = Write(t.Context(), p.bus, s.ID, "this")
+	must(t, err)
+	p.awaitEnd(s)
+	second, err := Read(t.Context(), p.bus.Root(), s.ID, first.Cursor)
+	if want := (Output{"got this\n", first.Cursor + 9, false}); err != nil || second.Output != want {
+		t.Errorf("got %+v, %v", second.Output, err)
+	}
+	_, err = Read(t.Context(), p.bus.Root(), "../dryfit", 0)
+	wantError(t, err, bus.SessionNotFound, "session list")
+}
