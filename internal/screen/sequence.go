@@ -18,7 +18,9 @@ const (
 var followedModes = []int{altScreenMode, 1, 25, 1000, 1002, 1003, 1004, 1006, pasteMode}
 
 // Restore undoes what a program's output may have done to a real terminal.
-const Restore = "\x1b[?2026l\x1b[?1;1000;1002;1003;1004;1006;2004l\x1b>\x1b7\x1b[r\x1b[?1049l\x1b8\x1b[?7;25h\x1b[0m\x1b(B\x1b[0 q"
+const Restore = "\x1b[?2026l\x1b[?1;1000;1002;1003;1004;1006;2004l\x1b>" + // input and update modes
+	"\x1b7\x1b[r\x1b8\x1b[?1049l" + // the scrolling region, which moves the cursor, and the alternate screen
+	"\x1b[?7;25h\x1b[0m\x1b(B\x1b[0 q\r\n" // wrapping, colours, character set and cursor
 
 // Display returns what a real terminal needs in order to catch up from a place in
 // the output, and the next place. A negative place starts from a clear screen.

@@ -133,7 +133,11 @@ func (a *agent) interrupt() {
 		a.tree.Interrupt()
 		return
 	}
-	go func() { _ = a.keyboard.send(context.Background(), []byte{0x03}) }() // signals follow anyway
+	press := func() { _ = a.keyboard.send(context.Background(), []byte{0x03}) } // signals follow anyway
+	go press()
+	if a.terminal.LineLimit() == 0 { // most agent CLIs leave only at the second press
+		time.AfterFunc(closeGrace/4, press)
+	}
 }
 
 // show sends the display to an attached terminal until that leaves or done is closed.

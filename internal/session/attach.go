@@ -14,6 +14,8 @@ import (
 const (
 	// detachKey is Ctrl-], as in telnet. No agent CLI needs it.
 	detachKey = 0x1d
+	// hintTime lets the user read about that key before the agent's screen covers it.
+	hintTime = 800 * time.Millisecond
 	// The size is polled, because Windows has no signal for a change.
 	resizeInterval = 200 * time.Millisecond
 )
@@ -37,6 +39,8 @@ func Attach(ctx context.Context, b *bus.Bus, id string, terminal Terminal) (Sess
 	case r.OneShot:
 		return r.Session, bus.Errorf(bus.InvalidInput, "%s is a one-shot, which has no terminal; use `dryfit session read %s`", r.Who(), id)
 	}
+	_, _ = io.WriteString(terminal.Out, "Joining "+id+". Press Ctrl-] to leave it running.\r\n")
+	time.Sleep(hintTime)
 	conn, rest, _, err := r.dial(ctx, request{Operation: opAttach}, answerLimit)
 	if err != nil {
 		return r.Session, r.unreachable(answerLimit)

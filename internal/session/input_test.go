@@ -126,7 +126,7 @@ func TestAttach(t *testing.T) {
 		after, _ := Attach(t.Context(), p.bus, s.ID, Terminal{in, shown, func() (int, int) { return 90, 30 }})
 		detached <- after
 	}()
-	want := "\x1b[H\x1b[2JTrust? yes\r\ngot yes\r\n"
+	want := "Joining " + s.ID + ". Press Ctrl-] to leave it running.\r\n\x1b[H\x1b[2JTrust? yes\r\ngot yes\r\n"
 	_, _ = io.WriteString(keys, "yes\r")
 	p.awaitFile("shown", want)
 	_, _ = keys.Write([]byte{detachKey})

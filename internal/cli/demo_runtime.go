@@ -1,0 +1,161 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/dryfit/dryfit/internal/bus"
+	"github.com/dryfit/dryfit/internal/demoagent"
+	"github.com/dryfit/dryfit/internal/inspect"
+	"github.com/dryfit/dryfit/internal/session"
+)
+
+// runtimeDemo takes a task through its whole life with the real commands, in a
+// temporary folder that is both the project and the user's home.
+func (a *app) runtimeDemo(ctx context.Context) (err error) {
+	a.scene("A task on a fake agent, in a temporary project")
+	temp, err := os.MkdirTemp("", "dryfit-demo-")
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(temp)) }()
+	d := runtimeScene{app: a}
+	if d.root, err = filepath.Abs(temp); err == nil {
+		d.root, err = filepath.EvalSymlinks(d.root) // an adapter's path may hold no link
+	}
+	if err != nil {
+		return err
+	}
+	for _, name := range []string{"HOME", "XDG_CONFIG_HOME", "AppData"} {
+		defer overrideVariable(name, d.root)()
+	}
+	defer func() { err = errors.Join(err, d.closeSessions()) }()
+	d.play(ctx)
+	return d.err
+}
+
+func overrideVariable(name, value string) (restore func()) {
+	old, wasSet := os.LookupEnv(name)
+	_ = os.Setenv(name, value) // it fails only for a malformed name
+	if wasSet {
+		return func() { _ = os.Setenv(name, old) }
+	}
+	return func() { _ = os.Unsetenv(name) }
+}
+
+// runtimeScene skips every step after its first error.
+type runtimeScene struct {
+	*app
+	root string
+	err  error
+}
+
+func (d *runtimeScene) play(ctx context.Context) {
+	const id, greeting = "task-1", "Thank you"
+	manifest := d.writeManifest()
+	run := func(args ...string) { d.run(ctx, exitOK, args) }
+	run("adapter", "register", manifest)
+	run("setup", "configure", "--agent", "dev", "--adapter", "demo-cli")
+	run("task", "create", "--agent", "dev", "--spec", "Add a --quiet flag")
+	run("task", "dispatch", id, "--wait", "30s")
+	run("task", "review", id, "--request-changes", "Document it too")
+	run("task", "dispatch", id, "--wait", "30s")
+	run("task", "review", id, "--approve")
+	d.run(ctx, exitError, []string{"task", "authorize-release", id, "--commit", "c0ffee1"})
+	run("task", "authorize-release", id, "--commit", "c0ffee2")
+	only := d.onlySession()
+	run("session", "write", only, greeting)
+	d.awaitOutput(ctx, only, greeting)
+	run("session", "read", only)
+	run("session", "close", only)
+	run("inspect")
+	run("adapter", "remove", manifest)
+}
+
+func (d *runtimeScene) writeManifest() string {
+	self, err := os.Executable()
+	text, _ := json.Marshal(map[string]any{ // plain values always encode
+		"contractVersion": 1, "id": "demo-cli", "command": self,
+		"versionArgs": []string{demoagent.Argument, "--version"},
+		"session":     map[string]any{"args": []string{demoagent.Argument}},
+	})
+	path := filepath.Join(d.root, "demo-cli.json")
+	d.err = errors.Join(err, os.WriteFile(path, text, 0o600))
+	return path
+}
+
+// run shows a command and what it prints, without the temporary folder's name.
+func (d *runtimeScene) run(ctx context.Context, want int, args []string) {
+	if d.err != nil {
+		return
+	}
+	shorten := strings.NewReplacer(d.root+string(filepath.Separator), "")
+	line := "dryfit"
+	for _, arg := range args {
+		if arg = shorten.Replace(arg); strings.Contains(arg, " ") {
+			arg = strconv.Quote(arg)
+		}
+		line += " " + arg
+	}
+	fmt.Fprintln(d.stdout, d.style().Bold("$ "+line))
+	if args[0] != "adapter" {
+		args = append(args, "--root", d.root)
+	}
+	var output strings.Builder
+	code := Run(ctx, args, strings.NewReader(""), &output, &output)
+	for printed := range strings.Lines(shorten.Replace(output.String())) {
+		if !strings.HasPrefix(printed, "Next: ") { // the demo takes the next step itself
+			fmt.Fprintln(d.stdout, strings.TrimRight("  "+printed, " \n"))
+		}
+	}
+	fmt.Fprintln(d.stdout)
+	if d.err = ctx.Err(); d.err == nil && code != want {
+		d.err = fmt.Errorf("`%s` exited with %d, and should with %d", line, code, want)
+	}
+}
+
+func (d *runtimeScene) onlySession() string {
+	if d.err != nil {
+		return ""
+	}
+	report, err := inspect.Inspect(d.root, "")
+	if d.err = err; err == nil && len(report.Sessions) == 1 {
+		return report.Sessions[0].ID
+	}
+	d.err = errors.Join(err, errors.New("both rounds should have gone to one session"))
+	return ""
+}
+
+func (d *runtimeScene) awaitOutput(ctx context.Context, id, text string) {
+	const limit = 30 * time.Second
+	for deadline := time.Now().Add(limit); d.err == nil; time.Sleep(20 * time.Millisecond) {
+		var reading session.Reading
+		if reading, d.err = session.Read(ctx, d.root, id, 0); strings.Contains(reading.Output.Output, text) {
+			return
+		}
+		if time.Now().After(deadline) {
+			d.err = fmt.Errorf("the fake agent did not answer within the limit of %s", limit)
+		}
+	}
+}
+
+// closeSessions is for a scene that failed or was interrupted, so nothing cancels it.
+func (d *runtimeScene) closeSessions() error {
+	b, err := bus.Open(d.root)
+	if err != nil {
+		return err
+	}
+	report, err := inspect.Inspect(d.root, "")
+	for _, s := range report.Sessions {
+		_, closeErr := session.Close(context.Background(), b, s.ID)
+		err = errors.Join(err, closeErr)
+	}
+	return err
+}

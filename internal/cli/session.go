@@ -1,0 +1,184 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/bus"
+	"github.com/dryfit/dryfit/internal/session"
+	"github.com/dryfit/dryfit/internal/setup"
+)
+
+func (a *app) sessionCommand() *cobra.Command {
+	return group("session", "Run an agent on a terminal that stays open between commands",
+		a.sessionOpen(), a.sessionWrite(), a.sessionRead(), a.sessionList(),
+		a.onSession(&cobra.Command{Use: "status ID", Short: "Show a session's state"},
+			func(_ *cobra.Command, b *bus.Bus, id string) (s session.Session, err error) {
+				err = b.Update(func(tx *bus.Tx) (err error) {
+					s, err = session.Get(tx, id)
+					return err
+				})
+				return s, err
+			}),
+		a.onSession(&cobra.Command{Use: "attach ID", Short: "Join a session's terminal, as for a trust or login dialog; Ctrl-] leaves it"}, a.attach),
+		a.onSession(&cobra.Command{Use: "close ID", Short: "End a session's agent and all that it started"},
+			func(cmd *cobra.Command, b *bus.Bus, id string) (session.Session, error) {
+				return session.Close(cmd.Context(), b, id)
+			}),
+	)
+}
+
+// onSession completes a command that takes a session's id and returns the session.
+func (a *app) onSession(cmd *cobra.Command, act func(*cobra.Command, *bus.Bus, string) (session.Session, error)) *cobra.Command {
+	cmd.Args = exactArgs("ID")
+	cmd.RunE = inProject(func(cmd *cobra.Command, b *bus.Bus, args []string) error {
+		s, err := act(cmd, b, args[0])
+		if err != nil {
+			return err
+		}
+		return a.reply(cmd, map[string]any{"session": s}, func() { a.showSession(s) })
+	})
+	return cmd
+}
+
+func (a *app) showSession(s session.Session) {
+	if s.Ended() {
+		a.tell("%s has %s: agent %s (%s) %s", s.ID, s.State, s.AgentID, check.Line(s.Command), s.Reason)
+	} else {
+		a.tell("%s is %s: agent %s (%s), process %d", s.ID, s.State, s.AgentID, check.Line(s.Command), s.PID)
+	}
+}
+
+func (a *app) sessionOpen() *cobra.Command {
+	var agent string
+	cmd := &cobra.Command{
+		Use:   "open --agent ID",
+		Short: "Start an agent's session, or reuse a healthy one",
+		Args:  exactArgs(),
+		RunE: inProject(func(cmd *cobra.Command, b *bus.Bus, _ []string) error {
+			plan, err := setup.Prepare(cmd.Context(), b, agent, "", setup.Session)
+			if err != nil {
+				return err
+			}
+			a.warnAll(plan.Warnings)
+			s, reused, err := session.Open(cmd.Context(), b, plan.Launch)
+			if err == nil && !reused {
+				s, err = session.Settle(cmd.Context(), b, s.ID)
+			}
+			if err != nil {
+				return err
+			}
+			return a.reply(cmd, map[string]any{"session": s, "reused": reused, "warnings": append([]string{}, plan.Warnings...)}, func() {
+				if a.showSession(s); reused {
+					a.tell("It was open already, and is reused.")
+				} else {
+					a.tell("Next: run `dryfit session read %s`", s.ID)
+				}
+			})
+		}, "agent"),
+	}
+	cmd.Flags().StringVar(&agent, "agent", "", "the `ID` of an agent that is set up")
+	return cmd
+}
+
+func (a *app) sessionWrite() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "write ID TEXT",
+		Short: "Type text into a session and press Enter",
+		Example: `  dryfit session write ses-k3v7q2m5x4ab "Explain the last change"
+  dryfit session write ses-k3v7q2m5x4ab -- "- a text that begins with a dash"`,
+		Args: exactArgs("ID", "TEXT"),
+		RunE: inProject(func(cmd *cobra.Command, b *bus.Bus, args []string) error {
+			waiting := a.startProgress("waiting until the agent is ready")
+			s, err := session.Write(cmd.Context(), b, args[0], args[1])
+			if waiting.stop(); err != nil {
+				return err
+			}
+			return a.reply(cmd, map[string]any{"session": s}, func() {
+				a.tell("Sent to agent %s. Next: run `dryfit session read %s`", s.AgentID, s.ID)
+			})
+		}),
+	}
+	cmd.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("put -- before a TEXT that begins with a dash: %w", flagError(cmd, err))
+	})
+	return cmd
+}
+
+func (a *app) sessionRead() *cobra.Command {
+	var cursor int64
+	cmd := &cobra.Command{
+		Use:   "read ID",
+		Short: "Print the end of a session's output, as redacted plain text",
+		Args:  exactArgs("ID"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			root, err := projectRoot(cmd)
+			if err != nil {
+				return err
+			}
+			reading, err := session.Read(cmd.Context(), root, args[0], cursor)
+			if err != nil {
+				return err
+			}
+			return a.reply(cmd, reading, func() {
+				if reading.Truncated {
+					fmt.Fprintln(a.stderr, "[earlier output is beyond the limit of what a session keeps]")
+				}
+				if reading.Output.Output != "" {
+					a.tell("%s", strings.TrimSuffix(reading.Output.Output, "\n"))
+				}
+				fmt.Fprintf(a.stderr, "[%s; --cursor %d reads on from here]\n", reading.Session.State, reading.Cursor)
+			})
+		},
+	}
+	cmd.Flags().Int64Var(&cursor, "cursor", 0, "print only what follows the cursor `N` of an earlier read")
+	return cmd
+}
+
+func (a *app) attach(cmd *cobra.Command, b *bus.Bus, id string) (session.Session, error) {
+	in, isFile := a.stdin.(*os.File)
+	if _, isTerminal := terminalWidth(a.stdout); !isTerminal || !isFile || !term.IsTerminal(int(in.Fd())) {
+		return session.Session{}, usageError(cmd, "attach needs a terminal on stdin and stdout; in a script, use `dryfit session write` and `read`")
+	}
+	out := a.stdout.(*os.File)
+	cooked, err := term.MakeRaw(int(in.Fd()))
+	if err != nil {
+		return session.Session{}, fmt.Errorf("cannot take over this terminal: %w", err)
+	}
+	defer func() { _ = term.Restore(int(in.Fd()), cooked) }() // a terminal that is gone needs none
+	return session.Attach(cmd.Context(), b, id, session.Terminal{In: in, Out: out, Size: func() (cols, rows int) {
+		cols, rows, _ = term.GetSize(int(out.Fd())) // without a size, the session keeps its own
+		return cols, rows
+	}})
+}
+
+func (a *app) sessionList() *cobra.Command {
+	return &cobra.Command{
+		Use:   "list",
+		Short: "List the project's sessions",
+		Args:  exactArgs(),
+		RunE: inProject(func(cmd *cobra.Command, b *bus.Bus, _ []string) error {
+			var sessions []session.Session
+			if err := b.Update(func(tx *bus.Tx) (err error) {
+				sessions, err = session.All(tx)
+				return err
+			}); err != nil {
+				return err
+			}
+			return a.reply(cmd, map[string]any{"sessions": sessions}, func() { a.showSessions(sessions) })
+		}),
+	}
+}
+
+func (a *app) showSessions(sessions []session.Session) {
+	var rows [][]any
+	for _, s := range sessions {
+		rows = append(rows, []any{s.ID, s.State, s.AgentID, map[bool]string{false: "terminal", true: "one-shot"}[s.OneShot], s.PID, s.Reason})
+	}
+	a.columns("SESSION\tSTATE\tAGENT\tKIND\tPID\tEND", rows, "There is no session. `dryfit session open` starts one.")
+}

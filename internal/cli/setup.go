@@ -1,0 +1,105 @@
+package cli
+
+import (
+	"encoding/json"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/dryfit/dryfit/adapter"
+	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/bus"
+	"github.com/dryfit/dryfit/internal/setup"
+)
+
+func (a *app) setupCommand() *cobra.Command {
+	return group("setup", "Set up the agents of a project, to drive an adapter for real", a.setupConfigure(), a.setupShow())
+}
+
+func (a *app) setupConfigure() *cobra.Command {
+	var request setup.Request
+	var command, arguments, scope string
+	cmd := &cobra.Command{
+		Use:   "configure --agent ID --adapter ID",
+		Short: "Validate and detect an agent, then record it",
+		Long: `Validate an agent's configuration, detect its command, and only then record it.
+
+The adapter is recorded in the project. The command and arguments go to --scope,
+and the project's win over the user's, which win over the adapter's default.
+What is not given stays as it is; --command '' removes the command.`,
+		Example: `  dryfit setup configure --agent dev --adapter claude-code
+  dryfit setup configure --agent dev --adapter generic-cli --command my-cli --args '["chat"]'`,
+		Args: exactArgs(),
+		RunE: inProject(func(cmd *cobra.Command, b *bus.Bus, _ []string) error {
+			if request.Scope = setup.Source(scope); cmd.Flags().Changed("command") {
+				request.Command = &command
+			}
+			if cmd.Flags().Changed("args") {
+				if request.Args = stringList(arguments); request.Args == nil {
+					return usageError(cmd, `--args must be a JSON array of strings, such as '["chat", "--quiet"]'`)
+				}
+			}
+			agent, warnings, err := setup.Configure(cmd.Context(), b, request)
+			if err != nil {
+				return err
+			}
+			a.warnAll(warnings)
+			return a.reply(cmd, map[string]any{"agent": agent, "warnings": append([]string{}, warnings...)}, func() {
+				a.showAgents([]setup.Agent{agent})
+				a.tell("Next: run `dryfit task create --agent %s --spec TEXT`", agent.ID)
+			})
+		}, "agent", "adapter"),
+	}
+	cmd.Flags().StringVar(&request.Agent, "agent", "", "your own `ID` for the agent, such as dev")
+	cmd.Flags().StringVar(&request.Adapter, "adapter", "", "the `ID` of a built-in or registered adapter")
+	cmd.Flags().StringVar(&command, "command", "", "the program `CMD` to start (default: the adapter's)")
+	cmd.Flags().StringVar(&arguments, "args", "", "arguments for the adapter, as a `JSON` array")
+	choiceFlag(cmd, cmd.Flags(), &scope, "scope", "where the command and arguments are kept", string(setup.User), string(setup.Project))
+	completeWith(cmd, "adapter", adapter.ReservedIDs())
+	return cmd
+}
+
+// stringList returns nil unless text is a JSON array of strings.
+func stringList(text string) []string {
+	var items []*string
+	if json.Unmarshal([]byte(text), &items) != nil || items == nil || slices.Contains(items, nil) {
+		return nil
+	}
+	list := make([]string, len(items))
+	for i, item := range items {
+		list[i] = *item
+	}
+	return list
+}
+
+func (a *app) setupShow() *cobra.Command {
+	return &cobra.Command{
+		Use:   "show",
+		Short: "Show each agent's effective command, and where it comes from",
+		Args:  exactArgs(),
+		RunE: inProject(func(cmd *cobra.Command, b *bus.Bus, _ []string) error {
+			agents, err := setup.Show(cmd.Context(), b)
+			if err != nil {
+				return err
+			}
+			return a.reply(cmd, map[string]any{"agents": agents}, func() { a.showAgents(agents) })
+		}),
+	}
+}
+
+func (a *app) showAgents(agents []setup.Agent) {
+	var rows [][]any
+	for _, agent := range agents {
+		var version check.Text
+		if agent.Version != nil {
+			version = *agent.Version
+		}
+		rows = append(rows, []any{agent.ID, agent.Adapter, check.Line(agent.Command), agent.CommandSource, version})
+	}
+	a.columns("AGENT\tADAPTER\tCOMMAND\tFROM\tVERSION", rows, "No agent is set up. Next: run `dryfit setup configure --agent dev --adapter ID`")
+	for _, agent := range agents {
+		if agent.Error != "" {
+			a.tell("\nCannot start %s", agent.Error)
+		}
+	}
+}
