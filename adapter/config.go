@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"maps"
+	"slices"
 )
 
 // Config is how the user set up one agent. As JSON it is one flat object.
@@ -72,7 +73,9 @@ func (c *Config) UnmarshalJSON(data []byte) error {
 		case "conformanceFixture":
 			target, want = &c.Fixture, "the kit's fixture"
 		}
-		if json.Unmarshal(raw, target) != nil {
+		// A null among the args would be read as an empty argument.
+		var args []*string
+		if json.Unmarshal(raw, target) != nil || key == "args" && json.Unmarshal(raw, &args) == nil && slices.Contains(args, nil) {
 			return errors.New(key + " must be " + want)
 		}
 		if target == &option {

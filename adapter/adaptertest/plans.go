@@ -50,6 +50,7 @@ func (s *suite) checkPlans(ctx context.Context, kind *launchKind) string {
 			faults = merge(faults, planFault{Error: adapter.Error{Code: w.Code, Path: w.Path, Message: w.Message}, rule: w.Rule}, t.label)
 		}
 		if s.blocked != "" {
+			faults = append(s.deliveryFaults, faults...) // initial-input will not run
 			break
 		}
 	}

@@ -111,7 +111,7 @@ func (c *Config) requireNew(entry Entry) error {
 // The file need not exist, and is neither run nor deleted.
 func Remove(ctx context.Context, path string) (removed string, config *Config, err error) {
 	absolute, _ := absolutePath(path) // without a current folder, path can still match
-	config, err = Update(ctx, func(config *Config) error {
+	remove := func(config *Config) error {
 		for _, spelling := range []string{path, absolute, realPath(absolute)} {
 			if i := config.indexOf(spelling); i >= 0 {
 				removed = config.Adapters[i].Path
@@ -119,7 +119,14 @@ func Remove(ctx context.Context, path string) (removed string, config *Config, e
 			}
 		}
 		return errorf(CodeNotFound, "%s is not a registered path; `dryfit adapter list` shows them", path)
-	}, nil)
+	}
+	// A dry run, so that a mistake does not even create the lock.
+	if config, err = Read(); err == nil {
+		err = remove(config)
+	}
+	if err == nil {
+		config, err = Update(ctx, remove, nil)
+	}
 	return removed, config, err
 }
 
