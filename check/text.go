@@ -83,7 +83,8 @@ func (t *Text) UnmarshalText(data []byte) error {
 // secret, and cuts last, so that a cut cannot leave half of one.
 func sanitize(s string, limit int) Text {
 	if len(s) <= scanWindow {
-		return Text{cut(Redact(printable(s)), limit)}
+		// A copy, so that a short name does not keep a large reply in memory.
+		return Text{strings.Clone(cut(Redact(printable(s)), limit))}
 	}
 	s = Redact(printable(s[:scanWindow]))
 	s = strings.ToValidUTF8(s[:max(0, len(s)-scanMargin)], "")

@@ -54,6 +54,9 @@ func DialSSE(ctx context.Context, client *readonly.Client, address *url.URL, inf
 	})
 	if err := t.findEndpoint(ctx, address); err != nil {
 		t.close(ctx)
+		if f, ok := errors.AsType[*Fault](err); ok {
+			f.OldTransport = true
+		}
 		return nil, asFault(err, get)
 	}
 	return t.conn, nil

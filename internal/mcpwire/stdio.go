@@ -25,6 +25,8 @@ type Process interface {
 	// Stop ends the server and all that it started, and reports whether the
 	// server left by itself, with exit code 0, once its input was closed.
 	Stop() (clean bool)
+	// Close frees the pipes, after Stop.
+	io.Closer
 }
 
 // leftoverWait bounds the reading of what a server wrote before it left.
@@ -79,8 +81,7 @@ func readLine(in *bufio.Reader) ([]byte, error) {
 
 func (t *stdioTransport) call(ctx context.Context, req request) (jsondoc.Value, error) {
 	_ = t.send(ctx, req)
-	late := fault(ruleSilent.At(nowhere, "timeout: no response on stdout within the limit of %s", t.timeout))
-	response, err := t.inbox.await(ctx, t.timeout, late, func(line event) (jsondoc.Value, error) {
+	response, err := t.inbox.await(ctx, t.timeout, SilentFault(t.timeout), func(line event) (jsondoc.Value, error) {
 		message := t.messageIn(line.data)
 		if !message.Exists() {
 			return message, nil
@@ -91,6 +92,11 @@ func (t *stdioTransport) call(ctx context.Context, req request) (jsondoc.Value, 
 		err = fault(ruleExited.At(nowhere, "the server %s before it answered", t.process.Ending()))
 	}
 	return response, err
+}
+
+// SilentFault is the fault of a stdio server that did not answer in time.
+func SilentFault(limit time.Duration) *Fault {
+	return fault(ruleSilent.At(nowhere, "timeout: no response on stdout within the limit of %s", limit))
 }
 
 func (t *stdioTransport) send(_ context.Context, req request) error {
@@ -154,6 +160,7 @@ func isOurs(message jsondoc.Value, id int64) bool {
 func (t *stdioTransport) close(ctx context.Context) {
 	close(t.outbox)
 	defer close(t.inbox.quit)
+	defer t.process.Close()
 	if !t.process.Stop() {
 		return
 	}

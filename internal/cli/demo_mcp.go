@@ -1,0 +1,30 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/sample"
+	"github.com/dryfit/dryfit/mcpcheck"
+)
+
+func (a *app) demoMCP(ctx context.Context) error {
+	return a.playSampleScenes([]sampleScene{
+		{"check mcp: a sound server", nil, check.Compatible},
+		{"check mcp: a broken server", func(b *sample.Board) {
+			b.AddTools(
+				sample.Tool("search", "Searches the messages.", sample.Object{"filter": sample.Object{"$ref": "#/$defs/Filter"}}),
+				sample.Tool("post_message", "Posts a draft.", sample.Object{}))
+		}, check.Incompatible},
+	}, func(server *sample.Server) (result, error) {
+		target, err := mcpcheck.URL(server.Origin+"/mcp", mcpcheck.Trust{})
+		if err != nil {
+			return result{}, err
+		}
+		report, err := mcpcheck.Run(ctx, []mcpcheck.Target{target}, mcpcheck.Options{RootCAs: server.Roots})
+		if err != nil {
+			return result{}, err
+		}
+		return mcpResult(report), nil
+	})
+}

@@ -1,3 +1,0 @@
-package cli
-
-func mcpPart() part { return part{} }

@@ -1,0 +1,127 @@
+package mcpcheck
+
+import (
+	"context"
+	"fmt"
+	"sync"
+
+	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/readonly"
+)
+
+// jobsPerOrigin keeps a run gentle on a server that hosts many targets.
+const jobsPerOrigin = 4
+
+// queue holds the targets of one origin, which share a client and its
+// connections. Any other target has a queue to itself.
+type queue struct {
+	mu sync.Mutex
+	// waiting holds indexes of targets, and working counts those taken from it.
+	waiting []int
+	working int
+	client  *readonly.Client
+}
+
+// lanes returns the queues, each once for every job that may work on it. Every
+// queue comes once before any comes twice, so a slow origin holds up no other.
+func lanes(targets []Target) []*queue {
+	var queues []*queue
+	byOrigin := map[readonly.Origin]*queue{}
+	for i, target := range targets {
+		q := byOrigin[target.origin]
+		if q == nil || target.address == nil {
+			q = new(queue)
+			byOrigin[target.origin], queues = q, append(queues, q)
+		}
+		q.waiting = append(q.waiting, i)
+	}
+	var all []*queue
+	for lane := range jobsPerOrigin {
+		for _, q := range queues {
+			if lane < len(q.waiting) {
+				all = append(all, q)
+			}
+		}
+	}
+	return all
+}
+
+// take returns the next target's index. The client is made on first use and
+// closed after the last, so a run over many origins holds few connections.
+func (q *queue) take(r *run) (index int, client *readonly.Client, ok bool) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if len(q.waiting) == 0 {
+		return 0, nil, false
+	}
+	index, q.waiting, q.working = q.waiting[0], q.waiting[1:], q.working+1
+	if target := r.targets[index]; q.client == nil && target.address != nil {
+		q.client = readonly.New(target.origin, r.http)
+	}
+	return index, q.client, true
+}
+
+func (q *queue) finish() {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if q.working--; q.working == 0 && len(q.waiting) == 0 && q.client != nil {
+		q.client.Close()
+		q.client = nil
+	}
+}
+
+// checkAll returns a result for every target. An error is a local one, such as
+// running out of file descriptors, and stops the run.
+func (r *run) checkAll(parent context.Context) ([]Result, error) {
+	ctx, abort := context.WithCancel(parent)
+	defer abort()
+	var (
+		results = make([]Result, len(r.targets))
+		mu      sync.Mutex
+		done    int
+		failure error
+	)
+	record := func(index int, result Result, err error) {
+		mu.Lock()
+		defer mu.Unlock()
+		if results[index] = result; err != nil && failure == nil {
+			failure = err
+			abort()
+		}
+		if done++; r.progress != nil {
+			r.progress(done)
+		}
+	}
+
+	all := lanes(r.targets)
+	work := make(chan *queue)
+	var jobs sync.WaitGroup
+	for range min(r.jobs, len(all)) {
+		jobs.Go(func() {
+			for q := range work {
+				for index, client, ok := q.take(r); ok; index, client, ok = q.take(r) {
+					result, err := r.checkSafely(ctx, index, client)
+					q.finish()
+					record(index, result, err)
+				}
+			}
+		})
+	}
+	for _, q := range all {
+		work <- q
+	}
+	close(work)
+	jobs.Wait()
+	return results, failure
+}
+
+// checkSafely turns a panic into an error, since the caller of Run could not
+// recover one from this goroutine.
+func (r *run) checkSafely(ctx context.Context, index int, client *readonly.Client) (result Result, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("internal error while checking %s, which is a bug in dryfit: %s", r.targets[index].shown, check.Line(fmt.Sprint(cause)))
+		}
+	}()
+	return r.checkOne(ctx, index, client)
+}

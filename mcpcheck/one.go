@@ -1,0 +1,88 @@
+package mcpcheck
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/mcplist"
+	"github.com/dryfit/dryfit/internal/mcpprobe"
+	"github.com/dryfit/dryfit/internal/mcpwire"
+	"github.com/dryfit/dryfit/internal/readonly"
+)
+
+// timeLimit bounds the exchange with one server, and then its judging. Without
+// it, a thousand slow pages could each take a whole timeout.
+var timeLimit = func(timeout time.Duration) time.Duration { return time.Minute + 10*timeout }
+
+func (r *run) checkOne(ctx context.Context, index int, client *readonly.Client) (Result, error) {
+	target := r.targets[index]
+	result := Result{Target: target.shown, Name: target.name}
+	skipped := func(cause check.Text) (Result, error) {
+		result.Outcome, result.Findings = check.Skipped, []check.Finding{mcpprobe.Skipped(cause)}
+		return result, nil
+	}
+	if !target.skip.IsZero() {
+		return skipped(target.skip)
+	}
+
+	start := time.Now()
+	seen, err := r.observe(ctx, target, client)
+	if err == nil {
+		judging, cancel := context.WithTimeout(ctx, timeLimit(r.http.Timeout))
+		defer cancel()
+		if seen.Listing.Revision != "" {
+			seen.Findings = append(seen.Findings, mcplist.Judge(judging, seen.Listing, mcplist.Options{Clients: r.clients, HTTP: target.address != nil})...)
+		}
+	}
+	if ctx.Err() != nil {
+		return skipped(check.Textf("the run was interrupted"))
+	}
+	if err != nil {
+		return result, err
+	}
+
+	result.Findings = slices.Concat(seen.Findings, r.pin.apply(index, target, seen))
+	if result.Findings == nil {
+		result.Findings = []check.Finding{}
+	}
+	r.waivers.apply(result.Findings)
+	result.Outcome = check.OutcomeOf(result.Findings)
+	if seen.Listing.Revision == "" && result.Outcome != check.Incompatible {
+		result.Outcome = check.Skipped // the failure is waived, yet nothing is known of the server
+	}
+	result.Transport, result.ProtocolVersion, result.ServerName = seen.Transport, seen.Listing.Revision, seen.ServerName
+	if seen.ToolsRead || len(seen.Listing.Tools) > 0 {
+		result.ToolNames = append([]check.Text{}, mcplist.ToolNames(seen.Listing)...)
+		result.RefusedBy = mcplist.Refusers(result.Findings)
+	}
+	result.ElapsedMs = check.RoundElapsed(time.Since(start))
+	return result, nil
+}
+
+func (r *run) observe(parent context.Context, target Target, client *readonly.Client) (seen mcpprobe.Observation, err error) {
+	if err := parent.Err(); err != nil {
+		return seen, err
+	}
+	limit := timeLimit(r.http.Timeout)
+	ctx, cancel := context.WithTimeout(parent, limit)
+	defer cancel()
+	switch {
+	case target.address != nil:
+		seen, err = mcpprobe.HTTP(ctx, client, target.address)
+	case target.command != nil:
+		seen, err = mcpprobe.Stdio(ctx, *target.command, r.http.Timeout)
+	default:
+		seen = mcpprobe.Observation{
+			Transport: "file", ToolsRead: true,
+			Listing:  mcplist.Listing{Revision: mcpwire.Revision20251125, Tools: target.saved.Tools},
+			Findings: mcpprobe.NullCursor(mcpwire.Tools, target.saved.NextCursor),
+		}
+	}
+	if err != nil && ctx.Err() != nil && parent.Err() == nil {
+		seen.Findings = append(seen.Findings, ruleTimeLimit.At(check.Text{}, "the exchange went on past the limit of %s", limit))
+		return seen, nil
+	}
+	return seen, err
+}

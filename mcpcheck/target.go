@@ -1,0 +1,136 @@
+package mcpcheck
+
+import (
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/mcpprobe"
+	"github.com/dryfit/dryfit/internal/readonly"
+	"github.com/dryfit/dryfit/internal/targetfile"
+)
+
+// Target is one server to check, or a saved list of its tools. Make one with
+// [URL], [Command], [ReadTools], [ReadTargets] or [ReadConfig].
+type Target struct {
+	// shown and name are what a report calls the target.
+	shown, name check.Text
+
+	// One of these four is set.
+	address *url.URL
+	command *mcpprobe.Command
+	saved   *targetfile.SavedList
+	skip    check.Text
+
+	origin readonly.Origin
+}
+
+// Trust says what a target may be, beyond an HTTPS or loopback URL.
+type Trust struct {
+	// AllowHTTP permits plain http: for any host, such as a Compose service.
+	AllowHTTP bool
+	// RunCommands lets [ReadConfig] return stdio servers to be started. Without
+	// it they are listed as skipped.
+	RunCommands bool
+}
+
+// URL returns the target at an address, on either HTTP transport. A missing
+// scheme means https. The query is sent as it is, and is never shown.
+func URL(address string, trust Trust) (Target, error) {
+	u, origin, err := readonly.ParseTyped(address)
+	if err != nil {
+		return Target{}, err
+	}
+	if !origin.IsHTTPS() && !origin.IsLoopback() && !trust.AllowHTTP {
+		return Target{}, errors.New("it is plain http: on a host other than this machine; use https:, or pass --allow-http")
+	}
+	return Target{shown: origin.Display(u), address: u, origin: origin}, nil
+}
+
+// Command returns the target that a program serves on stdio. The program runs
+// with this process's environment and permissions, as it would under any client.
+func Command(program string, args ...string) Target {
+	return commandTarget(mcpprobe.Command{Program: program, Args: args})
+}
+
+func commandTarget(command mcpprobe.Command) Target {
+	program := command.Program
+	// A whole command line given as one word must not put its arguments in a report.
+	if first, _, spaced := strings.Cut(strings.TrimSpace(program), " "); spaced {
+		if _, err := os.Stat(program); err != nil {
+			program = first
+		}
+	}
+	return Target{shown: check.Textf("stdio:%s", filepath.Base(program)), command: &command}
+}
+
+// ReadTools returns the target for a file with a saved tools/list result: the
+// array, the result or the whole response. It is judged as revision 2025-11-25.
+func ReadTools(path string) (Target, error) {
+	saved, err := targetfile.ReadTools(path)
+	if err != nil {
+		return Target{}, err
+	}
+	return Target{shown: check.Textf("file:%s", filepath.Base(path)), saved: &saved}, nil
+}
+
+// ReadTargets returns the targets in a file of one URL a line, or in a CSV or TSV
+// file with a url column. An error names the lines that hold no usable URL.
+func ReadTargets(path string, trust Trust) ([]Target, error) {
+	rows, err := targetfile.ReadTargets(path, func(address string) error {
+		_, err := URL(address, trust)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	targets := make([]Target, len(rows))
+	for i, row := range rows {
+		if targets[i], err = URL(row.URL, trust); err != nil {
+			return nil, err
+		}
+	}
+	return targets, nil
+}
+
+// ReadConfig returns the servers in the configuration file of Claude, Cursor or
+// VS Code. Its headers are never sent, and its env values go to their own server alone.
+func ReadConfig(path string, trust Trust) ([]Target, error) {
+	var lookupEnv func(string) (string, bool)
+	if trust.RunCommands {
+		lookupEnv = os.LookupEnv
+	}
+	servers, err := targetfile.ReadConfig(path, lookupEnv)
+	if err != nil {
+		return nil, err
+	}
+	targets := make([]Target, len(servers))
+	for i, server := range servers {
+		if targets[i], err = configuredTarget(server, trust); err != nil {
+			return nil, fmt.Errorf("%s: the URL of the server %q cannot be used: %w", path, check.Name(server.Name), err)
+		}
+		targets[i].name = check.Name(server.Name)
+	}
+	return targets, nil
+}
+
+func configuredTarget(server targetfile.Server, trust Trust) (Target, error) {
+	switch {
+	case server.Command != "":
+		target := commandTarget(mcpprobe.Command{Program: server.Command, Args: server.Args, Env: server.Env, Dir: server.Dir})
+		if !server.Skip.IsZero() {
+			return Target{shown: target.shown, skip: server.Skip}, nil
+		}
+		if !trust.RunCommands {
+			return Target{shown: target.shown, skip: check.Textf("a command is started only with --run-commands")}, nil
+		}
+		return target, nil
+	case !server.Skip.IsZero():
+		return Target{shown: check.Textf("config:%s", server.Name), skip: server.Skip}, nil
+	}
+	return URL(server.URL, trust)
+}
