@@ -55,29 +55,29 @@ func (c console) target(target Target) {
 	}
 	for _, step := range target.Steps {
 		c.hanging("  "+c.Mark(step.Status)+" "+pad(step.Name, width+2), width+6, dim, step.Detail.String())
-		c.findings(step.Findings, 4)
+		c.findings(step.Findings, 4, levelWidth)
 	}
-	c.findings(target.Findings, 2)
 
 	width = levelWidth
 	for _, row := range target.Rows {
 		width = max(width, columns(row.Label)+2)
 	}
+	c.findings(target.Findings, 2, width)
 	for _, row := range target.Rows {
 		c.hanging("  "+c.Dim(pad(row.Label, width)), width+2, plain, row.Value.String())
 	}
 }
 
-func (c console) findings(findings []check.Finding, indent int) {
+func (c console) findings(findings []check.Finding, indent, labelWidth int) {
 	margin := strings.Repeat(" ", indent)
-	blank := margin + pad("", levelWidth)
+	blank := margin + pad("", labelWidth)
 	for _, g := range groupByRule(findings) {
 		first := g[0]
 		shown := min(len(g), shownFindings)
 		if first.Level == check.Note {
 			shown = min(len(g), shownNotes)
 		}
-		lead := margin + c.paint(levelInks[first.Level], pad(string(first.Level), levelWidth))
+		lead := margin + c.paint(levelInks[first.Level], pad(string(first.Level), labelWidth))
 		var lines []string
 		for _, finding := range g[:shown] {
 			lines = append(lines, describe(finding))
@@ -94,7 +94,7 @@ func (c console) findings(findings []check.Finding, indent int) {
 			lead = blank
 		}
 		if first.Level != check.Note && first.Fix != "" {
-			c.hanging(margin+c.Dim(pad("fix", levelWidth)), len(blank), plain, first.Fix+" ["+first.Rule+"]")
+			c.hanging(margin+c.Dim(pad("fix", labelWidth)), len(blank), plain, first.Fix+" ["+first.Rule+"]")
 		}
 	}
 }
