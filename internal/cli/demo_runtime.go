@@ -97,13 +97,14 @@ func (d *runtimeScene) run(ctx context.Context, want int, args []string) {
 		return
 	}
 	shorten := strings.NewReplacer(d.root+string(filepath.Separator), "")
-	line := "dryfit"
+	words := []string{"dryfit"}
 	for _, arg := range args {
 		if arg = shorten.Replace(arg); strings.Contains(arg, " ") {
 			arg = strconv.Quote(arg)
 		}
-		line += " " + arg
+		words = append(words, arg)
 	}
+	line := strings.Join(words, " ")
 	fmt.Fprintln(d.stdout, d.style().Bold("$ "+line))
 	if args[0] != "adapter" {
 		args = append(args, "--root", d.root)

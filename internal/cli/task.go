@@ -43,8 +43,11 @@ func (a *app) onTask(cmd *cobra.Command, act func(taskCall) (task.Task, error), 
 	}
 	cmd.RunE = inProject(func(cmd *cobra.Command, b *bus.Bus, _ []string) error {
 		warnings := []string{}
-		t, err := act(taskCall{cmd, b, cmd.Flags().Arg(0), func(warning string) { warnings = append(warnings, warning) }})
-		if a.warnAll(warnings); err != nil {
+		t, err := act(taskCall{cmd, b, cmd.Flags().Arg(0), func(warning string) {
+			warnings = append(warnings, warning)
+			a.warnAll([]string{warning})
+		}})
+		if err != nil {
 			return err
 		}
 		return a.reply(cmd, map[string]any{"task": t, "warnings": warnings}, func() { a.showTask(t) })
@@ -110,8 +113,14 @@ If the agent may begin with a trust or login dialog, answer that first, with
 		if options.Wait < 0 {
 			return task.Task{}, usageError(c.Command, "--wait cannot be negative")
 		}
-		options.Warn = c.warn
-		defer a.startProgress("waiting for the agent").stop()
+		const activity = "waiting for the agent"
+		waiting := a.startProgress(activity)
+		defer func() { waiting.stop() }()
+		options.Warn = func(warning string) {
+			waiting.stop()
+			c.warn(warning)
+			waiting = a.startProgress(activity)
+		}
 		return task.Dispatch(c.Context(), c.bus, c.id, options)
 	})
 	cmd.Flags().DurationVar(&options.Wait, "wait", 0, "wait up to `DURATION` for the round to be done")

@@ -19,7 +19,7 @@ import (
 	"github.com/dryfit/dryfit/internal/task"
 )
 
-// Argument, as the first argument, makes this executable the agent.
+// Argument is the first argument that makes this executable the agent.
 const Argument = "__dryfit-demo-agent"
 
 func init() {

@@ -15,7 +15,7 @@ func fed(output string) *Screen {
 }
 
 func textOf(s *Screen) string {
-	text, _ := s.Snapshot().Redact(false).From(0)
+	text, _ := s.Snapshot().Redact(0, false).From(0)
 	return text
 }
 

@@ -47,11 +47,12 @@ func (s *Screen) Snapshot() Snapshot {
 // End returns the length of all the text so far.
 func (s Snapshot) End() int64 { return s.start + int64(len(s.text)) }
 
-// Redact redacts whole lines, whatever pieces the program wrote them in. While
-// more may follow, it holds back a last word that could be a secret's beginning.
-func (s Snapshot) Redact(moreMayFollow bool) Transcript {
+// Redact returns the text from a place on. It redacts whole lines, whatever pieces
+// the program wrote them in and wherever that place is. While more may follow, it
+// holds back a last word that could be a secret's beginning.
+func (s Snapshot) Redact(from int64, moreMayFollow bool) Transcript {
 	text, place := s.text, s.start
-	t := Transcript{Start: max(0, s.End()-MaxRead)}
+	t := Transcript{Start: max(from, s.End()-MaxRead)}
 	if moreMayFollow {
 		text = text[:len(text)-unfinishedSecret(text)]
 	}

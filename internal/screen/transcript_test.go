@@ -20,7 +20,7 @@ func TestSecretsSplitAcrossReads(t *testing.T) {
 			s, seen, cursor := New(20, 5), "", int64(0)
 			for rest := output; rest != ""; rest = rest[min(step, len(rest)):] {
 				s.Feed([]byte(rest[:min(step, len(rest))]))
-				transcript := s.Snapshot().Redact(true)
+				transcript := s.Snapshot().Redact(cursor, true)
 				text, _ := transcript.From(cursor)
 				seen, cursor = seen+text, max(cursor, transcript.End())
 			}
@@ -28,7 +28,7 @@ func TestSecretsSplitAcrossReads(t *testing.T) {
 				t.Fatalf("in steps of %d: %q", step, seen)
 			}
 		}
-		transcript := fed(output).Snapshot().Redact(false)
+		transcript := fed(output).Snapshot().Redact(0, false)
 		for cursor := range transcript.End() {
 			if text, _ := transcript.From(cursor); strings.ContainsAny(text, "QZ") {
 				t.Fatalf("from %d: %q", cursor, text)
@@ -39,7 +39,7 @@ func TestSecretsSplitAcrossReads(t *testing.T) {
 
 func TestPromptsAreNotHeldBack(t *testing.T) {
 	for _, prompt := range []string{"Password:", "ready>", "open https://example.test", "Continue? [y/N]"} {
-		if text, _ := fed(prompt).Snapshot().Redact(true).From(0); text != prompt {
+		if text, _ := fed(prompt).Snapshot().Redact(0, true).From(0); text != prompt {
 			t.Errorf("%q reads as %q", prompt, text)
 		}
 	}
@@ -47,11 +47,19 @@ func TestPromptsAreNotHeldBack(t *testing.T) {
 
 func TestOldTextIsDroppedWithoutBaringASecret(t *testing.T) {
 	filler := strings.Repeat("é", MaxRead/2-8) + "\n"
-	transcript := fed(strings.Repeat("old\n", MaxRead) + "token=" + strings.Repeat("Q", 40) + "\n" + filler).Snapshot().Redact(true)
+	transcript := fed(strings.Repeat("old\n", MaxRead)+"token="+strings.Repeat("Q", 40)+"\n"+filler).Snapshot().Redact(0, true)
 	if text, truncated := transcript.From(0); !truncated || text != "[redacted]\n"+filler {
 		t.Errorf("truncated %v, and %d bytes that begin %.30q", truncated, len(text), text)
 	}
 	if text, truncated := transcript.From(transcript.End() - 4); truncated || text != "é\n" {
 		t.Errorf("truncated %v, text %q", truncated, text)
+	}
+}
+
+func BenchmarkRedactFullBuffer(b *testing.B) {
+	lines := strings.Repeat("ok   one of the ordinary lines that a build or a test prints\r\n", 4) + "the session key passed, token=abc\r\n"
+	snapshot := fed(strings.Repeat(lines, 300)).Snapshot()
+	for b.Loop() {
+		snapshot.Redact(0, true)
 	}
 }

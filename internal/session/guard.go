@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"os/signal"
+	"runtime"
 	"syscall"
 
 	"github.com/dryfit/dryfit/internal/bus"
@@ -50,7 +51,7 @@ func runGuard(ctx context.Context, b *bus.Bus, id string) error {
 	if err != nil {
 		return err
 	}
-	defer claim.Release()
+	defer runtime.KeepAlive(claim) // its release, by the exit, says that all is gone
 	err = proc.Guard(func() (*os.Process, error) {
 		host := helper(hostRole, b.Root(), id)
 		host.Stdin, host.Stdout = os.Stdin, os.Stdout

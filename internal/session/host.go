@@ -58,7 +58,7 @@ func runHost(signalled context.Context, b *bus.Bus, id string) error {
 	defer claim.Release()
 	h := &host{bus: b, recorded: make(chan struct{}), rec: record{
 		Session: Session{ID: id, AgentID: o.AgentID, Command: o.Command, OneShot: o.OneShot, HostPID: os.Getpid(), StartedAt: bus.Now()},
-		Key:     o.Key, Socket: o.Socket,
+		Key:     o.Key, Socket: o.Socket, Root: b.Root(),
 	}}
 	var rival *record
 	err = b.Update(func(tx *bus.Tx) (err error) {
@@ -91,6 +91,7 @@ func (h *host) start(launch Launch) (listener net.Listener, err error) {
 	// Only the user can enter the folder, and so only the user can reach the socket.
 	if err = os.Mkdir(filepath.Dir(h.rec.Socket), 0o700); err == nil {
 		listener, err = net.Listen("unix", h.rec.Socket)
+		_ = os.Chmod(h.rec.Socket, 0o600) // a second lock, where sockets have modes
 	}
 	if err != nil {
 		err = fmt.Errorf("%w; check the temporary folder", err)
@@ -138,7 +139,11 @@ func (h *host) finish() error {
 	if exited && h.rec.OneShot && tree.ExitCode() == 0 {
 		h.agent.drain() // a last command that it did not wait for may still run
 	}
-	tree.Stop(h.agent.interrupt, closeGrace)
+	if exited {
+		tree.Kill()
+	} else {
+		tree.Stop(h.agent.interrupt, closeGrace)
+	}
 	if h.agent.terminal != nil {
 		h.agent.terminal.HangUp()
 	}
@@ -161,7 +166,7 @@ func (h *host) finish() error {
 	if errors.Is(cause, errOrphaned) {
 		return nil
 	}
-	transcript := h.agent.snapshot().Redact(false)
+	transcript := h.agent.snapshot().Redact(0, false)
 	return h.bus.Update(func(tx *bus.Tx) error {
 		return errors.Join(tx.Put(outputFolder+"/"+r.ID, transcript), r.move(tx, state))
 	})

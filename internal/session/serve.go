@@ -67,7 +67,7 @@ func (h *host) answer(ctx context.Context, req request) response {
 		return response{Error: asError(errors.New("another version of dryfit started it; close it, and open a new one"))}
 	case req.Operation == opRead:
 		snapshot := h.agent.snapshot()
-		output, err := outputFrom(snapshot.Redact(true), req.Cursor, snapshot.End())
+		output, err := outputFrom(snapshot.Redact(req.Cursor, true), req.Cursor, snapshot.End())
 		return response{Output: output, Error: asError(err)}
 	case req.Operation == opWrite:
 		err := h.agent.submit(ctx, req.Text)

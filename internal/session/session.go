@@ -84,6 +84,8 @@ type record struct {
 	// Key is the same for sessions that can stand in for each other.
 	Key    string `json:"key"`
 	Socket string `json:"socket"`
+	// Root tells a project's own sessions from those that were copied with its folder.
+	Root string `json:"root"`
 }
 
 func (r *record) move(tx *bus.Tx, to State) error {
@@ -127,7 +129,7 @@ func load(tx *bus.Tx, id string) (r record, err error) {
 	case r.Ended() || tx.Bus().Claimed(hostClaim(id)):
 		return r, nil
 	}
-	if tx.Stores {
+	if tx.Stores && r.Root == tx.Bus().Root() {
 		// The guard may have been killed too, and any time ago.
 		if proc.ChecksMarks {
 			proc.KillSession(r.PID, r.mark())

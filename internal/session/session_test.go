@@ -250,13 +250,28 @@ func TestNextCommandCleansUpAfterAKilledGuardAndHost(t *testing.T) {
 func TestProcessIDsThatWereUsedAgainAreLeftAlone(t *testing.T) {
 	p := newProject(t)
 	bystander := p.open(script("cat"))
-	stale := record{Session: Session{ID: "ses-stale", State: Starting, PID: bystander.PID, HostPID: bystander.HostPID}}
+	stale := record{Session: Session{ID: "ses-stale", State: Starting, PID: bystander.PID, HostPID: bystander.HostPID}, Root: p.bus.Root()}
 	must(t, p.bus.Update(func(tx *bus.Tx) error { return stale.move(tx, Running) }))
 	if s, err := Close(t.Context(), p.bus, stale.ID); err != nil || s.State != Failed {
 		t.Errorf("got %+v, %v", s, err)
 	}
 	if _, ok := healthy(t.Context(), p.bus, bystander.ID); !ok {
 		t.Error("the bystander was hit")
+	}
+}
+
+func TestCopyOfAProjectLeavesTheOriginalsSessionAlone(t *testing.T) {
+	p := newProject(t)
+	s := p.open(script("cat"))
+	root := testenv.TempDir(t)
+	must(t, os.CopyFS(root, os.DirFS(p.bus.Root())))
+	copied, err := bus.Open(root)
+	must(t, err)
+	if closed, err := Close(t.Context(), copied, s.ID); err != nil || closed.State != Failed {
+		t.Errorf("got %+v, %v", closed, err)
+	}
+	if _, ok := healthy(t.Context(), p.bus, s.ID); !ok {
+		t.Error("the original was hit")
 	}
 }
 

@@ -35,9 +35,8 @@ func checkText(what, text string) error {
 }
 
 func checkCommit(commit string) error {
-	if len(commit) > maxCommit || !utf8.ValidString(commit) ||
-		strings.ContainsFunc(commit, func(r rune) bool { return !unicode.IsGraphic(r) || unicode.IsSpace(r) }) {
-		return bus.Errorf(bus.InvalidInput, "a commit is one word, up to a limit of %d bytes; give what `git rev-parse HEAD` prints", maxCommit)
+	if len(commit) > maxCommit || !utf8.ValidString(commit) || strings.ContainsFunc(commit, func(r rune) bool { return !unicode.IsGraphic(r) }) {
+		return bus.Errorf(bus.InvalidInput, "a commit is one line of text, up to a limit of %d bytes; give what `git rev-parse HEAD` prints", maxCommit)
 	}
 	return nil
 }

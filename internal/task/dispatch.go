@@ -47,6 +47,7 @@ func Dispatch(ctx context.Context, b *bus.Bus, id string, options Options) (Task
 	if err != nil {
 		return t, err
 	}
+	// The prompt was delivered. If the agent has left, the next look at the task decides.
 	t, err = updateStored(b, id, func(*bus.Tx, *record) error { return nil })
 	if s.Ended() && t.Status == WaitingImplementer {
 		options.Warn(fmt.Sprintf("%s without reporting the round as done; see `dryfit task status %s`", session.Obituary(ctx, b, s), id))
@@ -106,7 +107,10 @@ func deliver(ctx context.Context, b *bus.Bus, id string, options Options) (t Tas
 	s, reused, failure := session.Open(ctx, b, plan.Launch)
 	fresh = plan.CarriesPrompt && !reused
 	if failure == nil && !fresh {
-		_, failure = session.Write(ctx, b, s.ID, r.prompt(b.Root(), s.ID != r.Briefed))
+		var after session.Session
+		if after, failure = session.Write(ctx, b, s.ID, r.prompt(b.Root(), s.ID != r.Briefed)); after.Ended() {
+			failure = bus.Errorf(bus.AgentExited, "%s", session.Obituary(ctx, b, after))
+		}
 	}
 	t, err = updateStored(b, id, func(tx *bus.Tx, now *record) error {
 		now.SessionID = Optional(s.ID)
@@ -120,15 +124,12 @@ func deliver(ctx context.Context, b *bus.Bus, id string, options Options) (t Tas
 		return now.fail(tx, check.Line(failure.Error()).String())
 	})
 	if err == nil && failure != nil {
-		err = undelivered(t, failure)
+		err = withNextStep(t, failure)
 	}
 	return t, fresh, err
 }
 
-func undelivered(t Task, cause error) error {
-	if ended, ok := errors.AsType[*bus.Error](cause); ok && ended.Code == bus.SessionEnded {
-		cause = bus.Errorf(bus.AgentExited, "%s", ended.Message)
-	}
+func withNextStep(t Task, cause error) error {
 	return fmt.Errorf("%w\n%s is now %s; once that is put right, %s", cause, t.ID, t.Status, t.NextStep())
 }
 
@@ -140,7 +141,7 @@ func await(ctx context.Context, b *bus.Bus, t Task, options Options) (Task, erro
 		case err != nil || r.DoneRound >= t.Round:
 			return r.Task, err
 		case r.Status == Error:
-			return r.Task, undelivered(r.Task, exitError(ctx, b, r))
+			return r.Task, withNextStep(r.Task, exitError(ctx, b, r))
 		case r.Status != WaitingImplementer:
 			return r.Task, bus.Errorf(bus.TaskConflict, "%s of agent %s became %s before round %d was done; %s", r.ID, r.AgentID, r.Status, t.Round, r.NextStep())
 		case ctx.Err() != nil:

@@ -1,0 +1,70 @@
+//go:build linux
+
+package main
+
+import (
+	"fmt"
+	"os"
+	"regexp"
+	"strconv"
+	"testing"
+
+	"github.com/dryfit/dryfit/internal/session"
+	"github.com/dryfit/dryfit/internal/testenv"
+)
+
+// sessionAfter returns the session of a shell script, once that has printed all it will.
+func sessionAfter(p *runtimeProject, script string) session.Session {
+	p.run(p.configure("generic-cli", "/bin/sh", "-c", script+"; echo finished; cat")...)
+	s := p.run("session", "open", "--agent", "dev").Session
+	p.awaitOutput(s.ID, "finished")
+	return s
+}
+
+// statusField returns a number from a process's status.
+func statusField(b *testing.B, pid int, field string) int {
+	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
+	match := regexp.MustCompile(field + `:\s*(\d+)`).FindSubmatch(status)
+	if match == nil {
+		b.Fatalf("process %d has no %s", pid, field)
+	}
+	number, _ := strconv.Atoi(string(match[1]))
+	return number
+}
+
+// BenchmarkSessionRead times the whole command.
+func BenchmarkSessionRead(b *testing.B) {
+	binary := testenv.Build(b, "./cmd/dryfit")
+	const log = `ok   one of the ordinary lines that a build or a test prints\n`
+	for _, output := range [][2]string{
+		{"one-screen", `for i in $(seq 40); do printf '` + log + `'; done`},
+		{"full-buffer", `for i in $(seq 300); do printf '` + log + log + log + log + `the session key passed, token=abc\n'; done`},
+	} {
+		b.Run(output[0], func(b *testing.B) {
+			p := newRuntimeProject(b, binary)
+			id := sessionAfter(p, output[1]).ID
+			for b.Loop() {
+				if err := p.command(b.Context(), "session", "read", id).Run(); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}
+
+// BenchmarkSessionHostMemory reports the host's peak resident memory, and what its
+// guard adds to the pages of the binary that the two share.
+func BenchmarkSessionHostMemory(b *testing.B) {
+	binary := testenv.Build(b, "./cmd/dryfit")
+	for _, output := range [][2]string{{"idle", "true"}, {"after-1GiB", "stty raw; yes $(seq 200) | head -c 1073741824"}} {
+		b.Run(output[0], func(b *testing.B) {
+			p := newRuntimeProject(b, binary)
+			for b.Loop() {
+				host := sessionAfter(p, output[1]).HostPID
+				b.ReportMetric(float64(statusField(b, host, "VmHWM"))/1024, "host-MiB")
+				b.ReportMetric(float64(statusField(b, statusField(b, host, "PPid"), "RssAnon"))/1024, "guard-own-MiB")
+				p.closeSessions()
+			}
+		})
+	}
+}

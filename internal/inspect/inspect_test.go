@@ -1,0 +1,30 @@
+package inspect
+
+import (
+	"testing"
+
+	"github.com/dryfit/dryfit/internal/bus"
+	"github.com/dryfit/dryfit/internal/testenv"
+)
+
+func TestLongJournalIsCutToItsNewestEvents(t *testing.T) {
+	b, err := bus.Open(testenv.TempDir(t))
+	if err != nil || b.Create() != nil {
+		t.Fatal("no state:", err)
+	}
+	if err := b.Update(func(tx *bus.Tx) error {
+		for range Limit + 1 {
+			tx.Record(bus.Event{Type: "AGENT_CONFIGURED"})
+		}
+		return nil
+	}); err != nil {
+		t.Fatal(err)
+	}
+	report, err := Inspect(b.Root(), "")
+	if err != nil || !report.Truncated || len(report.Events) != Limit || report.Events[0].Sequence != 2 {
+		t.Errorf("%d events, truncated %v, error %v", len(report.Events), report.Truncated, err)
+	}
+	if _, err := Inspect(b.Root(), "task-1"); !bus.Is(err, bus.TaskNotFound) {
+		t.Errorf("for an unknown task: %v", err)
+	}
+}
