@@ -38,7 +38,7 @@ var clientRules = []clientRule{
 		Rule: check.Rule{
 			ID: "client.openai-root-properties", Level: check.Note,
 			Requirement: "OpenAI needs properties at the root of an input schema.",
-			Source:      "github.com/github/github-mcp-server/issues/1548",
+			Source:      "github.com/github/github-mcp-server/issues/1548; github.com/github/copilot-cli/issues/2223",
 			Fix:         `Add "properties": {} to the schema of a tool that has no parameters.`,
 		},
 	},
@@ -47,7 +47,7 @@ var clientRules = []clientRule{
 		Rule: check.Rule{
 			ID: "client.openai-array-items", Level: check.Note,
 			Requirement: "OpenAI needs items in the schema of an array.",
-			Source:      "github.com/sigoden/aichat/issues/1049",
+			Source:      "github.com/sigoden/aichat/pull/1049",
 			Fix:         fixItems,
 		},
 	},
@@ -101,7 +101,7 @@ var clientRules = []clientRule{
 		Rule: check.Rule{
 			ID: "client.anthropic-schema-draft", Level: check.Note,
 			Requirement: "Anthropic needs an input schema to be valid in JSON Schema 2020-12, whatever its $schema says.",
-			Source:      "github.com/kintone/mcp-server/issues/547",
+			Source:      "github.com/kintone/mcp-server/issues/553; github.com/hyperdxio/hyperdx/pull/2925",
 			Fix:         "Use the 2020-12 form: prefixItems for a tuple, and a number for exclusiveMinimum and exclusiveMaximum.",
 		},
 	},
@@ -137,7 +137,7 @@ var clientRules = []clientRule{
 		Rule: check.Rule{
 			ID: "client.gemini-array-items", Level: check.Note,
 			Requirement: "Gemini needs items in the schema of an array.",
-			Source:      "github.com/DEEIX-AI/DEEIX-Chat/issues/546",
+			Source:      "github.com/anomalyco/opencode/issues/48073",
 			Fix:         `Add "items" with the schema of an element.`,
 		},
 	},
@@ -171,11 +171,11 @@ var clientRules = []clientRule{
 		},
 	},
 	{
-		client: "vscode", confirmed: "2026-12-25", maxTools: 128,
+		client: "vscode", confirmed: "2026-12-25", maxTools: 128, tolerated: true,
 		Rule: check.Rule{
 			ID: "client.vscode-tool-count", Level: check.Note,
-			Requirement: "VS Code takes at most 128 tools in a request.",
-			Source:      "github.com/microsoft/vscode/issues/259392",
+			Requirement: "VS Code sends at most 128 tools in a request. With more it warns, and hides some in groups until the model asks.",
+			Source:      "github.com/microsoft/vscode/issues/248021; github.com/microsoft/vscode/issues/260151",
 			Fix:         fixToolCount,
 		},
 	},
@@ -189,10 +189,10 @@ var clientRules = []clientRule{
 		},
 	},
 	{
-		client: "cursor", confirmed: "2026-12-25", maxTools: 80,
+		client: "cursor", confirmed: "2026-12-25", maxTools: 80, tolerated: true,
 		Rule: check.Rule{
 			ID: "client.cursor-tool-count", Level: check.Note,
-			Requirement: "Cursor takes at most 80 tools.",
+			Requirement: "Cursor warns when it has more than 80 tools.",
 			Source:      "github.com/Snowflake-Labs/mcp/issues/77",
 			Fix:         fixToolCount,
 		},

@@ -27,13 +27,12 @@ type field struct {
 	form  form
 }
 
-// form is a demand on a value beyond its kind.
+// form is a demand on a value beyond its kind. Zero is none.
 type form int
 
 const (
-	anyForm form = iota
 	// prose is read by a person or a model.
-	prose
+	prose form = iota + 1
 	wholeNumber
 	fraction
 	resourceURI

@@ -31,10 +31,13 @@ func (j *judge) headers(schema *toolschema.Schema) {
 			j.badHeader(n, "repeats another header of this tool, letter case aside")
 		}
 		taken[strings.ToLower(name)] = true
-		if n.Parent == nil || !chained[n.Index] {
+		switch _, hasOneType := n.Keywords["type"].(string); {
+		case n.Parent == nil || !chained[n.Index]:
 			j.badHeader(n, "is not on a property that only properties keys lead to")
-		} else if !isPrimitive(n, 0) {
+		case !isPrimitive(n, 0):
 			j.badHeader(n, "is on a parameter whose type is not string, integer or boolean")
+		case !hasOneType:
+			j.reportNode(&headerType, inputSchema, n, headerKeyword, check.Textf("is on a parameter that does not name one type itself"))
 		}
 	}
 }

@@ -11,20 +11,24 @@ import (
 	"github.com/dryfit/dryfit/internal/mcplist/toolschema"
 )
 
+// maxSubschemas bounds the work on one listing, however many pages it had.
+const maxSubschemas = 500_000
+
 // judge is the state of one call of [Judge].
 type judge struct {
 	ctx      context.Context
 	revision string
 	opts     Options
 	findings tally.Tally
-	stopped  bool
+	// stopped says why entries are left unjudged, if they are.
+	stopped check.Text
+	// subschemas counts those of all tools so far.
+	subschemas int
 
 	// kind is the list being judged.
 	kind *listKind
 	// seen counts the values that identify the entries of that list.
 	seen map[string]int
-	// patterns remembers which patterns are valid, since tools share them.
-	patterns map[string]bool
 }
 
 // listKind describes one of the four lists.
@@ -68,13 +72,18 @@ func (k *listKind) label(index int, entry jsondoc.Value) (label, name check.Text
 }
 
 func (j *judge) interrupted() bool {
-	j.stopped = j.stopped || j.ctx.Err() != nil
-	return j.stopped
+	switch {
+	case j.subschemas > maxSubschemas:
+		j.stopped = check.Textf("the tools pass the limit of %d subschemas in all, so the rest were not judged", maxSubschemas)
+	case j.ctx.Err() != nil:
+		j.stopped = check.Textf("the check was interrupted or reached its time limit before every entry was judged")
+	}
+	return !j.stopped.IsZero()
 }
 
 func (j *judge) finish() []check.Finding {
-	if j.stopped {
-		j.report(&listUnjudged, "", check.Textf("the check was interrupted or reached its time limit before every entry was judged"))
+	if !j.stopped.IsZero() {
+		j.report(&listUnjudged, "", j.stopped)
 	}
 	findings := j.findings.All()
 	for i, finding := range findings {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/jsondoc"
+	"github.com/dryfit/dryfit/internal/mcplist/ecmaregexp"
 	"github.com/dryfit/dryfit/internal/mcplist/toolschema"
 )
 
@@ -31,11 +32,11 @@ func (j *judge) schema(field string, value jsondoc.Value) {
 		return
 	}
 	for _, n := range schema.Nodes {
-		if j.interrupted() {
+		if j.subschemas++; j.interrupted() {
 			return
 		}
 		faults := j.validity(field, n, rootReported)
-		j.patternsOf(field, n)
+		j.patterns(field, n)
 		j.hiddenInSchema(field, n)
 		if field == inputSchema {
 			j.clientNode(n, faults)
@@ -99,6 +100,15 @@ func (j *judge) protocolDefines(fault toolschema.Fault) bool {
 		return fault.Keyword == "properties" || fault.Keyword == "required"
 	}
 	return n.Parent.Parent == nil && n.Keyword == "properties" && fault.Keyword == ""
+}
+
+func (j *judge) patterns(field string, n *toolschema.Node) {
+	if pattern, ok := n.Keywords["pattern"].(string); ok && !ecmaregexp.Valid(pattern) {
+		j.reportNode(&schemaPattern, field, n, "pattern", check.Textf("is not an ECMAScript regular expression"))
+	}
+	if n.Keyword == "patternProperties" && !ecmaregexp.Valid(n.Key) {
+		j.reportNode(&schemaPattern, field, n, "", check.Textf("its key is not an ECMAScript regular expression"))
+	}
 }
 
 func (j *judge) references(field string, schema *toolschema.Schema) {

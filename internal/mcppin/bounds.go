@@ -45,8 +45,7 @@ func number(value any) *big.Rat {
 	if !ok {
 		return nil
 	}
-	exact, _ := new(big.Rat).SetString(string(toolschema.Tame(text)))
-	return exact
+	return toolschema.Exact(text)
 }
 
 // tighter reports whether b excludes something that other allows.

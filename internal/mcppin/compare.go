@@ -27,6 +27,8 @@ type comparison struct {
 	findings tally.Tally
 	// reported counts the findings so far, kept or not.
 	reported int
+	// spent counts the steps that input schemas have taken so far.
+	spent int
 }
 
 type listKind struct {
@@ -212,6 +214,10 @@ func unionOfKeys[V any](a, b map[string]V) []string {
 
 func (c *comparison) inputSchema(before, after string) {
 	const pointer = "/inputSchema"
+	if c.spent > maxTotalSteps {
+		c.report(&compareLimit, pointer, check.Textf("changed, after other tools reached the limit on the work of one comparison"))
+		return
+	}
 	defer toolschema.Reserve(len(before) + len(after))()
 	pinned, errPinned := toolschema.Parse(parseField(before), toolschema.Unnamed)
 	now, errNow := toolschema.Parse(parseField(after), toolschema.Unnamed)
@@ -220,8 +226,10 @@ func (c *comparison) inputSchema(before, after string) {
 		c.report(&compareLimit, pointer, check.Textf("changed, and is over the limit on the size or depth of a schema"))
 		return
 	}
-	d := newDiffer(len(before) + len(after))
+	allowed := stepsFor(len(before) + len(after))
+	d := newDiffer(allowed)
 	root := d.run(pinned.Root, now.Root)
+	c.spent += allowed - d.steps + len(pinned.Nodes) + len(now.Nodes)
 	if d.exhausted() {
 		c.report(&compareLimit, pointer, check.Textf("changed, and its alternatives pass the limit on the work of one comparison"))
 		return

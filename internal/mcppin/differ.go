@@ -19,6 +19,8 @@ const (
 	baseSteps    = 20_000
 	stepsPerByte = 20
 	maxSteps     = 5_000_000
+	// maxTotalSteps is shared by all the tools of one server.
+	maxTotalSteps = 4 * maxSteps
 	// stepsPerPair stands for the memory that a pair or a match takes.
 	stepsPerPair = 20
 )
@@ -114,9 +116,12 @@ func (s step) String() string {
 	return "/" + s.keyword + "/" + toolschema.Token(*s.name)
 }
 
-func newDiffer(size int) *differ {
+// stepsFor returns the limit for two schemas of this size in all.
+func stepsFor(size int) int { return min(baseSteps+stepsPerByte*size, maxSteps) }
+
+func newDiffer(steps int) *differ {
 	return &differ{
-		steps: min(baseSteps+stepsPerByte*size, maxSteps), seed: maphash.MakeSeed(),
+		steps: steps, seed: maphash.MakeSeed(),
 		aString: &node{Index: -1, Keywords: map[string]any{"type": "string"}},
 		pairs:   map[pairKey]*pair{}, matches: map[matchKey]*match{},
 		alternatives: map[*node][]*shape{}, shapes: map[shapeKey]*shape{},

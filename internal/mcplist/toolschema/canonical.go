@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"math/big"
 	"slices"
 	"strconv"
 	"strings"
@@ -102,13 +103,14 @@ func canonicalNumber(text string) string {
 	return digits
 }
 
-// Tame returns a number that exact arithmetic can afford. One with hundreds of
-// digits, or an exponent beyond a float's, becomes the nearest such number.
-func Tame(number json.Number) json.Number {
-	if len(number) <= 64 && !strings.ContainsAny(string(number), "eE") {
-		return number
+// Exact returns the value of a number. One with hundreds of digits, or with an
+// exponent, is first rounded to a float, so that arithmetic on it stays cheap.
+func Exact(number json.Number) *big.Rat {
+	text := string(number)
+	if len(text) > 64 || strings.ContainsAny(text, "eE") {
+		f, _ := strconv.ParseFloat(text, 64) // out of range gives an infinity
+		text = strconv.FormatFloat(max(-math.MaxFloat64, min(f, math.MaxFloat64)), 'g', -1, 64)
 	}
-	f, _ := strconv.ParseFloat(string(number), 64) // out of range gives an infinity
-
-	return json.Number(strconv.FormatFloat(max(-math.MaxFloat64, min(f, math.MaxFloat64)), 'g', -1, 64))
+	exact, _ := new(big.Rat).SetString(text)
+	return exact
 }

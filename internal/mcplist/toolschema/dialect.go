@@ -80,7 +80,9 @@ func (d Dialect) holds(keyword string, value any) holding {
 	_, isList := value.([]any)
 	_, isMap := value.(map[string]any)
 	switch {
-	case d != Unknown && d < since, how == holdsList && !isList, how == holdsMap && !isMap:
+	case d != Unknown && d < since, d == Draft2020 && keyword == "additionalItems":
+		return holdsNone
+	case how == holdsList && !isList, how == holdsMap && !isMap:
 		return holdsNone
 	case keyword == "items" && isList:
 		return holdsList

@@ -8,7 +8,7 @@ import (
 )
 
 // maxURI bounds the URI of a resource, against which references are resolved.
-const maxURI = 2048
+const maxURI = 512
 
 // Resolution says where a reference leads.
 type Resolution int
