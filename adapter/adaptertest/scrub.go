@@ -33,7 +33,9 @@ type hidden struct {
 	isPath      bool
 }
 
-var fakeOutput = regexp.MustCompile(regexp.QuoteMeta(Marker) + `\{.*|\{\\*"argv\\*":.*`)
+// fakeOutput matches the fake agent's line, with or without its marker. Each form
+// starts with a literal, which keeps the search through a long text fast.
+var fakeOutput = []*regexp.Regexp{regexp.MustCompile(Marker + `\{.*`), regexp.MustCompile(`\{\\*"argv\\*":.*`)}
 
 func newScrubber() *scrubber {
 	s := &scrubber{}
@@ -77,7 +79,10 @@ func (s *scrubber) hideSecrets(value any, secret bool) {
 	}
 }
 
-func namesSecret(key string) bool { return strings.HasSuffix(check.Redact(key+"=x"), redacted) }
+// namesSecret asks the redactor about the end of a key, which is what decides.
+func namesSecret(key string) bool {
+	return strings.HasSuffix(check.Redact(key[max(0, len(key)-check.MaxName):]+"=x"), redacted)
+}
 
 func followsSecretFlag(list []any, i int) bool {
 	if i == 0 {
@@ -98,7 +103,9 @@ func (s *scrubber) line(text string) check.Text { return check.Line(s.scrub(text
 func (s *scrubber) name(text string) check.Text { return check.Name(s.scrub(text)) }
 
 func (s *scrubber) scrub(text string) string {
-	text = fakeOutput.ReplaceAllLiteralString(text, "<output of the fake agent>")
+	for _, form := range fakeOutput {
+		text = form.ReplaceAllLiteralString(text, "<output of the fake agent>")
+	}
 	for _, h := range s.hidden {
 		text = h.replaceIn(text)
 	}

@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/dryfit/dryfit/adapter"
 	"github.com/dryfit/dryfit/internal/adapterjson"
@@ -69,12 +70,15 @@ func Read() (*Config, error) {
 	if err != nil {
 		return nil, errorf(CodeBadUserConfig, "%w", err)
 	}
-	// An editor on any system may have saved it.
-	text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
-	if err := config.parse(text); err != nil {
+	if err := config.parse(withLineFeeds(text)); err != nil {
 		return nil, errorf(CodeBadUserConfig, "cannot use %s, and left it as it is: %w", config.Path, err)
 	}
 	return config, nil
+}
+
+// withLineFeeds lets a line comment end where the user's editor shows it ending.
+func withLineFeeds(text []byte) []byte {
+	return []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)))
 }
 
 // ConfiguredPaths returns the path of each registered adapter.
