@@ -122,7 +122,7 @@ func (h hidden) replaceIn(text string) string {
 		switch {
 		case !found:
 			return out.String()
-		case h.isPath && after != "" && strings.Contains("abcdefghijklmnopqrstuvwxyz", after[:1]):
+		case h.isPath && after != "" && 'a' <= after[0] && after[0] <= 'z':
 			out.WriteString(h.text)
 		default:
 			out.WriteString(h.label)

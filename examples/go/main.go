@@ -31,6 +31,13 @@ type example struct {
 	prefix, args []string
 }
 
+// The compiler confirms a method for each declared capability.
+var (
+	_ adapter.Detector        = example{}
+	_ adapter.OneShotLauncher = example{}
+	_ adapter.SessionLauncher = example{}
+)
+
 func (e example) Detect(context.Context, adapter.DetectRequest) (adapter.Detection, error) {
 	path, err := exec.LookPath(e.command)
 	if err != nil {

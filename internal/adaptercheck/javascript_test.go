@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -60,7 +61,7 @@ func requireVerdict(t *testing.T, entry registry.Entry, options adaptertest.Opti
 		t.Fatal(err)
 	}
 	got := ""
-	if problems := append(result.Report.Failures, result.Report.Warnings...); len(problems) > 0 {
+	if problems := slices.Concat(result.Report.Failures, result.Report.Warnings); len(problems) > 0 {
 		got = problems[0].Rule + " " + problems[0].String()
 	}
 	for part := range strings.SplitSeq(want, "*") {

@@ -25,8 +25,8 @@ export function redirectSDK() {
   } else if (typeof Module.register === 'function') {
     Module.register(hooksURL);
   } else {
-    // Before 18.19 and 20.6, hooks can be given only on the command line.
-    const args = ['--experimental-loader', hooksURL, ...process.execArgv];
+    // Before 18.19 and 20.6, hooks can be given only on the command line, and apply only to module input.
+    const args = ['--experimental-loader', hooksURL, '--input-type=module', ...process.execArgv];
     process.exit(spawnSync(process.execPath, args, { stdio: 'inherit' }).status ?? 1);
   }
 }
