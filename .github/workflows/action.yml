@@ -1,0 +1,30 @@
+# Uses the composite action as its users do. actionlint checks this use against
+# the action's inputs.
+name: action
+
+on:
+  pull_request:
+    paths: [action.yml, .github/action.sh]
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+jobs:
+  action:
+    runs-on: ubuntu-latest
+    timeout-minutes: 10
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - id: dryfit
+        uses: ./
+        with:
+          check: adapter
+          args: |
+            examples/manifest/example.json
+            --strict
+      - env:
+          OUTCOME: ${{ steps.dryfit.outputs.outcome }}
+        run: test "$OUTCOME" = compatible

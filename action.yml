@@ -1,0 +1,36 @@
+name: dryfit
+description: Check an MCP server, a coding-agent adapter or a Common Room board, with no side effects.
+
+inputs:
+  check:
+    description: What to check. One of mcp, adapter and board.
+    default: mcp
+  args:
+    description: The arguments of `dryfit check`, one a line. Each line is passed as it is, and no shell reads it.
+    required: true
+  fail-on:
+    description: The best outcome that fails the step. One of review-needed and incompatible.
+    default: review-needed
+
+outputs:
+  outcome:
+    description: One of compatible, review-needed, incompatible and error.
+    value: ${{ steps.check.outputs.outcome }}
+
+runs:
+  using: composite
+  steps:
+    - uses: actions/setup-go@v6
+      with:
+        go-version-file: ${{ github.action_path }}/go.mod
+        cache: false
+    - shell: bash
+      run: go build -C "$GITHUB_ACTION_PATH" -buildvcs=false -o "$RUNNER_TEMP/dryfit-bin/" ./cmd/dryfit
+    # Inputs travel as environment variables, so they never become part of a script.
+    - id: check
+      shell: bash
+      env:
+        DRYFIT_CHECK: ${{ inputs.check }}
+        DRYFIT_ARGS: ${{ inputs.args }}
+        DRYFIT_FAIL_ON: ${{ inputs.fail-on }}
+      run: bash "$GITHUB_ACTION_PATH/.github/action.sh" "$RUNNER_TEMP/dryfit-bin/dryfit"

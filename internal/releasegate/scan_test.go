@@ -1,0 +1,30 @@
+package main
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/dryfit/dryfit/internal/render"
+	"github.com/dryfit/dryfit/internal/testenv"
+)
+
+func TestTheRealFilesPassTheScan(t *testing.T) {
+	if err := checkAndScan(testenv.Build(t, "./cmd/dryfit"), "", t.TempDir()); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestTheScansCanFail(t *testing.T) {
+	for _, report := range []string{`{`, `{"a": "Cookie"}`, `{"a": "https://a.example/?q"}`, `{"a": "sk-abcdefghijkl"}`} {
+		if scanReport([]byte(report)) == nil {
+			t.Errorf("%s passed", report)
+		}
+	}
+	badge := string(render.BoardBadge.SVG(time.Now()))
+	for _, addition := range []string{`<script/>`, `<use href="a.svg"/>`, `<g onload="a()"/>`, `<text>Certified</text>`, `<g>`} {
+		if scanBadge([]byte(strings.Replace(badge, "</svg>", addition+"</svg>", 1))) == nil {
+			t.Errorf("a badge with %s passed", addition)
+		}
+	}
+}

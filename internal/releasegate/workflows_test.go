@@ -1,0 +1,88 @@
+package main
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/dryfit/dryfit/internal/testenv"
+)
+
+// The workflows keep their logic in scripts, so that it can be tested without GitHub.
+
+func script(t *testing.T, dir string, env []string, name string, args ...string) (output string, exitCode int) {
+	t.Helper()
+	if runtime.GOOS == "windows" {
+		t.Skip("these scripts are tested on Unix")
+	}
+	cmd := exec.Command(testenv.Program(t, "bash"), append([]string{filepath.Join(testenv.Root(t), name)}, args...)...)
+	cmd.Dir, cmd.Env = dir, append(env, "PATH="+os.Getenv("PATH"), "HOME="+dir)
+	out, _ := cmd.Output()
+	return string(out), cmd.ProcessState.ExitCode()
+}
+
+func write(t *testing.T, path, content string) {
+	t.Helper()
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(path, []byte(content), 0o755); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestWhenTheMatrixRuns(t *testing.T) {
+	testenv.IsolateHome(t)
+	repo := t.TempDir()
+	git := func(args ...string) {
+		args = append([]string{"-C", repo, "-c", "user.name=test", "-c", "user.email=test@example.test"}, args...)
+		if out, err := exec.Command(testenv.Program(t, "git"), args...).CombinedOutput(); err != nil {
+			t.Fatalf("git %v: %v\n%s", args, err, out)
+		}
+	}
+	git("init", "--quiet")
+	for _, content := range []string{"1.0.0\n", "1.1.0\n", "1.1.0\n\n"} {
+		write(t, filepath.Join(repo, "internal", "version", "VERSION"), content)
+		git("add", ".")
+		git("commit", "--quiet", "--message", "Change")
+	}
+	for env, want := range map[string]string{
+		"BASE=HEAD~1":   "run=false\n",
+		"BASE=HEAD~2":   "run=true\n",
+		"BASE=00000000": "run=true\n",
+		"BASE=HEAD GITHUB_EVENT_NAME=workflow_dispatch":        "run=true\n",
+		"BASE=HEAD GITHUB_REF_TYPE=tag GITHUB_REF_NAME=v1.1.0": "run=true\n",
+		"BASE=HEAD GITHUB_REF_TYPE=tag GITHUB_REF_NAME=v1.2.0": "",
+	} {
+		if got, code := script(t, repo, strings.Fields(env), ".ci/needs-acceptance"); got != want || (code == 0) != (want != "") {
+			t.Errorf("%s gave %q and exit %d, want %q", env, got, code, want)
+		}
+	}
+}
+
+func TestTheActionPassesInputsAsText(t *testing.T) {
+	for failOn, wantCode := range map[string]int{"review-needed": 2, "incompatible": 0} {
+		dir := t.TempDir()
+		write(t, filepath.Join(dir, "dryfit"), "#!/bin/sh\nprintf '<%s>' \"$@\"\nexit 2\n")
+		_, code := script(t, dir, []string{
+			"DRYFIT_CHECK=mcp", "DRYFIT_FAIL_ON=" + failOn, "DRYFIT_ARGS=a b; $(touch ran)\r\n\n*\n`touch ran`",
+			"GITHUB_STEP_SUMMARY=summary", "GITHUB_OUTPUT=output",
+		}, ".github/action.sh", "./dryfit")
+		summary, _ := os.ReadFile(filepath.Join(dir, "summary"))
+		output, _ := os.ReadFile(filepath.Join(dir, "output"))
+		if want := "<check><mcp><--format><markdown><a b; $(touch ran)><*><`touch ran`>\n"; string(summary) != want || string(output) != "outcome=review-needed\n" || code != wantCode {
+			t.Errorf("fail-on %s gave exit %d, %q and %q", failOn, code, summary, output)
+		}
+	}
+}
+
+func TestSnapshotsCarryTheProductsVersion(t *testing.T) {
+	config, _ := os.ReadFile(filepath.Join(testenv.Root(t), ".goreleaser.yaml"))
+	version, _ := os.ReadFile(filepath.Join(testenv.Root(t), "internal", "version", "VERSION"))
+	if want := `version_template: "` + strings.TrimSpace(string(version)) + `-snapshot.`; !strings.Contains(string(config), want) {
+		t.Errorf(".goreleaser.yaml lacks %s", want)
+	}
+}

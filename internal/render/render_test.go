@@ -1,0 +1,133 @@
+package render
+
+import (
+	"bytes"
+	"encoding/json"
+	"encoding/xml"
+	"io"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/testenv"
+)
+
+var (
+	failing  = check.Rule{ID: "a.broken", Level: check.Fail, Requirement: "It is whole.", Source: "A, section 1", Fix: "Mend <it> with $ref_1."}
+	doubtful = check.Rule{ID: "a.odd", Level: check.Review, Requirement: "It is usual.", Source: "A", Revisions: []string{"1", "2", "3"}, Fix: "Look at it."}
+	notable  = check.Rule{ID: "b.size", Level: check.Note, Requirement: "It is small.", Source: "B", Fix: "Nothing."}
+)
+
+func document(hostileName string) Document {
+	name := check.Name(hostileName)
+	var repeated []check.Finding
+	for i := range 22 {
+		finding := doubtful.At(check.Textf("tool%d: /name", i), "is odd")
+		finding.Entry = check.Textf("tool%d", i)
+		repeated = append(repeated, finding)
+	}
+	waived := failing.At(check.Textf("old"), "is broken")
+	waived.Level, waived.Waived = check.Note, true
+	return Document{Check: "mcp", Version: "1.2.3", Outcome: check.Incompatible, Rules: []check.Rule{failing, doubtful, notable}, Targets: []Target{
+		{Name: check.Textf("https://a.example:8443/%s", name), Outcome: check.Incompatible, ElapsedMs: 1200, Facts: []check.Text{name, {}, Count(22, "tool")},
+			Findings: append(repeated, notable.At(check.Text{}, "is large"), failing.At(name, "is broken by %s", name), waived),
+			Rows:     []Row{{"clients", check.Textf("only on the console")}}},
+		{Name: check.Textf("stepped"), Outcome: check.Incompatible, Steps: []Step{
+			{Name: "first", Status: check.StatusPassed, Detail: name, ElapsedMs: 100},
+			{Name: "the-second", Status: check.StatusFailed, Findings: []check.Finding{
+				failing.At(check.Textf("items[2].id"), "is broken in a way that takes a good many words to explain to anyone")}},
+			{Name: "third", Status: check.StatusSkipped, Detail: check.Textf("the second failed")},
+		}},
+		{Name: check.Textf("stdio:fine"), Outcome: check.Compatible, Facts: []check.Text{name}},
+		{Name: check.Textf("stdio:off"), Outcome: check.Skipped, Facts: []check.Text{check.Textf("it is disabled")}},
+	}}
+}
+
+func rendered(t interface{ Fatal(...any) }, write func(io.Writer, Document) error, doc Document) string {
+	var out bytes.Buffer
+	if err := write(&out, doc); err != nil {
+		t.Fatal(err)
+	}
+	return out.String()
+}
+
+func textIn(style Style) func(io.Writer, Document) error {
+	return func(w io.Writer, doc Document) error { return Text(w, doc, style) }
+}
+
+func TestFormats(t *testing.T) {
+	for file, write := range map[string]func(io.Writer, Document) error{
+		"plain.txt": textIn(Style{}), "terminal.txt": textIn(Style{Color: true, Width: 60}),
+		"junit.xml": JUnit, "summary.md": Markdown,
+		"sarif.json": func(w io.Writer, doc Document) error {
+			doc.Targets[0].Findings = doc.Targets[0].Findings[21:] // SARIF groups nothing
+			return SARIF(w, doc)
+		},
+		"rules.txt": func(w io.Writer, doc Document) error { return RulesText(w, doc.Rules, Style{}) },
+		"rules.md":  func(w io.Writer, doc Document) error { return RulesMarkdown(w, doc.Rules) },
+	} {
+		got := rendered(t, write, document("<img src=x>]]>|`[a](b)\x00"))
+		testenv.Golden(t, "testdata/"+file, strings.ReplaceAll(got, "\x1b", "␛"))
+	}
+}
+
+// outsideCode returns Markdown without its code spans, by the CommonMark rule that
+// a span ends at the next run of as many backticks.
+func outsideCode(markdown string) string {
+	var outside strings.Builder
+	for line := range strings.Lines(markdown) {
+		fence := ""
+		for _, token := range regexp.MustCompile("`+|[^`]+").FindAllString(line, -1) {
+			switch {
+			case fence == "" && token[0] == '`':
+				fence = token
+			case fence == "":
+				outside.WriteString(token)
+			case token == fence:
+				fence = ""
+			}
+		}
+	}
+	return outside.String()
+}
+
+func TestANameStaysTextInEveryFormat(t *testing.T) {
+	plain := document("name")
+	testenv.Property(t, func(t *rapid.T) {
+		pieces := rapid.SampledFrom([]string{"`", "``", "|", `\`, "<b>", "]]>", "&", `"`, "[a](b)", "\n# ", "\x1b[2J", "\x00", "\uffff", "@me", " ", "é"})
+		doc := document("x" + strings.Join(rapid.SliceOfN(pieces, 0, 8).Draw(t, "name"), ""))
+
+		markdown, plainMarkdown := rendered(t, Markdown, doc), rendered(t, Markdown, plain)
+		if outsideCode(markdown) != outsideCode(plainMarkdown) {
+			t.Fatalf("the name left its code span:\n%s", markdown)
+		}
+		if err := xml.Unmarshal([]byte(rendered(t, JUnit, doc)), new(junitSuites)); err != nil {
+			t.Fatal(err)
+		}
+		if sarif := rendered(t, SARIF, doc); !json.Valid([]byte(sarif)) || regexp.MustCompile(`"text": ".*[^\\]\]\(`).MatchString(sarif) {
+			t.Fatalf("the name became a link:\n%s", sarif)
+		}
+		if text := rendered(t, textIn(Style{}), doc); strings.Contains(text, "\x1b") || strings.Count(text, "\n") != strings.Count(rendered(t, textIn(Style{}), plain), "\n") {
+			t.Fatalf("the name changed the terminal's lines:\n%s", text)
+		}
+	})
+}
+
+func TestBadges(t *testing.T) {
+	passed := time.Date(2026, 12, 31, 23, 0, 0, 0, time.FixedZone("", -3600))
+	for file, badge := range map[string]Badge{"board.svg": BoardBadge, "mcp.svg": MCPBadge, "adapter.svg": AdapterBadge} {
+		svg := badge.SVG(passed)
+		testenv.Golden(t, "testdata/"+file, string(svg))
+		rest := strings.Replace(string(svg), "http://www.w3.org/2000/svg", "", 1)
+		if found := regexp.MustCompile(`(?i)script|href|<image|url\(|@import|http|\bid=|certified|secure|official|endorsed`).FindString(rest); found != "" {
+			t.Errorf("%s holds %q", file, found)
+		}
+		if err := xml.Unmarshal(svg, new(struct{})); err != nil {
+			t.Errorf("%s: %v", file, err)
+		}
+	}
+}
