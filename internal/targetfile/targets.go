@@ -60,6 +60,7 @@ func parseTargets(text string, validate func(string) error) ([]Row, error) {
 		return nil, errors.New("it is JSON; pass a client's configuration with --config")
 	}
 	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimRight(text, "\x1a"))
+	text = withoutFence(text)
 	c := collector{validate: validate}
 	if h, found := findHeader(text); found {
 		c.table(h)
@@ -70,6 +71,16 @@ func parseTargets(text string, validate func(string) error) ([]Row, error) {
 		}
 	}
 	return c.result()
+}
+
+// withoutFence blanks the lines of a Markdown code fence around pasted text.
+func withoutFence(text string) string {
+	const fence = "```"
+	opening, rest, _ := strings.Cut(text, "\n")
+	if body, closed := strings.CutSuffix(strings.TrimRight(rest, " \n"), fence); closed && strings.HasPrefix(opening, fence) {
+		return "\n" + body
+	}
+	return text
 }
 
 // collector gathers the rows of a file and what is wrong with them.

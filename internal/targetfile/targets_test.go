@@ -39,13 +39,14 @@ func refuseFTP(url string) error {
 
 // targetFiles maps a file to its rows as "line=URL", with A and B for two URLs.
 var targetFiles = map[string]string{
-	"A\nB":                                  "1=A 2=B",
-	"\ufeff# ours\r\n\r\n  A \r\nB # b\r\n": "3=A 4=B",
-	"A\rB\r\x1a":                            "1=A 2=B",
-	"\"A\"\n,,\nB,,\n":                      "1=A 3=B",
-	"A?ids=1,2;3#x\nA\nA":                   "1=A?ids=1,2;3#x 2=A 3=A",
-	"a.example/mcp\nlocalhost:3000\n127.0.0.1":                     "1=a.example/mcp 2=localhost:3000 3=127.0.0.1",
-	"Servers\nURL\nA?x=1,2\n\"B\"":                                 "3=A?x=1,2 4=B",
+	"```csv\nname,url\na,A\n```\n":             "3=A",
+	"A\nB":                                     "1=A 2=B",
+	"\ufeff# ours\r\n\r\n  A \r\nB # b\r\n":    "3=A 4=B",
+	"A\rB\r\x1a":                               "1=A 2=B",
+	"\"A\"\n,,\nB,,\n":                         "1=A 3=B",
+	"A?ids=1,2;3#x\nA\nA":                      "1=A?ids=1,2;3#x 2=A 3=A",
+	"a.example/mcp\nlocalhost:3000\n127.0.0.1": "1=a.example/mcp 2=localhost:3000 3=127.0.0.1",
+	"Servers\nURL\nA?x=1,2\n\"B\"":             "3=A?x=1,2 4=B",
 	"Our servers\r\n\r\nName;URL\r\na, b; A\r\n;\r\nb;B\u00a0\r\n": "4=A 6=B",
 	"sep=,\n\" Url \" , name\n \"A\" , 5\" disk\nB":                "3=A 4=B",
 	"name\turl\tnote\n\tA\t\nb\tB\tx,y":                            "2=A 3=B",

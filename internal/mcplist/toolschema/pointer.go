@@ -2,6 +2,7 @@ package toolschema
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"github.com/dryfit/dryfit/check"
 )
@@ -11,6 +12,10 @@ const maxPath = 240
 
 // Token returns a name as a step of a JSON Pointer, sanitized and cut as names are.
 func Token(name string) string {
+	// One name can be in thousands of findings, and sanitizing a long one is slow.
+	if longest := utf8.UTFMax * check.MaxName; len(name) > longest {
+		name = strings.ToValidUTF8(name[:longest], "") + "…"
+	}
 	return strings.ReplaceAll(strings.ReplaceAll(check.Name(name).String(), "~", "~0"), "/", "~1")
 }
 
