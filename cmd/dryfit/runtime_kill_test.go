@@ -33,12 +33,12 @@ func TestRandomKillsLeaveReadableStateAndNoProcess(t *testing.T) {
 	sockets := testenv.TempDir(t)
 	p.env = append(p.env, "TMPDIR="+sockets)
 	configure := p.configure("generic-cli", "/bin/sh", "-c", killedAgent)
-	start := time.Now()
-	p.run("task", "list")
-	// Kills are spread over the time that commands take on this machine.
-	scale := min(time.Since(start), 20*time.Millisecond)
 	killAtRandom := func(random *rand.Rand, args ...string) {
-		ctx, cancel := context.WithTimeout(t.Context(), time.Duration(float64(scale<<random.IntN(8))*random.Float64()))
+		// Kills are spread over the time that commands take under the present load.
+		start := time.Now()
+		_ = p.command(t.Context(), "task", "list").Run()
+		span := min(time.Since(start)<<random.IntN(6), time.Second)
+		ctx, cancel := context.WithTimeout(t.Context(), time.Duration(float64(span)*random.Float64()))
 		defer cancel()
 		out, _ := p.command(ctx, args...).Output()
 		if strings.Contains(string(out), `"STATE_DAMAGED"`) || strings.Contains(string(out), `"STATE_REFUSED"`) {
@@ -52,8 +52,11 @@ func TestRandomKillsLeaveReadableStateAndNoProcess(t *testing.T) {
 			for range 5 {
 				killAtRandom(random, configure...)
 			}
-			_ = p.command(t.Context(), configure...).Run() // a failure shows below, as no work done
-			for range 40 {
+			// A failure of these shows below, as no work done.
+			_ = p.command(t.Context(), configure...).Run()
+			_ = p.command(t.Context(), "task", "create", "--agent", "dev", "--spec", "Work").Run()
+			_ = p.command(t.Context(), "session", "open", "--agent", "dev").Run()
+			for range 30 {
 				report, err := inspect.Inspect(p.root, "")
 				if err != nil {
 					t.Error(err)

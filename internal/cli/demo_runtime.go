@@ -6,9 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/signal"
 	"path/filepath"
 	"strconv"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/dryfit/dryfit/internal/bus"
@@ -21,6 +23,9 @@ import (
 // temporary folder that is both the project and the user's home.
 func (a *app) runtimeDemo(ctx context.Context) (err error) {
 	a.scene("A task on a fake agent, in a temporary project")
+	// Some supervisors signal twice, and the second must not cut the cleaning up short.
+	ctx, release := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	defer release()
 	temp, err := os.MkdirTemp("", "dryfit-demo-")
 	if err != nil {
 		return err

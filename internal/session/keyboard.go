@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/dryfit/dryfit/internal/pty"
@@ -22,12 +21,12 @@ var errStalled = errors.New("the input was not read")
 // blocks and cannot be cancelled, so one goroutine does them all, a chunk at a time.
 type keyboard struct {
 	chunks chan []byte
-	// whole keeps the answer to a query out of the middle of a paste.
-	whole sync.Mutex
+	// sending has room for one, which keeps the answer to a query out of a paste.
+	sending chan struct{}
 }
 
 func newKeyboard(terminal *pty.Terminal) *keyboard {
-	k := &keyboard{chunks: make(chan []byte)}
+	k := &keyboard{chunks: make(chan []byte), sending: make(chan struct{}, 1)}
 	go func() {
 		for chunk := range k.chunks {
 			if len(chunk) > 0 {
@@ -40,8 +39,12 @@ func newKeyboard(terminal *pty.Terminal) *keyboard {
 
 // send returns when the terminal has taken all the keys.
 func (k *keyboard) send(ctx context.Context, keys []byte) error {
-	k.whole.Lock()
-	defer k.whole.Unlock()
+	select {
+	case k.sending <- struct{}{}:
+		defer func() { <-k.sending }()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
 	// The empty chunk at the end is taken only once the one before it is written.
 	for _, chunk := range append(slices.Collect(slices.Chunk(keys, chunkSize)), nil) {
 		select {
