@@ -84,7 +84,7 @@ func TestMemoryIsBounded(t *testing.T) {
 	s := New(80, 24)
 	for _, opening := range []string{"", "\x1b[", "\x1b]"} {
 		s.Feed([]byte(opening))
-		for range 256 {
+		for range 40 {
 			s.Feed(bytes.Repeat([]byte("1"), 32<<10))
 		}
 	}

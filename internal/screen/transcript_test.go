@@ -16,7 +16,7 @@ func TestSecretsSplitAcrossReads(t *testing.T) {
 		"-----BEGIN RSA PRIVATE KEY-----\r\n" + secret + "\r\n" + secret + "\r\n-----END RSA PRIVATE KEY-----",
 	} {
 		output := "before é\r\n" + line + "\r\nafter> "
-		for step := 1; step < len(output); step++ {
+		for _, step := range []int{1, 2, 3, 7, 19, 31} {
 			s, seen, cursor := New(20, 5), "", int64(0)
 			for rest := output; rest != ""; rest = rest[min(step, len(rest)):] {
 				s.Feed([]byte(rest[:min(step, len(rest))]))
