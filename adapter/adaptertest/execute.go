@@ -5,6 +5,7 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/dryfit/dryfit/adapter"
 	"github.com/dryfit/dryfit/internal/adapterhost"
@@ -15,9 +16,26 @@ import (
 // maxFakeOutput holds the longest arguments that a plan may have, escaped as JSON.
 const maxFakeOutput = 8 << 20
 
-// execute starts a kind's plan for the fixture's prompt, and compares what the fake
-// agent received with what was planned.
-func (s *suite) execute(ctx context.Context, kind *launchKind) string {
+// checkProcess reports on the start of one kind's plan. The first call starts both
+// kinds side by side, since starting Node.js is most of a check's time.
+func (s *suite) checkProcess(ctx context.Context, kind *launchKind) string {
+	s.executeOnce.Do(func() {
+		var running sync.WaitGroup
+		for _, kind := range []*launchKind{&s.oneShot, &s.session} {
+			if kind.notExecuted = s.whyNotExecute(kind); kind.notExecuted == "" {
+				running.Go(func() { kind.processErr = s.execute(ctx, kind) })
+			}
+		}
+		running.Wait()
+	})
+	if kind.notExecuted == "" && kind.observation.Executed {
+		s.report.Fixture.Spawned++
+	}
+	s.passes(kind.processErr)
+	return kind.notExecuted
+}
+
+func (s *suite) whyNotExecute(kind *launchKind) string {
 	switch {
 	case !kind.declared:
 		return notDeclared
@@ -28,6 +46,12 @@ func (s *suite) execute(ctx context.Context, kind *launchKind) string {
 	case kind.valid == nil:
 		return "the plan is not valid"
 	}
+	return ""
+}
+
+// execute starts a kind's plan for the fixture's prompt, and compares what the fake
+// agent received with what was planned.
+func (s *suite) execute(ctx context.Context, kind *launchKind) error {
 	plan, stdin := kind.valid, ""
 	if kind.observation.PromptDelivery != "argument" {
 		stdin = samplePrompt
@@ -37,24 +61,18 @@ func (s *suite) execute(ctx context.Context, kind *launchKind) string {
 	cmd.Dir, cmd.Env, cmd.Stdin = s.fixture.Root, s.fixture.environment(), strings.NewReader(stdin)
 	// A short deadline for the adapter is no reason to hurry the kit's own program.
 	run, err := executable.Run(ctx, cmd, max(s.options.Timeout, adapterhost.DefaultTimeout), maxFakeOutput)
-	if cmd.Process != nil {
-		s.report.Fixture.Spawned++
-		kind.observation.Executed = true
-	}
-	failed := func(code adapter.Code, format string, args ...any) {
-		s.fail(adapter.Errorf(code, kind.method(), format, args...))
-	}
+	kind.observation.Executed = cmd.Process != nil
 	switch seen, printed := fakeagent.Parse(run.Stdout); {
 	case err != nil:
-		failed(adapter.CodeProcessFailed, "its process failed: %w", err)
+		return adapter.Errorf(adapter.CodeProcessFailed, kind.method(), "its process failed: %w", err)
 	case run.ExitCode != 0:
-		failed(adapter.CodeProcessFailed, "its process exited with code %d", run.ExitCode)
+		return adapter.Errorf(adapter.CodeProcessFailed, kind.method(), "its process exited with code %d", run.ExitCode)
 	case !printed:
-		failed(adapter.CodeProcessFailed, "its process did not print the fake agent's line")
+		return adapter.Errorf(adapter.CodeProcessFailed, kind.method(), "its process did not print the fake agent's line")
 	case !executable.SamePath(seen.Cwd, s.fixture.Root):
-		failed(adapter.CodeProcessFailed, "its process ran outside the root")
+		return adapter.Errorf(adapter.CodeProcessFailed, kind.method(), "its process ran outside the root")
 	case !slices.Equal(seen.Argv, plan.Args) || seen.Stdin != stdin:
-		failed(adapter.CodeInputMismatch, "its process received other arguments or input than were planned")
+		return adapter.Errorf(adapter.CodeInputMismatch, kind.method(), "its process received other arguments or input than were planned")
 	}
-	return ""
+	return nil
 }

@@ -19,6 +19,9 @@ type launchKind struct {
 	// valid is the plan for the fixture's prompt, if the validator accepted it.
 	valid       *adapter.Plan
 	observation *LaunchObservation
+	// notExecuted says why that plan was not started, and processErr how it failed.
+	notExecuted string
+	processErr  error
 }
 
 func (k *launchKind) method() string {

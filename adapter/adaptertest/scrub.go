@@ -40,6 +40,7 @@ var fakeOutput = []*regexp.Regexp{regexp.MustCompile(Marker + `\{.*`), regexp.Mu
 func newScrubber() *scrubber {
 	s := &scrubber{}
 	s.hidePath(os.TempDir(), "<temp>")
+	s.hidePath("/tmp", "<temp>") // in use even where TMPDIR names another folder
 	if home, err := os.UserHomeDir(); err == nil {
 		s.hidePath(home, "<home>")
 	}

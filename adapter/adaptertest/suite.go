@@ -7,6 +7,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/dryfit/dryfit/adapter"
 	"github.com/dryfit/dryfit/check"
@@ -36,8 +37,8 @@ var steps = []step{
 	{"one-shot-launch-result", false, func(s *suite, ctx context.Context) string { return s.checkPlans(ctx, &s.oneShot) }},
 	{"persistent-launch-result", false, func(s *suite, ctx context.Context) string { return s.checkPlans(ctx, &s.session) }},
 	{"initial-input", false, (*suite).checkInitialInput},
-	{"one-shot-process", false, func(s *suite, ctx context.Context) string { return s.execute(ctx, &s.oneShot) }},
-	{"persistent-process", false, func(s *suite, ctx context.Context) string { return s.execute(ctx, &s.session) }},
+	{"one-shot-process", false, func(s *suite, ctx context.Context) string { return s.checkProcess(ctx, &s.oneShot) }},
+	{"persistent-process", false, func(s *suite, ctx context.Context) string { return s.checkProcess(ctx, &s.session) }},
 }
 
 const notDeclared = "the capability is not declared"
@@ -61,6 +62,7 @@ type suite struct {
 	sent []string
 	// deliveryFaults wait for the check initial-input.
 	deliveryFaults []*planFault
+	executeOnce    sync.Once
 }
 
 func newSuite(id string, options Options) *suite {

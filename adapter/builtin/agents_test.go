@@ -34,7 +34,7 @@ func TestRealParsers(t *testing.T) {
 		{"claude-code", "claude", `Not logged in|Input must be provided`, `unknown option`, []string{"-p", prompt}},
 		{"gemini-cli", "gemini", `set an Auth method|cannot be used when input is piped`, `Not enough arguments`, []string{"-p", prompt}},
 		{"copilot-cli", "copilot", `No authentication information`, `Invalid command format`, []string{"-p", prompt}},
-		{"opencode", "opencode", `> build|\x1b\[\?1049h`, `Positionals:`, []string{"run", prompt}},
+		{"opencode", "opencode", `> build|\x1b\[\?(1049|2026)h`, `Positionals:`, []string{"run", prompt}},
 		{"qwen-code", "qwen", `No auth type is selected|cannot be used when input is piped`, `Unknown arguments`, []string{"-p", prompt}},
 	} {
 		t.Run(c.id, func(t *testing.T) {
@@ -69,7 +69,7 @@ func TestRealParsers(t *testing.T) {
 func offline(t *testing.T, root, stdin, want string, argv ...string) string {
 	t.Helper()
 	home := t.TempDir()
-	log, err := os.Create(filepath.Join(home, "output"))
+	log, err := os.OpenFile(filepath.Join(home, "output"), os.O_CREATE|os.O_WRONLY|os.O_APPEND, 0o600)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -55,8 +55,7 @@ func defineManifest(document jsondoc.Value, dir string) (adapter.Descriptor, err
 	if manifest.Has("session") {
 		session := manifest.Object("session")
 		session.Only("args")
-		session.Require("args")
-		c.session = readTemplate(session, "args")
+		c.session = append(template{}, readTemplate(session, "args")...)
 	}
 	if err := manifest.Err(); err != nil {
 		return adapter.Descriptor{}, err

@@ -19,7 +19,7 @@ const head = `{"contractVersion": 1, "id": "my-cli", "command": "my", `
 var manifests = map[string]string{
 	head + `"oneShot": {"args": ["{prompt}", "{\"a\": 1}"]}}`:       "",
 	head + `"oneShot": {"stdinArgs": []}, "versionArgs": []}`:       "",
-	head + `"session": {"args": []}, "$schema": "x"}`:               "",
+	head + `"session": {}, "$schema": "x"}`:                         "",
 	"\ufeff// mine\r\n" + head + `"session": {"args": [],},} // ok`: "",
 
 	`[]`:                                      "is an array, and must be an object",

@@ -5,6 +5,8 @@ package adaptercheck
 import (
 	"context"
 	"errors"
+	"path/filepath"
+	"strings"
 
 	"github.com/dryfit/dryfit/adapter"
 	"github.com/dryfit/dryfit/adapter/adaptertest"
@@ -38,10 +40,13 @@ func File(ctx context.Context, entry registry.Entry, options adaptertest.Options
 	if err == nil {
 		return run(ctx, loaded, options), nil
 	}
-	if _, faulty := errors.AsType[*adapter.Error](err); !faulty {
+	fault, faulty := errors.AsType[*adapter.Error](err)
+	if !faulty {
 		return Result{}, err
 	}
-	result := Result{Report: adaptertest.LoadFailure(err), Kind: entry.Kind()}
+	// Where the file is kept is no part of a report.
+	fault.Message = strings.ReplaceAll(fault.Message, entry.Path, filepath.Base(entry.Path))
+	result := Result{Report: adaptertest.LoadFailure(fault), Kind: entry.Kind()}
 	if crash, ok := errors.AsType[*external.LoadError](err); ok {
 		result.Stderr = crash.Stderr
 	}

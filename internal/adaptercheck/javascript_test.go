@@ -178,6 +178,7 @@ func TestNodeMissingOrOld(t *testing.T) {
 
 func BenchmarkCheckJavaScript(b *testing.B) {
 	testenv.Program(b, "node")
+	b.Setenv("NODE_EXTRA_CA_CERTS", "") // it makes each start of Node.js parse certificates
 	entry := registry.Entry{Path: filepath.Join(testenv.Root(b), "examples", "javascript", "example.mjs")}
 	for b.Loop() {
 		if result, err := File(b.Context(), entry, adaptertest.Options{}); err != nil || result.Report.Fixture.Spawned != 2 {
