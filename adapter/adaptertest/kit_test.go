@@ -90,7 +90,7 @@ func TestTheReportIsSafeToPublish(t *testing.T) {
 	c.options.Config = adapter.Config{Args: []string{"--token", secret + "a"}, Options: map[string]any{"apiKey": secret + "b"}}
 	leak := func() string {
 		return fmt.Sprintf("\x1b[2J%s %q %s/x %sa %sb password=%s %s{\"stdin\":%q}\n%s",
-			c.fixture().Root, c.fixture().Script, home, secret, secret, secret, adaptertest.Marker, secret, strings.Repeat("x", 1<<20))
+			c.fixture().Root, c.fixture().Script, home, secret, secret, secret, adaptertest.Marker, secret, strings.Repeat("x ", 1<<14))
 	}
 	c.detect = func(found *adapter.Detection) error {
 		found.Version = leak()

@@ -119,7 +119,7 @@ func FuzzManifest(f *testing.F) {
 			return
 		}
 		instance, _ := descriptor.Definition().Create(t.Context(), adapter.Config{Command: self, Args: []string{"--extra"}})
-		plan, err := instance.(*engine).ResolveSessionLaunch(t.Context(), adapter.LaunchRequest{Root: "r", Agent: "x", Language: "y"})
+		plan, err := instance.(*engine).ResolveSessionLaunch(t.Context(), adapter.LaunchRequest{Root: "/", Agent: "x", Language: "y"})
 		if err != nil || plan.InitialInputConsumed || template(plan.Args).hasPrompt() {
 			t.Fatalf("without a prompt, got %+v, %v", plan, err)
 		}
