@@ -21,8 +21,8 @@ import (
 type Options struct {
 	// Timeout bounds each attempt at a request. 0 means 20 seconds.
 	Timeout time.Duration
-	// RootCAs are the trusted certificates. nil means those of the system.
-	RootCAs *x509.CertPool
+	// ExtraCAs are certificates to trust beside those of the system.
+	ExtraCAs *x509.CertPool
 	// Proxy is the URL of an HTTP proxy, without credentials. Empty means none.
 	Proxy string
 }
@@ -42,7 +42,7 @@ func run(ctx context.Context, baseURL string, opts Options, now func() time.Time
 	if err != nil {
 		return nil, fmt.Errorf("the base URL cannot be used: %w", err)
 	}
-	httpOptions, err := readonly.NewOptions(opts.Timeout, opts.RootCAs, opts.Proxy)
+	httpOptions, err := readonly.NewOptions(opts.Timeout, opts.ExtraCAs, opts.Proxy)
 	if err != nil {
 		return nil, err
 	}

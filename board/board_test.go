@@ -82,7 +82,7 @@ func TestReportOnAFixedClock(t *testing.T) {
 		}
 	})
 	start := time.Date(2026, 12, 31, 18, 30, 0, 0, time.FixedZone("", -5*3600))
-	report, err := run(t.Context(), s.origin, Options{RootCAs: s.server.Roots}, func() time.Time { return start.Add(time.Duration(passed.Load())) })
+	report, err := run(t.Context(), s.origin, Options{ExtraCAs: s.server.Roots}, func() time.Time { return start.Add(time.Duration(passed.Load())) })
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -116,7 +116,7 @@ func TestACancelledRunHasNoReport(t *testing.T) {
 			testenv.Stall(w, r)
 		}
 	})
-	if report, err := Run(ctx, s.origin, Options{RootCAs: s.server.Roots}); report != nil || !errors.Is(err, context.Canceled) {
+	if report, err := Run(ctx, s.origin, Options{ExtraCAs: s.server.Roots}); report != nil || !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v, %v", report, err)
 	}
 }

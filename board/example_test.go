@@ -18,7 +18,7 @@ func ExampleRun() {
 	}
 	defer server.Close()
 
-	report, err := board.Run(context.Background(), server.Origin, board.Options{RootCAs: server.Roots})
+	report, err := board.Run(context.Background(), server.Origin, board.Options{ExtraCAs: server.Roots})
 	if err != nil {
 		fmt.Println(err)
 		return

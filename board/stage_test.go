@@ -81,7 +81,7 @@ func (s *stage) stream(template string) {
 // check runs the check, and holds it to what it promises in every run.
 func (s *stage) check(t *testing.T) *Report {
 	t.Helper()
-	report, err := Run(t.Context(), s.origin, Options{RootCAs: s.server.Roots, Timeout: s.timeout})
+	report, err := Run(t.Context(), s.origin, Options{ExtraCAs: s.server.Roots, Timeout: s.timeout})
 	if err != nil {
 		t.Fatal(err)
 	}

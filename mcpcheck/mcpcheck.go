@@ -31,8 +31,8 @@ const (
 type Options struct {
 	// Timeout bounds each attempt at a request. 0 means 20 seconds.
 	Timeout time.Duration
-	// RootCAs are the trusted certificates. nil means those of the system.
-	RootCAs *x509.CertPool
+	// ExtraCAs are certificates to trust beside those of the system.
+	ExtraCAs *x509.CertPool
 	// Proxy is the URL of an HTTP proxy, without credentials. Empty means none.
 	Proxy string
 
@@ -110,7 +110,7 @@ func prepare(targets []Target, opts Options) (r *run, err error) {
 		}
 	}
 	r = &run{targets: targets, clients: opts.Clients, jobs: cmp.Or(opts.Jobs, defaultJobs), progress: opts.Progress}
-	if r.http, err = readonly.NewOptions(opts.Timeout, opts.RootCAs, opts.Proxy); err != nil {
+	if r.http, err = readonly.NewOptions(opts.Timeout, opts.ExtraCAs, opts.Proxy); err != nil {
 		return nil, err
 	}
 	if r.waivers, err = parseWaivers(opts.Ignore); err != nil {

@@ -195,7 +195,7 @@ func TestAStuckTargetHoldsUpNoOther(t *testing.T) {
 }
 
 func TestTheTimeLimitOfAWholeExchange(t *testing.T) {
-	defer func(real func(time.Duration) time.Duration) { timeLimit = real }(timeLimit)
+	defer func(usual func(time.Duration) time.Duration) { timeLimit = usual }(timeLimit)
 	timeLimit = func(time.Duration) time.Duration { return 50 * time.Millisecond }
 	requireVerdict(t, checkAll(t, Options{}, urlTarget(t, listen(t, testenv.Stall)))[0], check.Incompatible, ruleTimeLimit.ID)
 }

@@ -19,25 +19,24 @@ var timeLimit = func(timeout time.Duration) time.Duration { return time.Minute +
 func (r *run) checkOne(ctx context.Context, index int, client *readonly.Client) (Result, error) {
 	target := r.targets[index]
 	result := Result{Target: target.shown, Name: target.name}
-	skipped := func(cause check.Text) (Result, error) {
+	skipped := func(cause check.Text) Result {
 		result.Outcome, result.Findings = check.Skipped, []check.Finding{mcpprobe.Skipped(cause)}
-		return result, nil
+		return result
 	}
 	if !target.skip.IsZero() {
-		return skipped(target.skip)
+		return skipped(target.skip), nil
 	}
 
 	start := time.Now()
 	seen, err := r.observe(ctx, target, client)
-	if err == nil {
+	if err == nil && seen.Listing.Revision != "" {
 		judging, cancel := context.WithTimeout(ctx, timeLimit(r.http.Timeout))
 		defer cancel()
-		if seen.Listing.Revision != "" {
-			seen.Findings = append(seen.Findings, mcplist.Judge(judging, seen.Listing, mcplist.Options{Clients: r.clients, HTTP: target.address != nil})...)
-		}
+		options := mcplist.Options{Clients: r.clients, HTTP: target.address != nil}
+		seen.Findings = append(seen.Findings, mcplist.Judge(judging, seen.Listing, options)...)
 	}
 	if ctx.Err() != nil {
-		return skipped(check.Textf("the run was interrupted"))
+		return skipped(check.Textf("the run was interrupted")), nil
 	}
 	if err != nil {
 		return result, err

@@ -21,7 +21,7 @@ import (
 // TestNetworkScripts runs `check board` and `check mcp` against $SOUND, $ODD and
 // $BROKEN. $TRAP is a server that must never be contacted.
 func TestNetworkScripts(t *testing.T) {
-	var certificates []byte
+	files := map[string][]byte{}
 	origins := map[string]string{}
 	for name, change := range map[string]func(*sample.Board){
 		"SOUND": func(*sample.Board) {},
@@ -38,7 +38,8 @@ func TestNetworkScripts(t *testing.T) {
 			}
 			return b
 		})
-		certificates, origins[name] = append(certificates, server.CertPEM...), server.Origin
+		files["ca.pem"] = append(files["ca.pem"], server.CertPEM...)
+		files[strings.ToLower(name)+".pem"], origins[name] = server.CertPEM, server.Origin
 		t.Cleanup(func() {
 			if change == nil && server.Connections() > 0 {
 				t.Error("$TRAP was contacted")
@@ -49,7 +50,12 @@ func TestNetworkScripts(t *testing.T) {
 		for name, origin := range origins {
 			env.Setenv(name, origin)
 		}
-		return os.WriteFile(filepath.Join(env.WorkDir, "ca.pem"), certificates, 0o600)
+		for name, content := range files {
+			if err := os.WriteFile(filepath.Join(env.WorkDir, name), content, 0o600); err != nil {
+				return err
+			}
+		}
+		return nil
 	})
 }
 

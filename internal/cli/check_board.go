@@ -50,7 +50,7 @@ It writes a file only where --report or --badge names one.
 				return err
 			}
 			waiting := a.startProgress("waiting for the board; a free host may be waking")
-			report, err := board.Run(cmd.Context(), baseURL, board.Options{Timeout: network.timeout, RootCAs: roots, Proxy: network.proxy})
+			report, err := board.Run(cmd.Context(), baseURL, board.Options{Timeout: network.timeout, ExtraCAs: roots, Proxy: network.proxy})
 			waiting.stop()
 			if err != nil {
 				return err

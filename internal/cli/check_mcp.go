@@ -78,7 +78,7 @@ func (a *app) checkMCP(cmd *cobra.Command, args []string, f *mcpFlags) (err erro
 	case cmd.Flags().Changed("pin") && options.PinFile == "": // an unset variable must not turn the gate off
 		return usageError(cmd, "--pin needs the path of a file")
 	}
-	if options.RootCAs, err = f.network.prepare(cmd); err != nil {
+	if options.ExtraCAs, err = f.network.prepare(cmd); err != nil {
 		return err
 	}
 	targets, err := f.targets(cmd, args)

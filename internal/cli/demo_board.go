@@ -58,7 +58,7 @@ func (a *app) demoBoard(ctx context.Context) error {
 			b.AddTools(sample.Tool("delete_message", "Deletes a message.", sample.Object{}))
 		}, check.Incompatible},
 	}, func(server *sample.Server) (result, error) {
-		report, err := board.Run(ctx, server.Origin, board.Options{RootCAs: server.Roots})
+		report, err := board.Run(ctx, server.Origin, board.Options{ExtraCAs: server.Roots})
 		if err != nil {
 			return result{}, err
 		}

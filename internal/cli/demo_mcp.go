@@ -21,7 +21,7 @@ func (a *app) demoMCP(ctx context.Context) error {
 		if err != nil {
 			return result{}, err
 		}
-		report, err := mcpcheck.Run(ctx, []mcpcheck.Target{target}, mcpcheck.Options{RootCAs: server.Roots})
+		report, err := mcpcheck.Run(ctx, []mcpcheck.Target{target}, mcpcheck.Options{ExtraCAs: server.Roots})
 		if err != nil {
 			return result{}, err
 		}

@@ -25,8 +25,7 @@ func (f *networkFlags) register(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.proxy, "proxy", "", "connect through the HTTP proxy at `URL`; proxy variables are not read")
 }
 
-// prepare checks the flags and returns the certificates to trust, or nil for
-// those of the system.
+// prepare checks the flags and returns the certificates of --ca-file, or nil.
 func (f *networkFlags) prepare(cmd *cobra.Command) (*x509.CertPool, error) {
 	if f.timeout <= 0 {
 		return nil, usageError(cmd, "--timeout must be above 0")
@@ -38,10 +37,7 @@ func (f *networkFlags) prepare(cmd *cobra.Command) (*x509.CertPool, error) {
 	if err != nil {
 		return nil, fmt.Errorf("--ca-file: %w", err)
 	}
-	roots, err := x509.SystemCertPool()
-	if err != nil {
-		roots = x509.NewCertPool()
-	}
+	roots := x509.NewCertPool()
 	if !roots.AppendCertsFromPEM(pem) {
 		return nil, fmt.Errorf("--ca-file: %s holds no certificate in PEM form (-----BEGIN CERTIFICATE-----)", f.caFile)
 	}

@@ -7,7 +7,6 @@ package readonly
 import (
 	"bytes"
 	"context"
-	"crypto/tls"
 	"errors"
 	"net"
 	"net/http"
@@ -52,7 +51,7 @@ func New(origin Origin, opts Options) *Client {
 		DialContext: func(_ context.Context, network, address string) (net.Conn, error) {
 			return dialer.DialContext(open, network, address)
 		},
-		TLSClientConfig:        &tls.Config{RootCAs: opts.rootCAs, MinVersion: tls.VersionTLS12},
+		TLSClientConfig:        tlsConfig(origin, opts.extraCAs),
 		TLSHandshakeTimeout:    timeout,
 		DisableCompression:     true,
 		MaxConnsPerHost:        opts.MaxConns,

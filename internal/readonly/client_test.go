@@ -171,13 +171,21 @@ func TestConnectionFaults(t *testing.T) {
 	get := func(c *Client) error { return fetch(t.Context(), c, "GET") }
 
 	requireFault(t, get(clientFor(t, testenv.ClosedPort(t), 0, nil, "")), RuleRefused, "refused")
-	requireFault(t, get(clientFor(t, secure.URL, 0, x509.NewCertPool(), "")), RuleTLS, "unknown authority")
+	requireFault(t, get(clientFor(t, secure.URL, 0, nil, "")), RuleTLS, "certificate")
+	requireFault(t, get(clientFor(t, secure.URL, 0, x509.NewCertPool(), "")), RuleTLS, "certificate")
 	requireFault(t, get(clientFor(t, plain.Listener.Addr().String(), 0, nil, "")), RuleTLS, "does not speak TLS")
 	requireFault(t, get(clientFor(t, "http://"+secure.Listener.Addr().String(), 0, nil, "")), RuleMalformed, "speaks https")
 
 	misnamed := clientFor(t, secure.URL, 0, trust(secure), "")
 	misnamed.transport.TLSClientConfig.ServerName = "other.invalid"
 	requireFault(t, get(misnamed), RuleTLS, "another host name")
+
+	// The certificate names 127.0.0.1, and this client believes that it dials 127.0.0.2.
+	misaddressed := clientFor(t, "127.0.0.2", 0, trust(secure), "")
+	misaddressed.transport.DialContext = func(context.Context, string, string) (net.Conn, error) {
+		return net.Dial("tcp", secure.Listener.Addr().String())
+	}
+	requireFault(t, get(misaddressed), RuleTLS, "another host name")
 
 	late := clientFor(t, secure.URL, 0, trust(secure), "")
 	late.transport.TLSClientConfig.Time = func() time.Time { return secure.Certificate().NotAfter.Add(time.Hour) }

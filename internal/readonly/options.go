@@ -23,17 +23,17 @@ type Options struct {
 	// MaxConns bounds the open connections, if it is not 0.
 	MaxConns int
 
-	rootCAs *x509.CertPool
-	proxy   *url.URL
+	extraCAs *x509.CertPool
+	proxy    *url.URL
 }
 
 // NewOptions checks the user's choices. A zero timeout is [DefaultTimeout], nil
-// rootCAs are the system's, and an empty proxy is none.
-func NewOptions(timeout time.Duration, rootCAs *x509.CertPool, proxy string) (Options, error) {
+// extraCAs add nothing to the system's, and an empty proxy is none.
+func NewOptions(timeout time.Duration, extraCAs *x509.CertPool, proxy string) (Options, error) {
 	if timeout < 0 || timeout > maxTimeout {
 		return Options{}, errors.New("the timeout must be above 0 and within the limit of 10 minutes")
 	}
-	opts := Options{Timeout: cmp.Or(timeout, DefaultTimeout), rootCAs: rootCAs}
+	opts := Options{Timeout: cmp.Or(timeout, DefaultTimeout), extraCAs: extraCAs}
 	if proxy == "" {
 		return opts, nil
 	}

@@ -19,7 +19,7 @@ func script(t *testing.T, dir string, env []string, name string, args ...string)
 		t.Skip("these scripts are tested on Unix")
 	}
 	cmd := exec.Command(testenv.Program(t, "bash"), append([]string{filepath.Join(testenv.Root(t), name)}, args...)...)
-	cmd.Dir, cmd.Env = dir, append(env, "PATH="+os.Getenv("PATH"), "HOME="+dir)
+	cmd.Dir, cmd.Env = dir, append([]string{"PATH=" + os.Getenv("PATH"), "HOME=" + dir}, env...)
 	out, _ := cmd.Output()
 	return string(out), cmd.ProcessState.ExitCode()
 }
