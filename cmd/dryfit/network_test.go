@@ -91,7 +91,7 @@ func TestCtrlCLeavesNoFile(t *testing.T) {
 			t.Fatal(err)
 		}
 		<-asked
-		_ = errors.Join(cmd.Process.Signal(os.Interrupt), cmd.Wait())
+		_ = errors.Join(cmd.Process.Signal(os.Interrupt), cmd.Process.Signal(os.Interrupt), cmd.Wait())
 		left, _ := os.ReadDir(dir)
 		if code := cmd.ProcessState.ExitCode(); code != 1 || len(left) > 0 || !strings.Contains(stderr.String(), "interrupted") || !strings.Contains(stdout.String(), printed) {
 			t.Errorf("%s: exit %d, files %v, output %q %q", command, code, left, &stdout, &stderr)

@@ -11,6 +11,7 @@ import (
 	"os/signal"
 	"strings"
 	"syscall"
+	"time"
 	"unicode"
 
 	"github.com/spf13/cobra"
@@ -27,6 +28,10 @@ const (
 	exitIncompatible = 3
 )
 
+// cleanUpTime is how long further signals are caught after the first. People press
+// Ctrl-C twice, and timeout(1) sends its signal twice.
+const cleanUpTime = 3 * time.Second
+
 // errInterrupted ends a command that a signal stopped.
 var errInterrupted = errors.New("interrupted")
 
@@ -41,8 +46,7 @@ type app struct {
 }
 
 // Main runs dryfit with the arguments and streams of this process, and returns
-// its exit code. A first signal cancels the command so that it can clean up; a
-// second one is not caught.
+// its exit code. A signal cancels the command so that it can clean up.
 func Main() int {
 	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
 	if !signal.Ignored(syscall.SIGHUP) { // keep nohup working
@@ -50,7 +54,7 @@ func Main() int {
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), signals...)
 	defer stop()
-	context.AfterFunc(ctx, stop)
+	context.AfterFunc(ctx, func() { time.AfterFunc(cleanUpTime, stop) })
 	return Run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
 }
 

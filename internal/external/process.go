@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"os/exec"
 	"sync"
@@ -36,44 +37,38 @@ type Process struct {
 	// Node is the path of the Node.js that runs a JavaScript module.
 	Node string
 
-	tree          *proc.Tree
-	stdin, stdout *os.File
-	stderr        executable.Head
-	stray         atomic.Int64
+	tree   *proc.Piped
+	stderr executable.Head
+	stray  atomic.Int64
 
 	turn    sync.Mutex // held during a call
 	replies *bufio.Reader
 }
 
 func start(cmd *exec.Cmd) (*Process, error) {
-	childIn, stdin, err := os.Pipe()
-	if err != nil {
+	p := &Process{stderr: executable.Head{Keep: maxStderr}}
+	cmd.Stderr = &p.stderr
+	var err error
+	if p.tree, err = proc.StartPiped(cmd); err != nil {
+		if cause, ok := errors.AsType[*fs.PathError](err); ok {
+			err = cause.Err // the caller names the program
+		}
 		return nil, err
 	}
-	defer childIn.Close()
-	stdout, childOut, err := os.Pipe()
-	if err != nil {
-		return nil, errors.Join(err, stdin.Close())
-	}
-	defer childOut.Close()
-	p := &Process{stdin: stdin, stdout: stdout, stderr: executable.Head{Keep: maxStderr}, replies: bufio.NewReaderSize(stdout, 64<<10)}
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = childIn, childOut, &p.stderr
-	if p.tree, err = executable.Start(cmd); err != nil {
-		return nil, errors.Join(err, stdin.Close(), stdout.Close())
-	}
+	p.replies = bufio.NewReaderSize(p.tree.Stdout, 64<<10)
 	go func() {
 		// A descendant may hold the pipes open, which must not look like a hang.
 		<-p.tree.Exited()
 		p.tree.Kill()
-		_ = stdin.Close()
-		time.AfterFunc(exitGrace, func() { _ = stdout.Close() })
+		_ = p.tree.Stdin.Close()
+		time.AfterFunc(exitGrace, func() { _ = p.tree.Stdout.Close() })
 	}()
 	return p, nil
 }
 
 // Close ends the program and everything that it started.
 func (p *Process) Close() {
-	p.tree.Stop(func() { _ = p.stdin.Close() }, exitGrace)
+	p.tree.Stop(func() { _ = p.tree.Stdin.Close() }, exitGrace)
 }
 
 // Stderr closes the process and returns the start of what it wrote to stderr.
@@ -94,7 +89,7 @@ func (p *Process) call(ctx context.Context, method string, params map[string]any
 	}
 	defer context.AfterFunc(ctx, p.tree.Kill)()
 	// The program may write before it reads. If the write fails, so will the read.
-	go func() { _, _ = p.stdin.Write(append(request, '\n')) }()
+	go func() { _, _ = p.tree.Stdin.Write(append(request, '\n')) }()
 	reply, stray, err := readReply(p.replies, id)
 	p.stray.Add(int64(stray))
 	if err == nil {

@@ -2,10 +2,12 @@ package mcpprobe
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/dryfit/dryfit/check"
@@ -32,33 +34,23 @@ type Command struct {
 
 // server is a started Command, as an [mcpwire.Process].
 type server struct {
-	tree          *proc.Tree
-	stdin, stdout *os.File
-	stopped       chan struct{}
+	tree    *proc.Piped
+	stopped chan struct{}
 }
 
 func startServer(command Command) (*server, error) {
-	childIn, stdin, err := os.Pipe()
-	if err != nil {
-		return nil, err
-	}
-	defer childIn.Close()
-	stdout, childOut, err := os.Pipe()
-	if err != nil {
-		return nil, errors.Join(err, stdin.Close())
-	}
-	defer childOut.Close()
-
 	// Stderr stays nil, the null device: it never fills, and nothing is stored.
 	cmd := exec.Command(command.Program, command.Args...)
-	cmd.Dir, cmd.Stdin, cmd.Stdout = command.Dir, childIn, childOut
+	cmd.Dir = command.Dir
 	cmd.Env = append(cmd.Environ(), command.Env...)
-	tree, err := proc.Start(cmd)
+	tree, err := proc.StartPiped(cmd)
+	if errors.Is(err, syscall.EMFILE) { // our shortage, and no fault of the server
+		return nil, fmt.Errorf("cannot start a server: %w; lower --jobs", syscall.EMFILE)
+	}
 	if err != nil {
-		_ = errors.Join(stdin.Close(), stdout.Close())
 		return nil, &mcpwire.Fault{Finding: ruleCommand.At(check.Text{}, "%s", whyNotStarted(command, err))}
 	}
-	s := &server{tree, stdin, stdout, make(chan struct{})}
+	s := &server{tree, make(chan struct{})}
 	go func() {
 		<-tree.Exited()
 		select {
@@ -91,8 +83,8 @@ func whyNotStarted(command Command, err error) check.Text {
 	return check.Textf("the command is not a program that this system can start")
 }
 
-func (s *server) Read(p []byte) (int, error)  { return s.stdout.Read(p) }
-func (s *server) Write(p []byte) (int, error) { return s.stdin.Write(p) }
+func (s *server) Read(p []byte) (int, error)  { return s.tree.Stdout.Read(p) }
+func (s *server) Write(p []byte) (int, error) { return s.tree.Stdin.Write(p) }
 
 func (s *server) Ending() check.Text {
 	select {
@@ -107,12 +99,12 @@ func (s *server) Ending() check.Text {
 }
 
 func (s *server) Stop() (clean bool) {
-	s.tree.Stop(func() { _ = s.stdin.Close() }, exitGrace)
+	s.tree.Stop(func() { _ = s.tree.Stdin.Close() }, exitGrace)
 	return s.tree.ExitCode() == 0
 }
 
 func (s *server) Close() error {
 	close(s.stopped)
-	_ = s.stdin.Close() // Stop has, unless the tree was killed before
-	return s.stdout.Close()
+	_ = s.tree.Stdin.Close() // Stop has, unless the tree was killed before
+	return s.tree.Stdout.Close()
 }

@@ -28,8 +28,7 @@ type Tree struct {
 // Start starts cmd in a process group of its own, or a job object on Windows.
 // The caller must call [Tree.Stop] or [Tree.Kill], also after the program has
 // exited by itself, and must not call cmd.Wait. Since the Tree waits for cmd,
-// give cmd pipes from [os.Pipe] and not from its StdoutPipe method, which would
-// be closed under a reader.
+// use [StartPiped] and not cmd.StdoutPipe, which would be closed under a reader.
 func Start(cmd *exec.Cmd) (*Tree, error) {
 	tree := &Tree{exited: make(chan struct{})}
 	if cmd.WaitDelay == 0 {
