@@ -5,7 +5,6 @@ go 1.26.0
 require (
 	github.com/charmbracelet/x/conpty v0.2.0
 	github.com/creack/pty v1.1.24
-	github.com/dlclark/regexp2/v2 v2.15.0
 	github.com/gofrs/flock v0.13.2
 	github.com/google/go-cmp v0.7.0
 	github.com/modelcontextprotocol/go-sdk v1.9.1
@@ -22,7 +21,7 @@ require (
 	pgregory.net/rapid v1.3.0
 )
 
-require golang.org/x/net v0.65.0 // indirect
+require golang.org/x/net v0.65.0
 
 require (
 	github.com/google/jsonschema-go v0.4.3 // indirect
