@@ -3,7 +3,9 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -13,6 +15,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/dryfit/dryfit/internal/sample"
 	"github.com/dryfit/dryfit/internal/testenv"
@@ -56,19 +60,40 @@ func BenchmarkCheckBoard(b *testing.B) {
 	b.ReportMetric(float64(server.Connections())/float64(b.N+1), "connections")
 }
 
-// BenchmarkSideBySide has three programs read one server on the TypeScript SDK.
+// BenchmarkSideBySide has three programs read one server, on each of two SDKs.
 // curl sends a single tools/list and checks nothing, so it is the floor.
 func BenchmarkSideBySide(b *testing.B) {
 	dryfit := testenv.Build(b, "./cmd/dryfit")
-	address, _ := testenv.TypeScriptServer(b, "v1", "stateless")
-	b.Run("dryfit", func(b *testing.B) { benchmarkCommand(b, dryfit, "check", "mcp", address) })
-	b.Run("inspector", func(b *testing.B) {
-		benchmarkCommand(b, testenv.NPMFile(b, ".ci/inspector", ".bin/mcp-inspector"), "--cli", address, "--transport", "http", "--method", "tools/list")
-	})
-	b.Run("curl", func(b *testing.B) {
-		benchmarkCommand(b, testenv.Program(b, "curl"), "--fail", "--silent", "--header", "Content-Type: application/json",
-			"--header", "Accept: application/json, text/event-stream", "--data", `{"jsonrpc":"2.0","id":1,"method":"tools/list"}`, address)
-	})
+	typescript, _ := testenv.TypeScriptServer(b, "v1", "stateless")
+	for _, server := range [][2]string{{"go-sdk", serveGoSDK(b)}, {"typescript-sdk", typescript}} {
+		name, address := server[0], server[1]
+		b.Run(name+"/dryfit", func(b *testing.B) { benchmarkCommand(b, dryfit, "check", "mcp", address) })
+		b.Run(name+"/inspector", func(b *testing.B) {
+			benchmarkCommand(b, testenv.NPMFile(b, ".ci/inspector", ".bin/mcp-inspector"), "--cli", address, "--transport", "http", "--method", "tools/list")
+		})
+		b.Run(name+"/curl", func(b *testing.B) {
+			benchmarkCommand(b, testenv.Program(b, "curl"), "--fail", "--silent", "--header", "Content-Type: application/json",
+				"--header", "Accept: application/json, text/event-stream", "--data", `{"jsonrpc":"2.0","id":1,"method":"tools/list"}`, address)
+		})
+	}
+}
+
+// serveGoSDK serves ten tools, stateless.
+func serveGoSDK(b *testing.B) string {
+	type query struct {
+		Text  string `json:"text" jsonschema:"what to look for"`
+		Limit int    `json:"limit,omitempty"`
+	}
+	server := mcp.NewServer(&mcp.Implementation{Name: "go-sdk", Version: "1.0.0"}, nil)
+	for i := range 10 {
+		mcp.AddTool(server, &mcp.Tool{Name: fmt.Sprint("tool_", i), Description: "Finds notes."},
+			func(context.Context, *mcp.CallToolRequest, query) (*mcp.CallToolResult, any, error) {
+				return nil, nil, errors.ErrUnsupported
+			})
+	}
+	listener := httptest.NewServer(mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, &mcp.StreamableHTTPOptions{Stateless: true}))
+	b.Cleanup(listener.Close)
+	return listener.URL + "/mcp"
 }
 
 // servePlain serves the sample server on every path.
