@@ -14,3 +14,6 @@ func discardInput(fd int) {
 	const inputQueue = 1 // FREAD
 	_ = unix.IoctlSetPointerInt(fd, unix.TIOCFLUSH, inputQueue)
 }
+
+// hasReader returns false: these systems do not show a blocked read.
+func hasReader(string) bool { return false }

@@ -58,6 +58,9 @@ func (d device) LineLimit() (limit int) {
 	return limit
 }
 
+// HasReader reports whether the program is known to be blocked in a read of its input.
+func (d device) HasReader() bool { return hasReader(d.theirs.Name()) }
+
 // Unread returns how many bytes of input wait for the program.
 func (d device) Unread() (count int) {
 	d.control(func(fd int) { count, _ = unix.IoctlGetInt(fd, countInput) })

@@ -61,6 +61,25 @@ func TestInputWaitsUntilTheAgentHasDrawn(t *testing.T) {
 	p.awaitFile("keys", pasteStart+"hi"+pasteEnd+"\r")
 }
 
+func TestInputWaitsPastABanner(t *testing.T) {
+	p := newProject(t)
+	s := p.open(script("echo loading; sleep 2; " + fullScreen + "cat >keys"))
+	must(t, p.write(s, "hi"))
+	p.awaitFile("keys", pasteStart+"hi"+pasteEnd+"\r")
+}
+
+func TestAnAgentThatAwaitsALineNeedNotDraw(t *testing.T) {
+	onlyOnLinux(t)
+	a, err := startAgent(script("exec cat"), t.TempDir())
+	must(t, err)
+	defer a.tree.Kill()
+	testenv.Eventually(t, "the read shows", func() bool { return a.posture() == awaitsLine })
+	silent := &agent{screen: screen.New(1, 1), started: time.Now().Add(-firstQuietTime)}
+	if !silent.ready(time.Now(), awaitsLine) {
+		t.Error("it is not ready")
+	}
+}
+
 func TestWaitsForTheAgentAreBounded(t *testing.T) {
 	long, now := time.Now().Add(-time.Hour), time.Now().Add(time.Hour)
 	for name, test := range map[string]struct {
@@ -75,7 +94,7 @@ func TestWaitsForTheAgentAreBounded(t *testing.T) {
 		"quiet":             {long, long, long, now, true},
 	} {
 		a := &agent{screen: screen.New(1, 1), started: test.started, drawn: test.drawn, active: test.active}
-		if a.ready(test.waiting) != test.want {
+		if a.ready(test.waiting, takesKeys) != test.want {
 			t.Errorf("%s: ready is %v", name, !test.want)
 		}
 	}

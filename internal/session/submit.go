@@ -39,15 +39,46 @@ func (a *agent) settle(ctx context.Context) {
 	})
 }
 
+// posture is what an agent's terminal shows of its readiness for input.
+type posture int
+
+const (
+	// takesKeys is a terminal that has left canonical mode, or does not show its mode.
+	takesKeys posture = iota
+	// awaitsLine is canonical mode, with the agent blocked in a read.
+	awaitsLine
+	// untouched is canonical mode and no read. The agent may still be loading, and
+	// will then discard what was typed when it takes over the terminal.
+	untouched
+)
+
+func (a *agent) posture() posture {
+	switch {
+	case a.terminal.LineLimit() == 0:
+		return takesKeys
+	case a.terminal.HasReader():
+		return awaitsLine
+	}
+	return untouched
+}
+
 // ready reports whether a text that has waited since the given time may be typed.
-func (a *agent) ready(waiting time.Time) bool {
+func (a *agent) ready(waiting time.Time, now posture) bool {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	quiet := quietTime
-	if !a.submitted && !a.screen.WantsPaste() {
+	switch {
+	case a.submitted || a.screen.WantsPaste():
+	case now == untouched:
+		quiet = quietLimit
+	default:
 		quiet = firstQuietTime
 	}
-	if a.drawn.IsZero() && time.Since(a.started) < drawLimit {
+	drawWait := drawLimit
+	if now == awaitsLine { // a program such as cat never draws
+		drawWait = firstQuietTime
+	}
+	if a.drawn.IsZero() && time.Since(a.started) < drawWait {
 		return false
 	}
 	return time.Since(a.active) >= quiet || min(time.Since(waiting), time.Since(a.drawn)) >= quietLimit
@@ -67,7 +98,7 @@ func (a *agent) submit(ctx context.Context, text string) error {
 		return bus.Errorf(bus.InputNotDelivered, "other texts kept it busy for longer than the limit of %s; try again", turnLimit)
 	}
 	waiting := time.Now()
-	if poll(ctx, turnLimit, func() bool { return a.ready(waiting) }); ctx.Err() != nil {
+	if poll(ctx, turnLimit, func() bool { return a.ready(waiting, a.posture()) }); ctx.Err() != nil {
 		return ctx.Err()
 	}
 	a.mu.Lock()
