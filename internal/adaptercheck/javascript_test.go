@@ -186,3 +186,9 @@ func BenchmarkCheckJavaScript(b *testing.B) {
 		}
 	}
 }
+
+func TestASplitPromptIsOnlyAMismatch(t *testing.T) {
+	testenv.Program(t, "node")
+	entry := writeAdapter(t, "split.mjs", module("resolveLaunch: ({ prompt }) => plan(['--', ...prompt.split(' ')]),"))
+	requireVerdict(t, entry, adaptertest.Options{}, "INITIAL_INPUT_MISMATCH*split")
+}

@@ -12,8 +12,9 @@ import (
 	"github.com/dryfit/dryfit/internal/jsondoc"
 )
 
-// maxStrings is the limit on the elements of a list of arguments.
-const maxStrings = 4096
+// maxStrings is the limit on the elements of a list of arguments. It leaves room for
+// the kit's longest prompt split into characters, which is a fault with its own code.
+const maxStrings = 32768
 
 // Object reads the members of a JSON object. It keeps the first fault, so that a
 // caller reads every member and then asks [Object.Err] once. A member that is
