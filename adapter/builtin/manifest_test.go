@@ -42,11 +42,13 @@ var manifests = map[string]string{
 
 // beyondTheSchema holds faults that only dryfit can see.
 var beyondTheSchema = map[string]string{
-	head + `"id": "other", "session": {"args": []}}`: "id: is there twice",
-	head + `"oneShot": {"args": ["{Prompt}"]}}`:      "write {prompt}",
-	head + `"session": {"args": ["\u0000"]}}`:        "NUL",
-	head + `"session": `:                             "line",
-	strings.Repeat(" ", maxManifest+1):               "limit",
+	head + `"id": "other", "session": {"args": []}}`:   "id: is there twice",
+	head + `"oneShot": {"args": ["{Prompt}"]}}`:        "write {prompt}",
+	head + `"session": {"args": ["{promt}"]}}`:         "write {prompt}",
+	head + `"session": {"args": ["{initialPrompt}"]}}`: "write {prompt}",
+	head + `"session": {"args": ["\u0000"]}}`:          "NUL",
+	head + `"session": `:                               "line",
+	strings.Repeat(" ", maxManifest+1):                 "limit",
 }
 
 func load(t *testing.T, text, says string) (descriptor adapter.Descriptor, path string) {

@@ -3,6 +3,7 @@ package builtin
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -10,6 +11,10 @@ import (
 )
 
 const promptPlaceholder = "{prompt}"
+
+// mistypedPrompt matches {prompt} with a letter left out or two swapped, and the
+// name that a session's prompt has in code.
+var mistypedPrompt = regexp.MustCompile(`(?i)\{(rompt|pompt|prmpt|propt|promt|promp|rpompt|pormpt|prmopt|propmt|promtp|initial[-_]?prompt)\}`)
 
 // template is a list of arguments with placeholders. A nil one is absent.
 type template []string
@@ -91,6 +96,9 @@ func (t template) check() error {
 			if strings.Contains(strings.ToLower(strings.ReplaceAll(arg, slip[1], " ")), slip[0]) {
 				return fmt.Errorf("has a misspelt placeholder in %q; write %s", arg, slip[1])
 			}
+		}
+		if mistypedPrompt.MatchString(arg) {
+			return fmt.Errorf("has a misspelt placeholder in %q; write %s", arg, promptPlaceholder)
 		}
 	}
 	return nil
