@@ -42,6 +42,9 @@ func defineManifest(document jsondoc.Value, dir string) (adapter.Descriptor, err
 	case strings.Contains(slashed, "/") && !strings.HasPrefix(slashed, "~/") && !filepath.IsAbs(c.command):
 		c.command = filepath.Join(dir, c.command)
 	}
+	if strings.Contains(strings.Join(c.versionArgs, ""), "\x00") {
+		manifest.Fail("versionArgs", "holds a NUL character, which no process can receive")
+	}
 	if manifest.Has("oneShot") {
 		oneShot := manifest.Object("oneShot")
 		oneShot.Only("args", "stdinArgs")

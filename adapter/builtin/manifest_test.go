@@ -46,6 +46,7 @@ var beyondTheSchema = map[string]string{
 	head + `"oneShot": {"args": ["{Prompt}"]}}`:        "write {prompt}",
 	head + `"session": {"args": ["{promt}"]}}`:         "write {prompt}",
 	head + `"session": {"args": ["{initialPrompt}"]}}`: "write {prompt}",
+	head + `"versionArgs": ["\u0000"], "session": {}}`: "versionArgs: holds a NUL",
 	head + `"session": {"args": ["\u0000"]}}`:          "NUL",
 	head + `"session": `:                               "line",
 	strings.Repeat(" ", maxManifest+1):                 "limit",
