@@ -56,7 +56,10 @@ func (s *scrubber) hidePath(path, label string) {
 			continue
 		}
 		slashed := filepath.ToSlash(path)
-		for _, spelling := range []string{path, slashed, strings.ReplaceAll(path, `\`, `\\`), (&url.URL{Path: slashed}).EscapedPath()} {
+		for _, spelling := range []string{
+			path, slashed, strings.ReplaceAll(path, `\`, `\\`), (&url.URL{Path: slashed}).EscapedPath(),
+			url.QueryEscape(path), strings.ReplaceAll(url.QueryEscape(path), "+", "%20"),
+		} {
 			s.add(hidden{spelling, label, true})
 		}
 	}
