@@ -89,5 +89,5 @@ func (v *planValidator) whyAbsent() string {
 	case v.Session:
 		return "the prompt is missing, although initialInputConsumed is true"
 	}
-	return "the prompt is missing; pass it as one argument, or set promptOnStdin"
+	return "the prompt is missing; pass it as one argument, or set promptOnStdin (in a manifest, use stdinArgs)"
 }

@@ -43,7 +43,7 @@ func TestValidatePlan(t *testing.T) {
 		"root with a separator": {plan: plan{Command: "agent", Args: []string{p}, Cwd: root + string(filepath.Separator)}, want: prompt(p)},
 		"runtime command":       {plan: args(p), want: detected(adapter.Detection{Command: "shim", RuntimeCommand: "agent"})},
 
-		"missing":          {args("run"), prompt(p), mismatch + "resolveLaunch.args", "missing"},
+		"missing":          {args("run"), prompt(p), mismatch + "resolveLaunch.args", "missing; pass it as one argument, or set promptOnStdin (in a manifest, use stdinArgs)"},
 		"altered":          {args(strings.ToUpper(p)), prompt(p), mismatch, "altered"},
 		"split":            {args(strings.Fields(p)...), prompt(p), mismatch, "split"},
 		"single quotes":    {args("'" + p + "'"), prompt(p), mismatch + "resolveLaunch.args[0]", "quotes"},
