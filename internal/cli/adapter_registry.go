@@ -49,10 +49,11 @@ hard link. dryfit scans no folder and downloads nothing.
 
 func (a *app) adapterRemoveCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:   "remove PATH",
-		Short: "Take a registered adapter out of your configuration",
-		Long:  "Take PATH out of your user configuration. The file is neither run nor deleted,\nand need not exist.",
-		Args:  exactArgs("PATH"),
+		Use:     "remove PATH",
+		Short:   "Take a registered adapter out of your configuration",
+		Long:    "Take PATH out of your user configuration. The file is neither run nor deleted,\nand need not exist.",
+		Example: `  dryfit adapter remove ./my-cli.json`,
+		Args:    exactArgs("PATH"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			removed, config, err := registry.Remove(cmd.Context(), args[0])
 			if err != nil {
@@ -84,7 +85,9 @@ func (a *app) adapterListCommand() *cobra.Command {
 		Use:   "list",
 		Short: "List the built-in and registered adapters",
 		Long:  "List the built-in and registered adapters. Each registered one is loaded, which\nruns its code, and one that does not load is shown with the reason.",
-		Args:  exactArgs(),
+		Example: `  dryfit adapter list
+  dryfit adapter list --json`,
+		Args: exactArgs(),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			config, err := registry.Read()
 			if err != nil {

@@ -18,7 +18,9 @@ func (a *app) inspectCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "inspect",
 		Short: "Show a project's tasks, sessions, messages and timeline, changing nothing",
-		Args:  exactArgs(),
+		Example: `  dryfit inspect
+  dryfit inspect --task task-1 --json`,
+		Args: exactArgs(),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			root, err := projectRoot(cmd)
 			if err != nil {

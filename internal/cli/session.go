@@ -17,7 +17,11 @@ import (
 func (a *app) sessionCommand() *cobra.Command {
 	return group("session", "Run an agent on a terminal that stays open between commands",
 		a.sessionOpen(), a.sessionWrite(), a.sessionRead(), a.sessionList(),
-		a.onSession(&cobra.Command{Use: "status ID", Short: "Show a session's state"},
+		a.onSession(&cobra.Command{
+			Use:     "status ID",
+			Short:   "Show a session's state",
+			Example: `  dryfit session status ses-k3v7q2m5x4ab`,
+		},
 			func(_ *cobra.Command, b *bus.Bus, id string) (s session.Session, err error) {
 				err = b.Update(func(tx *bus.Tx) (err error) {
 					s, err = session.Get(tx, id)
@@ -25,8 +29,16 @@ func (a *app) sessionCommand() *cobra.Command {
 				})
 				return s, err
 			}),
-		a.onSession(&cobra.Command{Use: "attach ID", Short: "Join a session's terminal, as for a trust or login dialog; Ctrl-] leaves it"}, a.attach),
-		a.onSession(&cobra.Command{Use: "close ID", Short: "End a session's agent and all that it started"},
+		a.onSession(&cobra.Command{
+			Use:     "attach ID",
+			Short:   "Join a session's terminal, as for a trust or login dialog; Ctrl-] leaves it",
+			Example: `  dryfit session attach ses-k3v7q2m5x4ab`,
+		}, a.attach),
+		a.onSession(&cobra.Command{
+			Use:     "close ID",
+			Short:   "End a session's agent and all that it started",
+			Example: `  dryfit session close ses-k3v7q2m5x4ab`,
+		},
 			func(cmd *cobra.Command, b *bus.Bus, id string) (session.Session, error) {
 				return session.Close(cmd.Context(), b, id)
 			}),
@@ -57,9 +69,10 @@ func (a *app) showSession(s session.Session) {
 func (a *app) sessionOpen() *cobra.Command {
 	var agent string
 	cmd := &cobra.Command{
-		Use:   "open --agent ID",
-		Short: "Start an agent's session, or reuse a healthy one",
-		Args:  exactArgs(),
+		Use:     "open --agent ID",
+		Short:   "Start an agent's session, or reuse a healthy one",
+		Example: `  dryfit session open --agent dev`,
+		Args:    exactArgs(),
 		RunE: inProject(func(cmd *cobra.Command, b *bus.Bus, _ []string) error {
 			plan, err := setup.Prepare(cmd.Context(), b, agent, "", setup.Session)
 			if err != nil {
@@ -115,7 +128,9 @@ func (a *app) sessionRead() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "read ID",
 		Short: "Print the end of a session's output, as redacted plain text",
-		Args:  exactArgs("ID"),
+		Example: `  dryfit session read ses-k3v7q2m5x4ab
+  dryfit session read ses-k3v7q2m5x4ab --cursor 1024 --json`,
+		Args: exactArgs("ID"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			root, err := projectRoot(cmd)
 			if err != nil {
@@ -159,9 +174,10 @@ func (a *app) attach(cmd *cobra.Command, b *bus.Bus, id string) (session.Session
 
 func (a *app) sessionList() *cobra.Command {
 	return &cobra.Command{
-		Use:   "list",
-		Short: "List the project's sessions",
-		Args:  exactArgs(),
+		Use:     "list",
+		Short:   "List the project's sessions",
+		Example: `  dryfit session list`,
+		Args:    exactArgs(),
 		RunE: inProject(func(cmd *cobra.Command, b *bus.Bus, _ []string) error {
 			var sessions []session.Session
 			if err := b.Update(func(tx *bus.Tx) (err error) {

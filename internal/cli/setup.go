@@ -76,7 +76,9 @@ func (a *app) setupShow() *cobra.Command {
 	return &cobra.Command{
 		Use:   "show",
 		Short: "Show each agent's effective command, and where it comes from",
-		Args:  exactArgs(),
+		Example: `  dryfit setup show
+  dryfit setup show --root ../other-project --json`,
+		Args: exactArgs(),
 		RunE: inProject(func(cmd *cobra.Command, b *bus.Bus, _ []string) error {
 			agents, err := setup.Show(cmd.Context(), b)
 			if err != nil {

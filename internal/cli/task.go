@@ -13,16 +13,28 @@ import (
 func (a *app) taskCommand() *cobra.Command {
 	return group("task", "Give an agent a task, and review its work",
 		a.taskCreate(), a.taskDispatch(), a.taskDone(), a.taskReview(), a.taskAuthorize(), a.taskList(),
-		a.onTask(&cobra.Command{Use: "status ID", Short: "Show a task, and what moves it on"}, func(c taskCall) (t task.Task, err error) {
+		a.onTask(&cobra.Command{
+			Use:     "status ID",
+			Short:   "Show a task, and what moves it on",
+			Example: `  dryfit task status task-1`,
+		}, func(c taskCall) (t task.Task, err error) {
 			err = c.bus.Update(func(tx *bus.Tx) (err error) {
 				t, err = task.Get(tx, c.id)
 				return err
 			})
 			return t, err
 		}),
-		a.onTask(&cobra.Command{Use: "stop ID", Short: "Set a task aside; its one-shot is ended, and a session stays open"},
+		a.onTask(&cobra.Command{
+			Use:     "stop ID",
+			Short:   "Set a task aside; its one-shot is ended, and a session stays open",
+			Example: `  dryfit task stop task-1`,
+		},
 			func(c taskCall) (task.Task, error) { return task.Stop(c.Context(), c.bus, c.id) }),
-		a.onTask(&cobra.Command{Use: "resume ID", Short: "Take a stopped or failed task back to where it left off"},
+		a.onTask(&cobra.Command{
+			Use:     "resume ID",
+			Short:   "Take a stopped or failed task back to where it left off",
+			Example: `  dryfit task resume task-1`,
+		},
 			func(c taskCall) (task.Task, error) { return task.Resume(c.bus, c.id) }),
 	)
 }
@@ -131,7 +143,11 @@ If the agent may begin with a trust or login dialog, answer that first, with
 func (a *app) taskDone() *cobra.Command {
 	var round int
 	var commit string
-	cmd := a.onTask(&cobra.Command{Use: "done ID --round N", Short: "Report a round as done; this is what the agent runs"},
+	cmd := a.onTask(&cobra.Command{
+		Use:     "done ID --round N",
+		Short:   "Report a round as done; this is what the agent runs",
+		Example: `  dryfit task done task-1 --round 1 --commit "$(git rev-parse HEAD)"`,
+	},
 		func(c taskCall) (task.Task, error) {
 			t, err := task.Done(c.bus, c.id, round, commit)
 			if err == nil && commit != "" && string(t.Commit) != commit {
@@ -147,7 +163,12 @@ func (a *app) taskDone() *cobra.Command {
 func (a *app) taskReview() *cobra.Command {
 	var approve bool
 	var feedback string
-	cmd := a.onTask(&cobra.Command{Use: "review ID (--approve | --request-changes TEXT)", Short: "Approve a round, or send it back with feedback"},
+	cmd := a.onTask(&cobra.Command{
+		Use:   "review ID (--approve | --request-changes TEXT)",
+		Short: "Approve a round, or send it back with feedback",
+		Example: `  dryfit task review task-1 --request-changes "Document it too"
+  dryfit task review task-1 --approve`,
+	},
 		func(c taskCall) (task.Task, error) {
 			if err := requireOneFlag(c.Command, "approve", "request-changes"); err != nil {
 				return task.Task{}, err
@@ -165,8 +186,9 @@ func (a *app) taskReview() *cobra.Command {
 func (a *app) taskAuthorize() *cobra.Command {
 	var commit string
 	cmd := a.onTask(&cobra.Command{
-		Use:   "authorize-release ID --commit SHA",
-		Short: "Record that you allow the release of an approved task's commit",
+		Use:     "authorize-release ID --commit SHA",
+		Short:   "Record that you allow the release of an approved task's commit",
+		Example: `  dryfit task authorize-release task-1 --commit c0ffee1`,
 	}, func(c taskCall) (task.Task, error) { return task.AuthorizeRelease(c.bus, c.id, commit) }, "commit")
 	cmd.Flags().StringVar(&commit, "commit", "", "the task's commit `SHA`, exactly as it was reported")
 	return cmd
@@ -174,9 +196,10 @@ func (a *app) taskAuthorize() *cobra.Command {
 
 func (a *app) taskList() *cobra.Command {
 	return &cobra.Command{
-		Use:   "list",
-		Short: "List the project's tasks",
-		Args:  exactArgs(),
+		Use:     "list",
+		Short:   "List the project's tasks",
+		Example: `  dryfit task list`,
+		Args:    exactArgs(),
 		RunE: inProject(func(cmd *cobra.Command, b *bus.Bus, _ []string) error {
 			var tasks []task.Task
 			if err := b.Update(func(tx *bus.Tx) (err error) {
