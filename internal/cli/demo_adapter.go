@@ -29,10 +29,10 @@ func (a *app) demoAdapters(ctx context.Context) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	if err := a.showScene("The built-in adapters, on a fake agent", adapterResult(builtins, false), check.Compatible); err != nil {
+	if err := a.showScene("check adapter: the built-in adapters, on a fake agent", adapterResult(builtins, false), check.Compatible); err != nil {
 		return err
 	}
-	return a.showScene("An adapter that quotes its prompt for a shell", adapterResult([]checkedAdapter{{Result: faulty}}, true), check.Incompatible)
+	return a.showScene("check adapter: an adapter that quotes its prompt", adapterResult([]checkedAdapter{{Result: faulty}}, true), check.Incompatible)
 }
 
 // quotingAdapter makes a common mistake: it quotes the prompt, although no shell

@@ -22,7 +22,7 @@ import (
 // runtimeDemo takes a task through its whole life with the real commands, in a
 // temporary folder that is both the project and the user's home.
 func (a *app) runtimeDemo(ctx context.Context) (err error) {
-	a.scene("A task on a fake agent, in a temporary project")
+	a.scene("task dispatch: a task on a fake agent, in a temporary project")
 	// Some supervisors signal twice, and the second must not cut the cleaning up short.
 	ctx, release := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	defer release()
