@@ -51,7 +51,7 @@ func classifyDate(date string) dateForm {
 		}
 		return dateInvalid
 	}
-	for _, clock := range []string{"15:04:05 MST", "15:04:05 -0700", "15:04 MST", "15:04 -0700"} {
+	for _, clock := range []string{"15:04:05 MST", "15:04:05 -0700", "15:04:05 UT", "15:04:05 Z", "15:04 MST", "15:04 -0700"} {
 		if parses("Mon, 2 Jan 2006 "+clock, trimmed) || parses("2 Jan 2006 "+clock, trimmed) {
 			return dateNearMiss
 		}

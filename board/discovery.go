@@ -34,8 +34,11 @@ func (a advertised) whyNot(field string) check.Text {
 func (c *checker) checkDiscovery(ctx context.Context, s *step) (advertised, error) {
 	document, err := c.get(ctx, s, readonly.Request{
 		URL: c.origin.URL(discoveryPath), Accept: "application/json",
-		// The write endpoints are not known yet, so their likely names must do.
-		Avoid: func(u *url.URL) bool { return namesWriting(u.Path) && path.Ext(u.Path) != ".json" },
+		// The write endpoints are not known yet, so a redirect must lead to a document.
+		Avoid: func(u *url.URL) bool {
+			route := routeOf(u)
+			return !strings.HasPrefix(route, "/.well-known/") && (path.Ext(route) != ".json" || namesWriting(route))
+		},
 	}, ruleDiscoveryField)
 	if err != nil {
 		return advertised{}, err

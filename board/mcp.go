@@ -112,7 +112,7 @@ func (c *checker) checkTools(ctx context.Context, s *step, conn *mcpwire.HTTPCon
 // isRefusal tells an answer, in any of the forms that the SDKs give to a missing
 // session, from a reply that never came or was too large to read.
 func isRefusal(fault *mcpwire.Fault) bool {
-	return !fault.Lost() && !fault.Breaks(readonly.RuleSizeLimit, mcpwire.RuleLimit)
+	return fault.Status/100 > 2 || !fault.Lost() && !fault.Breaks(readonly.RuleSizeLimit, mcpwire.RuleLimit)
 }
 
 // judgeTools returns the set of names.

@@ -68,7 +68,7 @@ var fixtures = []struct {
 		s.answers[discoveryPath], s.timeout = testenv.Stall, 100*time.Millisecond
 	}},
 	{"redirect off the origin", "fsss", "board.skipped http.redirect-origin", "another host", answer(discoveryPath, 302, "", "Location", "https://other.invalid/")},
-	{"discovery redirects to registration", "fsss", "board.skipped http.redirect-refused", "", answer(discoveryPath, 302, "", "Location", "/api/register")},
+	{"discovery redirects to posting", "fsss", "board.skipped http.redirect-refused", "", answer(discoveryPath, 302, "", "Location", "/api/messages")},
 	{"blank field", "fppp", "board.discovery-field", "website: it is empty", func(s *stage) { s.Discovery["website"] = " " }},
 	{"key in another case", "fppp", "board.discovery-field", "name: it is missing", func(s *stage) {
 		s.Discovery["Name"] = s.Discovery["name"]
@@ -113,6 +113,7 @@ var fixtures = []struct {
 	{"session as in the TypeScript SDK", "pppf", "board.needs-session", "dryfit check mcp", refuseWithoutSession(400, rpcError("null", -32000))},
 	{"session as in the Python SDK", "pppf", "board.needs-session", "-32600", refuseWithoutSession(400, rpcError(`"server-error"`, -32600))},
 	{"session as in mcp-go", "pppf", "board.needs-session", "404", refuseWithoutSession(404, secret)},
+	{"session behind a gateway", "pppf", "board.needs-session", "503", refuseWithoutSession(503, "")},
 	{"null cursor", "pppr", "board.cursor-null", "", func(s *stage) { s.ToolList["nextCursor"] = nil }},
 	{"cursor loop", "pppf", "rpc.pagination", "loop", func(s *stage) { s.ToolList["nextCursor"] = secret }},
 	{"no tools array", "pppf", "rpc.pagination", "tools is missing", func(s *stage) { s.ToolList = object{} }},

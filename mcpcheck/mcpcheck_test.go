@@ -109,6 +109,7 @@ func TestBadOptions(t *testing.T) {
 	for want, opts := range map[string]Options{
 		"no rule with that id": {Ignore: []string{"board.item-id"}},
 		"must follow":          {Ignore: []string{"rpc.error:"}},
+		"looks like a secret":  {Ignore: []string{"rpc.error:sk-0123456789"}},
 		"choose from":          {Clients: []string{"netscape"}},
 		"limit of 256":         {Jobs: 1000},
 		"needs its file":       {UpdatePin: true},
@@ -137,8 +138,10 @@ func TestPlainHTTPNeedsLoopbackOrTrust(t *testing.T) {
 }
 
 func TestACommandIsNamedWithoutItsArguments(t *testing.T) {
-	for _, target := range []Target{Command("./none/server", testenv.Secret), Command("./none/server --key=/" + testenv.Secret)} {
-		result := checkAll(t, Options{}, target)[0]
+	for _, program := range []string{
+		"./none/server", "./none/server --key /SECRET", "server SECRET/x", "KEY_X=SECRET server x", `C:\Users\SECRET\server`, "/none/SECRET B Smith/bin/server SECRET",
+	} {
+		result := checkAll(t, Options{}, Command(strings.ReplaceAll(program, "SECRET", testenv.Secret), testenv.Secret))[0]
 		if requireVerdict(t, result, check.Incompatible, "mcp.command"); result.Target.String() != "stdio:server" {
 			t.Errorf("the target is called %s", result.Target)
 		}

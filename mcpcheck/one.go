@@ -10,6 +10,7 @@ import (
 	"github.com/dryfit/dryfit/internal/mcpprobe"
 	"github.com/dryfit/dryfit/internal/mcpwire"
 	"github.com/dryfit/dryfit/internal/readonly"
+	"github.com/dryfit/dryfit/internal/targetfile"
 )
 
 // timeLimit bounds the exchange with one server, and then its judging. Without
@@ -23,7 +24,7 @@ func (r *run) checkOne(ctx context.Context, index int, client *readonly.Client) 
 		result.Outcome, result.Findings = check.Skipped, []check.Finding{mcpprobe.Skipped(cause)}
 		return result
 	}
-	if !target.skip.IsZero() {
+	if !target.isChecked() {
 		return skipped(target.skip), nil
 	}
 
@@ -51,7 +52,7 @@ func (r *run) checkOne(ctx context.Context, index int, client *readonly.Client) 
 	if seen.Listing.Revision == "" && result.Outcome != check.Incompatible {
 		result.Outcome = check.Skipped // the failure is waived, yet nothing is known of the server
 	}
-	result.Transport, result.ProtocolVersion, result.ServerName = seen.Transport, seen.Listing.Revision, seen.ServerName
+	result.Transport, result.ProtocolVersion, result.ServerName = seen.Transport, seen.Listing.Revision, check.Name(seen.Listing.ServerName)
 	if seen.ToolsRead || len(seen.Listing.Tools) > 0 {
 		result.ToolNames = append([]check.Text{}, mcplist.ToolNames(seen.Listing)...)
 		result.RefusedBy = mcplist.Refusers(result.Findings)
@@ -73,15 +74,27 @@ func (r *run) observe(parent context.Context, target Target, client *readonly.Cl
 	case target.command != nil:
 		seen, err = mcpprobe.Stdio(ctx, *target.command, r.http.Timeout)
 	default:
-		seen = mcpprobe.Observation{
-			Transport: "file", ToolsRead: true,
-			Listing:  mcplist.Listing{Revision: mcpwire.Revision20251125, Tools: target.saved.Tools},
-			Findings: mcpprobe.NullCursor(mcpwire.Tools, target.saved.NextCursor),
-		}
+		seen = observeSaved(*target.saved)
 	}
 	if err != nil && ctx.Err() != nil && parent.Err() == nil {
 		seen.Findings = append(seen.Findings, ruleTimeLimit.At(check.Text{}, "the exchange went on past the limit of %s", limit))
 		return seen, nil
 	}
 	return seen, err
+}
+
+// observeSaved gives a saved list the findings that the same reply would get.
+func observeSaved(saved targetfile.SavedList) mcpprobe.Observation {
+	seen := mcpprobe.Observation{
+		Transport: "file", ToolsRead: saved.NotArray == "" && !saved.OverLimit,
+		Listing:  mcplist.Listing{Revision: mcpwire.Revision20251125, Tools: saved.Tools},
+		Findings: mcpprobe.NullCursor(mcpwire.Tools, saved.NextCursor),
+	}
+	if saved.NotArray != "" {
+		seen.Findings = append(seen.Findings, mcpwire.Tools.NotArray(saved.NotArray).Finding)
+	}
+	if saved.OverLimit {
+		seen.Findings = append(seen.Findings, mcpwire.Tools.TooLong().Finding)
+	}
+	return seen
 }

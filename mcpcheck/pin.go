@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
+	"strings"
 	"sync"
 
 	"github.com/dryfit/dryfit/check"
@@ -18,6 +20,8 @@ type pin struct {
 	update bool
 	// keys holds each target's name in the file.
 	keys []string
+	// renamed means that the file's only entry now stands under another address.
+	renamed bool
 
 	mu       sync.Mutex
 	file     *mcppin.File
@@ -45,25 +49,42 @@ func openPin(path string, update bool, targets []Target) (*pin, error) {
 			return nil, err
 		}
 	}
-	return &pin{path: path, update: update, keys: pinKeys(targets, file.Names()), file: file}, nil
+	p := &pin{path: path, update: update, keys: pinKeys(targets), file: file}
+	// One pin serves staging and production, unless it is that of a skipped target.
+	index := slices.IndexFunc(targets, Target.isChecked)
+	if names := file.Names(); len(names) == 1 && index >= 0 && !slices.ContainsFunc(targets[index+1:], Target.isChecked) && !slices.Contains(p.keys, names[0]) {
+		only, _ := file.Get(names[0])
+		p.file, p.renamed = new(mcppin.File), true
+		p.file.Set(p.keys[index], only)
+	}
+	return p, nil
 }
 
-// pinKeys names the targets as a report does, and tells apart those that it calls
-// the same: commands by their key in a configuration, and otherwise by position.
-func pinKeys(targets []Target, pinned []string) []string {
-	if len(targets) == 1 && len(pinned) == 1 {
-		return pinned // so that one pin serves staging and production
+// pinKeys names the targets as a report does. It tells apart those that a report
+// calls the same by their keys in a configuration, and then by the order of their
+// hidden parts, so that the order in which they are given does not matter.
+func pinKeys(targets []Target) []string {
+	uses := map[string]int{}
+	for _, target := range targets {
+		uses[target.shown.String()]++
 	}
-	keys, uses := make([]string, len(targets)), map[string]int{}
+	keys, hidden, order := make([]string, len(targets)), make([]string, len(targets)), make([]int, len(targets))
 	for i, target := range targets {
-		key := target.shown.String()
-		if target.address == nil && !target.name.IsZero() {
-			key += " (" + target.name.String() + ")"
+		keys[i], order[i] = target.shown.String(), i
+		if !target.name.IsZero() && (target.address == nil || uses[keys[i]] > 1) {
+			keys[i] += " (" + target.name.String() + ")"
 		}
+		if target.address != nil {
+			hidden[i] = target.address.RequestURI()
+		}
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return strings.Compare(hidden[a], hidden[b]) })
+	clear(uses)
+	for _, i := range order {
+		key := keys[i]
 		if uses[key]++; uses[key] > 1 {
-			key = fmt.Sprintf("%s #%d", key, uses[key])
+			keys[i] = fmt.Sprintf("%s #%d", key, uses[key])
 		}
-		keys[i] = key
 	}
 	return keys
 }
@@ -94,6 +115,8 @@ func (p *pin) apply(index int, target Target, seen mcpprobe.Observation) []check
 	p.mu.Unlock()
 
 	switch {
+	case p.update && p.renamed:
+		return []check.Finding{rulePinRecorded.At(whole, "recorded in place of the pin's only entry, which had another address; to pin both, name both")}
 	case p.update:
 		return []check.Finding{rulePinRecorded.At(whole, "recorded in the pin")}
 	case !known:

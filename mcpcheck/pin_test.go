@@ -2,8 +2,10 @@ package mcpcheck
 
 import (
 	"encoding/json"
+	"net/http"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/dryfit/dryfit/check"
@@ -29,7 +31,9 @@ func TestOnePinServesTwoAddresses(t *testing.T) {
 
 	requireVerdict(t, checkAll(t, compare, production)[0], check.Compatible, "")
 	requireVerdict(t, checkAll(t, compare, urlTarget(t, serve(t, dropATool)))[0], check.Incompatible, "pin.tool-removed")
-	if checkAll(t, update, production); content() != pinned {
+	skipped := Target{shown: check.Textf("stdio:local"), skip: check.Textf("it is off")}
+	requireVerdict(t, checkAll(t, compare, skipped, production)[1], check.Compatible, "")
+	if checkAll(t, update, production); content() != strings.Replace(pinned, staging.shown.String(), production.shown.String(), 1) {
 		t.Errorf("the same tools changed the pin to:\n%s", content())
 	}
 }
@@ -66,14 +70,37 @@ func TestAnUnreadTargetLeavesItsPin(t *testing.T) {
 func TestASavedListSpeaksForToolsAlone(t *testing.T) {
 	compare, update, content := pinOptions(t)
 	checkAll(t, update, urlTarget(t, serve(t, nil))) // with instructions
-	pinned := content()
 	list, _ := json.Marshal(sample.NewBoard("").ToolList)
 	saved, err := ReadTools(save(t, "tools.json", string(list)))
 	if err != nil {
 		t.Fatal(err)
 	}
 	requireVerdict(t, checkAll(t, compare, saved)[0], check.Compatible, "")
-	if checkAll(t, update, saved); content() != pinned {
+	if checkAll(t, update, saved); !strings.Contains(content(), `"instructions": "`+testenv.Secret) {
 		t.Errorf("the pin became:\n%s", content())
+	}
+}
+
+func TestTargetsThatDifferOnlyInTheirQueryKeepTheirPins(t *testing.T) {
+	compare, update, _ := pinOptions(t)
+	boards := map[string]*sample.Board{"a": sample.NewBoard(""), "b": sample.NewBoard("")}
+	dropATool(boards["b"])
+	origin := listen(t, func(w http.ResponseWriter, r *http.Request) { boards[r.URL.RawQuery].ServeHTTP(w, r) })
+	a, b := urlTarget(t, origin+"/mcp?a"), urlTarget(t, origin+"/mcp?b")
+	checkAll(t, update, a, b)
+	for _, result := range checkAll(t, compare, b, a) {
+		requireVerdict(t, result, check.Compatible, "")
+	}
+}
+
+func TestAFaultySavedListFails(t *testing.T) {
+	for content, rule := range map[string]string{
+		`{"tools": null}`: "rpc.pagination", `{"tools": [], "nextCursor": null}`: "rpc.pagination", "[" + strings.Repeat("0,", 10000) + "0]": "rpc.limit",
+	} {
+		saved, err := ReadTools(save(t, "tools.json", content))
+		if err != nil {
+			t.Fatal(err)
+		}
+		requireVerdict(t, checkAll(t, Options{}, saved)[0], check.Incompatible, rule)
 	}
 }

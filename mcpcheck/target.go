@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/dryfit/dryfit/check"
@@ -28,6 +29,8 @@ type Target struct {
 
 	origin readonly.Origin
 }
+
+func (t Target) isChecked() bool { return t.skip.IsZero() }
 
 // Trust says what a target may be, beyond an HTTPS or loopback URL.
 type Trust struct {
@@ -58,14 +61,29 @@ func Command(program string, args ...string) Target {
 }
 
 func commandTarget(command mcpprobe.Command) Target {
-	program := command.Program
-	// A whole command line given as one word must not put its arguments in a report.
-	if first, _, spaced := strings.Cut(strings.TrimSpace(program), " "); spaced {
-		if _, err := os.Stat(program); err != nil {
-			program = first
+	return Target{shown: check.Textf("stdio:%s", baseName(command.Program)), command: &command}
+}
+
+// baseName returns the name of a program without its folders, on any system. What
+// is given as a program may be a whole command line, whose variables and arguments
+// must stay out of a report, or a path with spaces that does not exist here.
+func baseName(program string) string {
+	const separators = `/\`
+	words := slices.DeleteFunc(strings.Fields(program), func(word string) bool { return strings.Contains(word, "=") })
+	if _, err := os.Stat(program); err != nil && len(words) > 0 {
+		program = words[0]
+		for _, word := range words[1:] {
+			if !strings.ContainsAny(words[0], separators) || strings.ContainsAny(word[:1], "-./") || strings.Contains(word, ":") {
+				break
+			}
+			if strings.ContainsAny(word, separators) { // the path goes on
+				program = word
+			}
 		}
+	} else if err != nil {
+		return "?"
 	}
-	return Target{shown: check.Textf("stdio:%s", filepath.Base(program)), command: &command}
+	return program[strings.LastIndexAny(program, separators)+1:]
 }
 
 // ReadTools returns the target for a file with a saved tools/list result: the

@@ -27,6 +27,9 @@ func parseWaivers(specs []string) (waivers, error) {
 		if forTool && entry.IsZero() {
 			return nil, fmt.Errorf("cannot waive %s: a tool's name must follow the colon", id)
 		}
+		if check.Redact(tool) != tool { // findings would not tell it from others of its kind
+			return nil, fmt.Errorf("cannot waive %s for that tool: its name looks like a secret", id)
+		}
 		parsed[waiver{id, entry}] = true
 	}
 	return parsed, nil

@@ -7,8 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"strings"
 	"syscall"
 	"time"
@@ -27,6 +29,10 @@ const (
 	exitReviewNeeded = 2
 	exitIncompatible = 3
 )
+
+// softMemoryLimit makes the collector work sooner once replies are large. It
+// refuses no allocation.
+const softMemoryLimit = 80 << 20
 
 // cleanUpTime is how long further signals are caught after the first. People press
 // Ctrl-C twice, and timeout(1) sends its signal twice.
@@ -48,6 +54,9 @@ type app struct {
 // Main runs dryfit with the arguments and streams of this process, and returns
 // its exit code. A signal cancels the command so that it can clean up.
 func Main() int {
+	if debug.SetMemoryLimit(-1) == math.MaxInt64 { // GOMEMLIMIT is not set
+		debug.SetMemoryLimit(softMemoryLimit)
+	}
 	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
 	if !signal.Ignored(syscall.SIGHUP) { // keep nohup working
 		signals = append(signals, syscall.SIGHUP)

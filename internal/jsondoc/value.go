@@ -113,6 +113,9 @@ func (v Value) IsTrue() bool { return v.result.Type == gjson.True }
 // as does [Value.Str]: clone what is kept for long.
 func (v Value) Raw() string { return v.result.Raw }
 
+// Clone returns the value without its hold on the rest of the document.
+func (v Value) Clone() Value { return Value{gjson.Parse(strings.Clone(v.result.Raw))} }
+
 // Depth returns how deeply arrays and objects nest in the value.
 func (v Value) Depth() int { return depth(v.result.Raw) }
 

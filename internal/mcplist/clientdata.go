@@ -180,10 +180,10 @@ var clientRules = []clientRule{
 		},
 	},
 	{
-		client: "cursor", confirmed: "2026-12-25", name: &spelling{maxLength: 58},
+		client: "cursor", confirmed: "2026-12-25", name: &spelling{maxLength: 59, withServer: true},
 		Rule: check.Rule{
 			ID: "client.cursor-name-length", Level: check.Note,
-			Requirement: "Cursor needs the server's name and the tool's to total under 60 characters. The user names the server, so this allows it just one.",
+			Requirement: "Cursor needs the server's name and the tool's to total under 60 characters. The name that the server reports stands in for the one that its user gives it.",
 			Source:      "github.com/ComposioHQ/composio/issues/2788",
 			Fix:         "Shorten the name; 40 characters leave room for the server's.",
 		},

@@ -38,6 +38,8 @@ type spelling struct {
 	// startsAsWord demands a letter or an underscore first.
 	startsAsWord bool
 	maxLength    int
+	// withServer counts the server's name towards maxLength.
+	withServer bool
 }
 
 // Clients returns the names of the clients that have rules.
@@ -105,7 +107,12 @@ func (s *spelling) problem(name string) check.Text {
 func (j *judge) clientName(name string) {
 	for i := range clientRules {
 		if rule := &clientRules[i]; rule.name != nil {
-			if problem := rule.name.problem(name); !problem.IsZero() {
+			problem := rule.name.problem(name)
+			total := utf8.RuneCountInString(name) + max(1, utf8.RuneCountInString(j.serverName))
+			if rule.name.withServer && total > rule.name.maxLength {
+				problem = check.Textf("with the server's name it has %d characters, over the limit of %d", total, rule.name.maxLength)
+			}
+			if !problem.IsZero() {
 				j.report(&rule.Rule, "/name", problem)
 			}
 		}

@@ -110,3 +110,13 @@ func TestTheClientPageMatchesTheRules(t *testing.T) {
 	}
 	testenv.Golden(t, path, prose+heading+table.String())
 }
+
+func TestCursorCountsTheServersName(t *testing.T) {
+	listing := fixture{tools: toolWith(`"name":"` + strings.Repeat("a", 54) + `"`)}.listing(t)
+	for name, refused := range map[string]bool{"notes": false, "notes2": true} {
+		listing.ServerName = name
+		if got := slices.Contains(Refusers(Judge(t.Context(), listing, Options{})), "cursor"); got != refused {
+			t.Errorf("on the server %s, refused is %t", name, got)
+		}
+	}
+}

@@ -16,10 +16,11 @@ const maxSubschemas = 500_000
 
 // judge is the state of one call of [Judge].
 type judge struct {
-	ctx      context.Context
-	revision string
-	opts     Options
-	findings tally.Tally
+	ctx        context.Context
+	revision   string
+	serverName string
+	opts       Options
+	findings   tally.Tally
 	// stopped says why entries are left unjudged, if they are.
 	stopped check.Text
 	// subschemas counts those of all tools so far.

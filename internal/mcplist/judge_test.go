@@ -58,7 +58,7 @@ type fixture struct {
 }
 
 func (f fixture) listing(tb testing.TB) Listing {
-	l := Listing{rev20251125, f.instructions, entries(tb, f.tools), entries(tb, f.prompts), entries(tb, f.resources), entries(tb, f.templates)}
+	l := Listing{rev20251125, "", f.instructions, entries(tb, f.tools), entries(tb, f.prompts), entries(tb, f.resources), entries(tb, f.templates)}
 	if f.revision != "" {
 		l.Revision = f.revision
 	}
@@ -211,7 +211,7 @@ func FuzzJudge(f *testing.F) {
 			list = append(list, item)
 		}
 		for _, revision := range []string{rev20250618, rev20260728} {
-			for _, finding := range Judge(t.Context(), Listing{revision, text, list, list, list, list}, Options{}) {
+			for _, finding := range Judge(t.Context(), Listing{revision, text, text, list, list, list, list}, Options{}) {
 				if finding.Message.IsZero() || finding.Fix == "" {
 					t.Errorf("incomplete finding %+v", finding)
 				}

@@ -18,6 +18,7 @@ const MaxEntries = 10_000
 type Listing struct {
 	// Revision is the protocol revision in use, such as "2025-11-25".
 	Revision     string
+	ServerName   string
 	Instructions string
 	// Each list holds the entries of all its pages, in order, of any JSON kind.
 	Tools, Prompts, Resources, Templates []jsondoc.Value
@@ -36,7 +37,7 @@ type Options struct {
 // Repeats of a rule beyond a limit are counted in one further finding. If ctx
 // ends first, a failure says that the rest was not judged.
 func Judge(ctx context.Context, l Listing, opts Options) []check.Finding {
-	j := &judge{ctx: ctx, revision: l.Revision, opts: opts}
+	j := &judge{ctx: ctx, revision: l.Revision, serverName: l.ServerName, opts: opts}
 	j.hiddenText("instructions", l.Instructions)
 	j.list(toolList, l.Tools, j.tool)
 	j.list(promptList, l.Prompts, j.prompt)

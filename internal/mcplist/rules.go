@@ -11,7 +11,7 @@ func Rules() []check.Rule {
 	rules := []check.Rule{
 		toolField, promptField, resourceField, templateField,
 		toolNameDuplicate, toolNameFormat, promptNameDuplicate, resourceDuplicate,
-		uriInvalid, uriUnescaped, templateInvalid, iconScheme, lastModified, metaKey, metaKeyCustom,
+		uriInvalid, uriUnescaped, templateInvalid, templateVariable, iconScheme, lastModified, metaKey, metaKeyCustom,
 		schemaRoot, schemaInvalid, schemaDialect, schemaBoolean, schemaPattern, schemaIDDuplicate, schemaLimit,
 		refDangling, refExternal, refLoop, headerInvalid, headerType,
 		hiddenUnicode, descriptionMissing, toolListSize, listUnjudged,
@@ -88,7 +88,7 @@ var (
 		ID: "mcp.uri-invalid", Level: check.Fail, Revisions: allRevisions,
 		Requirement: "The uri of a resource and the src of an icon are URIs, with a scheme.",
 		Source:      "MCP schema, Resource.uri and Icon.src; server/resources, Custom URI Schemes; RFC 3986",
-		Fix:         "Start with a scheme of letters, digits, + - and . (as in file:///notes.txt), and write a space as %20.",
+		Fix:         "Start with a scheme of letters, digits, + - and . (as in file:///notes.txt).",
 	}
 	uriUnescaped = check.Rule{
 		ID: "mcp.uri-unescaped", Level: check.Note, Revisions: allRevisions,
@@ -101,6 +101,12 @@ var (
 		Requirement: "A uriTemplate follows RFC 6570, within a limit of 64 KiB.",
 		Source:      "MCP schema, ResourceTemplate.uriTemplate; RFC 6570, section 2",
 		Fix:         "Close each {, name variables with letters, digits and _ only, and write a space as %20.",
+	}
+	templateVariable = check.Rule{
+		ID: "mcp.uri-template-variable", Level: check.Note, Revisions: allRevisions,
+		Requirement: "A variable's name in a uriTemplate has no hyphen. The TypeScript SDK takes one, and stricter clients do not.",
+		Source:      "MCP schema, ResourceTemplate.uriTemplate; RFC 6570, section 2.3",
+		Fix:         "Write {user_id} for {user-id}.",
 	}
 	iconScheme = check.Rule{
 		ID: "mcp.icon-scheme", Level: check.Note, Revisions: since20251125,

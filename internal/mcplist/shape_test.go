@@ -57,8 +57,8 @@ var shapeFixtures = []fixture{
 		templates: `{"uriTemplate":"a://{CANARY","name":"n"},{"uriTemplate":"a://{user-id}","name":"n"},{"uriTemplate":"` + strings.Repeat("a", maxTemplate+1) + `","name":"n"}`,
 		tools:     toolWith(`"icons":[{"src":"CANARY.png"},{"src":"javascript:CANARY"}]`),
 		want: []string{
-			"uri-invalid resources[0]: /uri", "uri-invalid resources[1]: /uri", "uri-invalid resources[2]: /uri", "uri-unescaped resources[3]: /uri",
-			"uri-template-invalid resourceTemplates[0]: /uriTemplate", "uri-template-invalid resourceTemplates[1]: /uriTemplate",
+			"uri-invalid resources[0]: /uri", "uri-unescaped resources[1]: /uri", "uri-invalid resources[2]: /uri", "uri-unescaped resources[3]: /uri",
+			"uri-template-invalid resourceTemplates[0]: /uriTemplate", "uri-template-variable resourceTemplates[1]: /uriTemplate",
 			"uri-template-invalid resourceTemplates[2]: /uriTemplate", "uri-invalid t: /icons/0/src", "icon-scheme t: /icons/1/src",
 		},
 	},

@@ -28,8 +28,8 @@ func (j *judge) resourceURI(pointer, uri string) {
 	switch {
 	case schemeOf(uri) == "":
 		j.report(&uriInvalid, pointer, check.Textf("is not a URI: it does not start with a valid scheme"))
-	case strings.ContainsFunc(uri, func(r rune) bool { return r == ' ' || unicode.IsControl(r) }):
-		j.report(&uriInvalid, pointer, check.Textf("is not a URI: it holds a space or a control character"))
+	case strings.ContainsFunc(uri, unicode.IsControl):
+		j.report(&uriInvalid, pointer, check.Textf("is not a URI: it holds a control character"))
 	case badEscape != nil || !madeOf(uri, "-._~:/?#[]@!$&'()*+,;=%"):
 		j.report(&uriUnescaped, pointer, check.Textf("holds a character that is not percent-encoded"))
 	}
@@ -41,7 +41,15 @@ func (j *judge) uriTemplate(pointer, template string) {
 		return
 	}
 	// The library refuses an apostrophe, which a URI may hold.
-	if _, err := uritemplate.New(strings.ReplaceAll(template, "'", "!")); err != nil {
+	parses := func(replacements ...string) bool {
+		_, err := uritemplate.New(strings.NewReplacer(append(replacements, "'", "!")...).Replace(template))
+		return err == nil
+	}
+	switch {
+	case parses():
+	case parses("-", "_"):
+		j.report(&templateVariable, pointer, check.Textf("has a hyphen in a variable's name"))
+	default:
 		j.report(&templateInvalid, pointer, check.Textf("is not an RFC 6570 URI template"))
 	}
 }

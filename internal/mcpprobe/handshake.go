@@ -149,5 +149,5 @@ func describeRevision(revision string) check.Text {
 
 func (x *exchange) accept(revision string, result, serverInfo jsondoc.Value) {
 	x.Listing.Revision, x.Listing.Instructions = revision, result.Get("instructions").Str()
-	x.ServerName, x.capabilities = check.Name(serverInfo.Get("name").Str()), result.Get("capabilities")
+	x.Listing.ServerName, x.capabilities = serverInfo.Get("name").Str(), result.Get("capabilities")
 }

@@ -31,7 +31,7 @@ func (x *exchange) overHTTP(ctx context.Context, client *readonly.Client, addres
 	if err != nil {
 		return err
 	}
-	if f := discovered.fault; f != nil && f.Breaks(readonly.RuleDNS, readonly.RuleRefused, readonly.RuleTLS, readonly.RuleProxy) {
+	if f := discovered.fault; f != nil && f.Status == 0 && f.Breaks(readonly.RuleDNS, readonly.RuleRefused, readonly.RuleTLS, readonly.RuleProxy) {
 		f.Finding.Subject = check.Text{} // no request was sent, and none would fare better
 		return f
 	}
@@ -67,7 +67,7 @@ func hasNoPOST(refusal *mcpwire.Fault) bool {
 
 func mayBeOldTransport(refusal *mcpwire.Fault) bool {
 	return refusal.OldTransport || hasNoPOST(refusal) ||
-		refusal.Status/100 == 4 && refusal.Breaks(readonly.RuleStatus, readonly.RuleNotAcceptable)
+		refusal.Status/100 == 4 && refusal.Breaks(readonly.RuleStatus, readonly.RuleNotAcceptable, mcpwire.RuleError)
 }
 
 func (x *exchange) overSSE(ctx context.Context, client *readonly.Client, address *url.URL, postRefusal *mcpwire.Fault) error {

@@ -93,6 +93,14 @@ var httpFixtures = []struct {
 			map[string]handler{"/messages": messages, "/mcp": s.events("event: endpoint\ndata: /x\n\n", true)}[r.URL.Path](w, r, request)
 		}
 	}, expectation{sound, "mcp.old-transport", ""}},
+	{"old transport that refuses in JSON-RPC", latest, func(s *stage) {
+		s.oldTransport("messages")
+		messages := s.answers["POST"]
+		s.answers["POST"] = func(w http.ResponseWriter, r *http.Request, request testenv.Request) {
+			map[string]handler{"/messages": messages, "/mcp": fixed(400, rpcError("null", -32600, ""))}[r.URL.Path](w, r, request)
+		}
+	}, expectation{sound, "mcp.old-transport", ""}},
+	{"discover gets 407", latest, on("server/discover", fixed(407, "")), expectation{sound, "", ""}},
 	{"endpoint elsewhere", latest, func(s *stage) { s.oldTransport("http://other.invalid/messages") }, expectation{"", "transport.sse-endpoint", "another host"}},
 	{"redirect", latest, func(s *stage) {
 		s.answers["POST"] = func(w http.ResponseWriter, r *http.Request, request testenv.Request) {

@@ -26,8 +26,7 @@ const (
 // Observation is what one exchange showed.
 type Observation struct {
 	// Transport is empty if the server spoke none.
-	Transport  string
-	ServerName check.Text
+	Transport string
 	// Listing has an empty Revision if the handshake failed. A list that failed
 	// holds the entries read until then.
 	Listing mcplist.Listing

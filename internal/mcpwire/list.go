@@ -2,6 +2,7 @@ package mcpwire
 
 import (
 	"context"
+	"strings"
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/jsondoc"
@@ -32,6 +33,16 @@ var (
 // Method returns the name of the list's request.
 func (l List) Method() check.Text { return l.method.subject() }
 
+// NotArray is the fault of a page whose entries are of another kind.
+func (l List) NotArray(kind jsondoc.Kind) *Fault {
+	return fault(RulePagination.At(l.Method(), "%s is %s, and must be an array", l.member, kind))
+}
+
+// TooLong is the fault of a list with more than [MaxEntries].
+func (l List) TooLong() *Fault {
+	return fault(RuleLimit.At(l.Method(), "the list passes the limit of 10,000 entries"))
+}
+
 // List reads every page of a list, and shows each page's result to inspect. A
 // nextCursor of null ends the list, and is for inspect to judge. With an error it
 // returns the entries read so far.
@@ -51,7 +62,7 @@ func (c *Conn) List(ctx context.Context, list List, inspect func(result jsondoc.
 		array, next := result.Get(list.member), result.Get("nextCursor")
 		switch size += len(result.Raw()); {
 		case array.Kind() != jsondoc.Array:
-			return entries, fault(RulePagination.At(subject, "%s is %s, and must be an array", list.member, array.Kind()))
+			return entries, list.NotArray(array.Kind())
 		case size > maxListBytes:
 			return entries, fault(RuleLimit.At(subject, "the pages pass the limit of 32 MiB"))
 		case next.Kind() == jsondoc.String && seen[next.Str()]:
@@ -60,15 +71,16 @@ func (c *Conn) List(ctx context.Context, list List, inspect func(result jsondoc.
 		}
 		for _, entry := range array.Items() {
 			if len(entries) == MaxEntries {
-				return entries, fault(RuleLimit.At(subject, "the list passes the limit of 10,000 entries"))
+				return entries, list.TooLong()
 			}
-			entries = append(entries, entry)
+			entries = append(entries, entry.Clone())
 		}
 		switch next.Kind() {
 		case jsondoc.Missing, jsondoc.Null:
 			return entries, nil
 		case jsondoc.String:
-			cursor, seen[next.Str()] = new(next.Str()), true
+			cursor = new(strings.Clone(next.Str()))
+			seen[*cursor] = true
 		default:
 			return entries, fault(RulePagination.At(subject, "nextCursor is %s, and must be a string", next.Kind()))
 		}

@@ -4,6 +4,7 @@ import (
 	"net/netip"
 	"net/url"
 	"strings"
+	"unicode"
 
 	"github.com/dryfit/dryfit/check"
 )
@@ -42,19 +43,22 @@ func isTokenLike(segment string) bool {
 	if strings.ContainsAny(segment, "=;?#") || check.Redact(segment) != segment {
 		return true
 	}
-	has := func(set string) bool { return strings.ContainsAny(segment, set) }
-	const digits, lower, upper = "0123456789", "abcdefghijklmnopqrstuvwxyz", "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
-	if len(segment) >= 16 && has(digits) && has(lower) && has(upper) {
+	// Random text changes between digits, capitals and small letters far more often than words do.
+	if len(segment) >= 16 && stretches(segment, unicode.IsDigit)+stretches(segment, unicode.IsUpper) > 3 {
 		return true
 	}
-	for run := range strings.FieldsFuncSeq(segment, func(r rune) bool { return !strings.ContainsRune(digits+lower+upper, r) }) {
-		numbers := len(strings.FieldsFunc(run, func(r rune) bool { return r > '9' }))
-		isHex := strings.Trim(run, digits+"abcdefABCDEF") == ""
-		if len(run) >= 20 || len(run) >= 16 && numbers > 0 || len(run) >= 12 && isHex || len(run) >= 8 && numbers > 1 {
+	for run := range strings.FieldsFuncSeq(segment, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+		numbers, isHex := stretches(run, unicode.IsDigit), strings.Trim(run, "0123456789abcdefABCDEF") == ""
+		if len(run) >= 20 || len(run) >= 16 && numbers > 0 || len(run) >= 12 && isHex || len(run) >= 10 && numbers > 1 || numbers > 2 {
 			return true
 		}
 	}
 	return false
+}
+
+// stretches counts the runs of characters of one class.
+func stretches(s string, class func(rune) bool) int {
+	return len(strings.FieldsFunc(s, func(r rune) bool { return !class(r) }))
 }
 
 // Difference words how u departs from the origin, to follow "points to". It names

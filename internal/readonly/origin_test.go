@@ -80,7 +80,8 @@ func TestDisplay(t *testing.T) {
 		"https://me:pw@192.0.2.7/10000":                                "https://***/10000",
 		"https://a.example/123e4567-e89b-12d3-a456-426614174000/sse":   "https://a.example/***/sse",
 		"https://a.example/s/Zm9v_YmFy-YmF6cQ/mcp":                     "https://a.example/s/***/mcp",
-		"https://a.example/sk-abcdefghij/key=1/deadbeefcafe/a1b2c3d4":  "https://a.example/***/***/***/***",
+		"https://a.example/sk-abcdef1234/key=1/deadbeefcafe/a1b2c3d4":  "https://a.example/***/***/***/***",
+		"/v1alpha2/AbCdEfGh-IjKlMnOp_QrStUvWx/a1b2-c3d4-e5f6-a7b8":     "/v1alpha2/***/***",
 		"/api/registration-and-posting":                                "/api/registration-and-posting",
 	} {
 		u, _ := url.Parse(address)

@@ -29,7 +29,7 @@ func (c *Client) follow(req Request, reply *http.Response, hops int) (*url.URL, 
 		return nil, final(RuleRedirectOrigin.At(nowhere, "a %d redirect leaves the origin for %s, and was not followed",
 			status, c.origin.Difference(target)))
 	case req.Avoid != nil && req.Avoid(target):
-		return nil, final(RuleRedirectRefused.At(nowhere, "a %d redirect leads to a registration or posting endpoint, and was not followed", status))
+		return nil, final(RuleRedirectRefused.At(nowhere, "a %d redirect leads to what may be a registration or posting endpoint, and was not followed", status))
 	case hops == maxRedirects:
 		return nil, final(RuleRedirectLimit.At(nowhere, "the redirects go on past the limit of %d", maxRedirects))
 	case req.Method == http.MethodGet:

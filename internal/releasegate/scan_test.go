@@ -16,7 +16,7 @@ func TestTheRealFilesPassTheScan(t *testing.T) {
 }
 
 func TestTheScansCanFail(t *testing.T) {
-	for _, report := range []string{`{`, `{"a": "Cookie"}`, `{"a": "https://a.example/?q"}`, `{"a": "sk-abcdefghijkl"}`} {
+	for _, report := range []string{`{`, `{"a": "Cookie"}`, `{"a": "https://a.example/?q"}`, `{"a": "sk-abcdef123456"}`} {
 		if scanReport([]byte(report)) == nil {
 			t.Errorf("%s passed", report)
 		}

@@ -33,12 +33,12 @@ func findHeader(text string) (h header, found bool) {
 			h.urlsAbove = append(h.urlsAbove[:min(len(h.urlsAbove), maxRowErrors)], h.line)
 			continue
 		}
-		if !strings.Contains(strings.ToLower(line), "url") || strings.HasPrefix(line, "# ") {
+		if !strings.Contains(strings.ToLower(line), "url") {
 			continue
 		}
 		for _, delimiter := range []byte{',', ';', '\t'} {
 			cells, _, _ := splitRow(line, delimiter)
-			if column := slices.IndexFunc(cells, isURLHeading); column >= 0 && len(cells) > len(h.cells) {
+			if column := slices.IndexFunc(cells, isURLHeading); column >= 0 && len(cells) > len(h.cells) && !strings.HasPrefix(cells[0], "# ") {
 				h.delimiter, h.cells, h.column, h.rest = delimiter, cells, column, text
 			}
 		}

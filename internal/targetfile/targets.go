@@ -170,7 +170,7 @@ func (c *collector) table(h header) {
 		return
 	}
 	for line, rest := h.line+1, h.rest; rest != "" && !c.full(); {
-		if isComment(rest) {
+		if isComment(rest, h) {
 			_, rest, _ = strings.Cut(rest, "\n")
 			line++
 			continue
@@ -194,10 +194,15 @@ func (c *collector) table(h header) {
 }
 
 // isComment reports whether text starts with a line that is commented out. A
-// first cell such as "#12" is a row's number.
-func isComment(text string) bool {
-	after, found := strings.CutPrefix(strings.TrimLeft(text, " "), "#")
-	return found && (after == "" || after[0] < '0' || after[0] > '9')
+// first cell such as "#12" or "#general" is a name, if the row has a URL beside it.
+func isComment(text string, h header) bool {
+	line, _, _ := strings.Cut(strings.TrimLeft(text, " "), "\n")
+	after, found := strings.CutPrefix(line, "#")
+	if !found || after != "" && after[0] >= '0' && after[0] <= '9' {
+		return false
+	}
+	row, _, _ := splitRow(line, h.delimiter)
+	return strings.HasPrefix(after, " ") || h.column == 0 || h.column >= len(row) || !looksLikeURL(row[h.column])
 }
 
 func isPadding(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) }

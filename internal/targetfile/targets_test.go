@@ -52,6 +52,7 @@ var targetFiles = map[string]string{
 	"name\turl\tnote\n\tA\t\nb\tB\tx,y":                            "2=A 3=B",
 	"#,note,url\n#1,\"two\n\"\"lines\"\"\",A\n# off,,C\n2,,B,,":    "2=A 5=B",
 	"name,url\na,A\nname,url\nb,B":                                 "2=A 4=B",
+	"# ,name ,url\n#general,x,A\n#old\n2,y,B":                      "2=A 4=B",
 	"name,url\ncaf\xe9,A":                                          "2=A",
 	"\xff\xfeu\x00r\x00l\x00\n\x00a\x00.\x00i\x00o\x00":            "2=a.io",
 }

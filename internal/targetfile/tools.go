@@ -17,6 +17,10 @@ type SavedList struct {
 	// NextCursor is that of the last page. It is missing in a correct list, and
 	// never a string: that is an error of [ReadTools].
 	NextCursor jsondoc.Value
+	// NotArray is the kind of a "tools" member that is no array.
+	NotArray jsondoc.Kind
+	// OverLimit means that Tools holds only the first [mcplist.MaxEntries].
+	OverLimit bool
 }
 
 // ReadTools reads a saved tool list: the array, the result or the whole
@@ -84,7 +88,7 @@ func (p *pages) add(message jsondoc.Value) error {
 	case !tools.Exists():
 		return nil // another message of the session, such as the reply to initialize
 	case tools.Kind() != jsondoc.Array:
-		return fmt.Errorf(`"tools" is %s, not an array`, tools.Kind())
+		p.NotArray = tools.Kind()
 	}
 	return p.addPage(tools, message.Get("nextCursor"))
 }
@@ -118,7 +122,8 @@ func (p *pages) addPage(tools, nextCursor jsondoc.Value) error {
 	}
 	for _, tool := range tools.Items() {
 		if len(p.Tools) == mcplist.MaxEntries {
-			return fmt.Errorf("it has more than the limit of %d tools", mcplist.MaxEntries)
+			p.OverLimit = true
+			break
 		}
 		p.Tools = append(p.Tools, tool)
 	}

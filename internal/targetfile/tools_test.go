@@ -5,7 +5,6 @@ import (
 	"testing"
 
 	"github.com/dryfit/dryfit/internal/jsondoc"
-	"github.com/dryfit/dryfit/internal/mcplist"
 )
 
 const (
@@ -61,13 +60,11 @@ func TestReadToolsRefusesWhatIsNotAWholeList(t *testing.T) {
 		firstPage + savedError + lastPage:    "JSON-RPC error",
 		response + "\n" + response:           "more than one",
 		handshake:                            "no tool list",
-		`{"tools":{"CANARY":{}}}`:            `"tools" is an object`,
 		response[:40]:                        "ends early",
 		"data: " + response[:40]:             "message 1: the JSON ends early",
 		response + "\n\nCANARY\n":            "line 3",
 		"<html>CANARY":                       "web page",
 		"HTTP/1.1 401 CANARY\n\n" + response: "status 401",
-		"[" + strings.Repeat("0,", mcplist.MaxEntries) + "0]": "limit",
 	} {
 		_, err := ReadTools(save(t, "tools.json", content))
 		wantError(t, content, err, want)
