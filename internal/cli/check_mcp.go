@@ -175,6 +175,9 @@ func mcpResult(report *mcpcheck.Report) result {
 			target.Name = check.Textf("%s (%s)", r.Target, r.Name)
 		}
 		target.Facts = mcpFacts(r)
+		if r.Outcome == check.Skipped && len(report.Targets) > 1 { // the table is all that is shown of it
+			target.Facts = []check.Text{r.Findings[0].Message}
+		}
 		if len(report.Targets) == 1 && len(r.ToolNames) > 0 {
 			target.Rows = []render.Row{{Label: "clients", Value: clientVerdicts(r.RefusedBy)}}
 		} else if len(r.RefusedBy) > 0 {
@@ -186,9 +189,6 @@ func mcpResult(report *mcpcheck.Report) result {
 }
 
 func mcpFacts(r mcpcheck.Result) []check.Text {
-	if r.Outcome == check.Skipped {
-		return []check.Text{r.Findings[0].Message}
-	}
 	facts := []check.Text{r.ServerName, check.Name(r.ProtocolVersion)}
 	if !strings.HasPrefix(r.Target.String(), r.Transport+":") {
 		facts = append(facts, check.Name(r.Transport))

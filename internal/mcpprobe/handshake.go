@@ -88,9 +88,7 @@ func (x *exchange) negotiate(ctx context.Context, discovered answer, restart fun
 	if !saysModern && !wasSilent {
 		return initialized.fault
 	}
-	if err := restart(); err != nil {
-		return err
-	}
+	// Such a server keeps no state, so it needs no restart.
 	switch again, err := answerOf(x.conn.Discover(ctx)); {
 	case err != nil:
 		return err

@@ -39,6 +39,8 @@ func serveStdio(quirk string) (exitCode int) {
 		fmt.Println(`{"level":30,"method":"GET"}`)
 	case "flood":
 		fmt.Print(strings.Repeat("a", 17<<20))
+	case "flood of lines":
+		fmt.Print(strings.Repeat("a\n", 200000))
 	case "noisy with a child":
 		fmt.Fprint(os.Stderr, strings.Repeat(secret, 100000))
 		f.results[list] = object{"padding": strings.Repeat("x", 200000)}
@@ -118,6 +120,7 @@ var stdioFixtures = map[string]expectation{
 	"dies midway":                       {latest + " 0", "transport.exited transport.stdout", "tools/list"},
 	"silent":                            {"", "transport.silent", "limit"},
 	"flood":                             {"", "rpc.limit", "limit of 16 MiB"},
+	"flood of lines":                    {"", "rpc.limit transport.stdout", "100,000 lines"},
 	"missing":                           {"", "mcp.command", "not found on PATH"},
 }
 

@@ -9,6 +9,9 @@ import (
 	"github.com/dryfit/dryfit/internal/readonly"
 )
 
+// maxFrames bounds what may precede one response, however small each part is.
+const maxFrames = 100_000
+
 // inbox is the one stream on which stdio and HTTP+SSE deliver every message. A
 // goroutine reads ahead by one frame, so that a wait can have a deadline.
 type inbox struct {
@@ -49,7 +52,10 @@ func newInbox(next func() (event, error)) *inbox {
 func (in *inbox) await(ctx context.Context, timeout time.Duration, late error, handle func(event) (jsondoc.Value, error)) (jsondoc.Value, error) {
 	deadline := time.NewTimer(timeout)
 	defer deadline.Stop()
-	for size := 0; size <= readonly.MaxBody; {
+	for size, count := 0, 0; size <= readonly.MaxBody; count++ {
+		if count == maxFrames {
+			return jsondoc.Value{}, fault(RuleLimit.At(nowhere, "the server sent more than the limit of 100,000 lines or events without the response"))
+		}
 		select {
 		case <-ctx.Done():
 			return jsondoc.Value{}, ctx.Err()

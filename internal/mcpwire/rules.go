@@ -57,7 +57,7 @@ var (
 	}
 	RuleLimit = check.Rule{
 		ID: "rpc.limit", Level: check.Fail, Source: "dryfit's limits", Revisions: everyRevision,
-		Requirement: "A response and what precedes it take at most 16 MiB. A list has at most 1,000 pages, 10,000 entries and 32 MiB. A stream is resumed at most 20 times.",
+		Requirement: "A response and what precedes it take at most 16 MiB, and on stdio or HTTP+SSE at most 100,000 lines or events. A list has at most 1,000 pages, 10,000 entries and 32 MiB. A stream is resumed at most 20 times.",
 		Fix:         "Check that the list ends, or offer fewer entries on one server.",
 	}
 )

@@ -73,7 +73,7 @@ func JUnit(w io.Writer, doc Document) error {
 func (t Target) junitSteps(checkName string) []Step {
 	steps := append([]Step(nil), t.Steps...)
 	if t.Outcome == check.Skipped {
-		return append(steps, Step{Name: checkName, Status: check.StatusSkipped, Detail: check.Join(t.Facts, ", ")})
+		return append(steps, Step{Name: checkName, Status: check.StatusSkipped, Detail: check.Join(t.Facts, ", "), Findings: t.Findings})
 	}
 	if len(steps) == 0 && t.Outcome != check.Incompatible {
 		steps = append(steps, Step{Name: checkName, ElapsedMs: t.ElapsedMs})

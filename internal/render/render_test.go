@@ -34,8 +34,9 @@ func document(hostileName string) Document {
 	waived.Level, waived.Waived = check.Note, true
 	return Document{Check: "mcp", Version: "1.2.3", Outcome: check.Incompatible, Rules: []check.Rule{failing, doubtful, notable}, Targets: []Target{
 		{Name: check.Textf("https://a.example:8443/%s", name), Outcome: check.Incompatible, ElapsedMs: 1200, Facts: []check.Text{name, {}, Count(22, "tool")},
-			Findings: append(repeated, notable.At(check.Text{}, "is large"), failing.At(name, "is broken by %s", name), waived),
-			Rows:     []Row{{"clients", check.Textf("only on the console")}}},
+			Findings: append(repeated, notable.At(check.Text{}, "is large"), notable.At(name, "is large"), notable.At(name, "is larger"),
+				failing.At(name, "is broken by %s", name), waived),
+			Rows: []Row{{"clients", check.Textf("only on the console")}}},
 		{Name: check.Textf("stepped"), Outcome: check.Incompatible, Steps: []Step{
 			{Name: "first", Status: check.StatusPassed, Detail: name, ElapsedMs: 100},
 			{Name: "the-second", Status: check.StatusFailed, Findings: []check.Finding{

@@ -13,7 +13,8 @@ import (
 const (
 	// How many findings of one rule the text format spells out.
 	shownFindings = 5
-	shownNotes    = 2
+	// More notes of one rule than this share a line.
+	shownNotes = 2
 	// How many more entries it then names.
 	namedEntries = 8
 	// A longer target name does not widen the summary table.
@@ -73,18 +74,8 @@ func (c console) findings(findings []check.Finding, indent, labelWidth int) {
 	blank := margin + pad("", labelWidth)
 	for _, g := range groupByRule(findings) {
 		first := g[0]
-		shown := min(len(g), shownFindings)
-		if first.Level == check.Note {
-			shown = min(len(g), shownNotes)
-		}
 		lead := margin + c.paint(levelInks[first.Level], pad(string(first.Level), labelWidth))
-		var lines []string
-		for _, finding := range g[:shown] {
-			lines = append(lines, describe(finding))
-		}
-		if rest := g[shown:]; len(rest) > 0 {
-			lines = append(lines, more(rest))
-		}
+		lines := g.lines()
 		// A note asks for no action, so its rule id stands in for the fix.
 		if first.Level == check.Note || first.Fix == "" {
 			lines[len(lines)-1] += " [" + first.Rule + "]"
@@ -99,12 +90,23 @@ func (c console) findings(findings []check.Finding, indent, labelWidth int) {
 	}
 }
 
+func (g group) lines() []string {
+	if g[0].Level == check.Note && len(g) > shownNotes {
+		return []string{fmt.Sprintf("%s (and %d more)", describe(g[0]), len(g)-1)}
+	}
+	var lines []string
+	for _, finding := range g[:min(len(g), shownFindings)] {
+		lines = append(lines, describe(finding))
+	}
+	if len(g) > shownFindings {
+		lines = append(lines, more(g[shownFindings:]))
+	}
+	return lines
+}
+
 // more stands for the findings that are not spelt out.
 func more(rest group) string {
 	text := fmt.Sprintf("and %d more", len(rest))
-	if rest[0].Level == check.Note {
-		return text
-	}
 	var names []string
 	for _, finding := range rest {
 		if name := finding.Entry.String(); name != "" && !slices.Contains(names, name) {

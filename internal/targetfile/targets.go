@@ -132,7 +132,7 @@ func (c *collector) result() ([]Row, error) {
 	return c.rows, nil
 }
 
-// list reads one URL a line. A comma can be part of a URL, so nothing splits.
+// list reads one URL a line. A comma can be part of a query, so nothing splits.
 func (c *collector) list(text string, line int) {
 	for row := range strings.SplitSeq(text, "\n") {
 		if i := strings.Index(strings.ReplaceAll(" "+row, "\t", " "), " #"); i >= 0 {
@@ -140,7 +140,8 @@ func (c *collector) list(text string, line int) {
 		}
 		// A spreadsheet pads a row with delimiters, and may quote it.
 		url := strings.TrimFunc(row, func(r rune) bool { return isPadding(r) || r == ',' || r == ';' })
-		if len(url) >= 2 && strings.ContainsAny(url[:1], `"'`) && url[0] == url[len(url)-1] {
+		quoted := len(url) >= 2 && strings.ContainsAny(url[:1], `"'`) && url[0] == url[len(url)-1]
+		if quoted {
 			url = strings.TrimFunc(url[1:len(url)-1], isPadding)
 		}
 		address, _, _ := strings.Cut(url, "?")
@@ -150,6 +151,8 @@ func (c *collector) list(text string, line int) {
 		case strings.Contains(address, ",http") && strings.Count(address, "://") > 1,
 			strings.Contains(address, ";http") && strings.Count(address, "://") > 1:
 			c.refuse(line, "it holds more than one URL")
+		case !quoted && strings.ContainsAny(address, ",;"):
+			c.refuse(line, "it has more than one cell; put quotes around a URL whose path holds a comma or a semicolon")
 		case url != "":
 			c.add(line, url)
 		}

@@ -1,7 +1,6 @@
 package targetfile
 
 import (
-	"strings"
 	"testing"
 
 	"github.com/dryfit/dryfit/internal/jsondoc"

@@ -8,7 +8,7 @@
       <system-out>review [a.odd] tool0: /name: is odd&#xA;review [a.odd] tool1: /name: is odd&#xA;review [a.odd] tool2: /name: is odd&#xA;review [a.odd] tool3: /name: is odd&#xA;review [a.odd] tool4: /name: is odd&#xA;review [a.odd] tool5: /name: is odd&#xA;review [a.odd] tool6: /name: is odd&#xA;review [a.odd] tool7: /name: is odd&#xA;review [a.odd] tool8: /name: is odd&#xA;review [a.odd] tool9: /name: is odd&#xA;review [a.odd] tool10: /name: is odd&#xA;review [a.odd] tool11: /name: is odd&#xA;review [a.odd] tool12: /name: is odd&#xA;review [a.odd] tool13: /name: is odd&#xA;review [a.odd] tool14: /name: is odd&#xA;review [a.odd] tool15: /name: is odd&#xA;review [a.odd] tool16: /name: is odd&#xA;review [a.odd] tool17: /name: is odd&#xA;review [a.odd] tool18: /name: is odd&#xA;review [a.odd] tool19: /name: is odd&#xA;review [a.odd] tool20: /name: is odd&#xA;review [a.odd] tool21: /name: is odd&#xA;fix: Look at it.&#xA;</system-out>
     </testcase>
     <testcase name="b.size" classname="https://a.example:8443/&lt;img src=x&gt;]]&gt;|`[a](b)" time="0">
-      <system-out>note [b.size] is large&#xA;</system-out>
+      <system-out>note [b.size] is large&#xA;note [b.size] &lt;img src=x&gt;]]&gt;|`[a](b): is large&#xA;note [b.size] &lt;img src=x&gt;]]&gt;|`[a](b): is larger&#xA;</system-out>
     </testcase>
     <testcase name="a.broken (waived)" classname="https://a.example:8443/&lt;img src=x&gt;]]&gt;|`[a](b)" time="0">
       <system-out>note [a.broken] old: is broken (waived)&#xA;</system-out>
