@@ -80,7 +80,7 @@ func TestReadTargetsNamesEachUnusableRow(t *testing.T) {
 		url + "\nTBD\nn/a\nftp://" + secret:            "line 2: it is not a URL; line 3: it is not a URL; line 4: the URL is not HTTP",
 		"name,address\na," + url:                       `a header with a column named "url"`,
 		url + " " + url:                                "line 1: it is not a URL",
-		url + ",notes":                                 "line 1: it has more than one cell",
+		"https://a.example/mcp,notes":                  "line 1: it has more than one cell",
 		"https://b.example/," + url:                    "line 1: it holds more than one URL",
 		"name,url\n" + secret + ",\nb":                 "line 2: the url cell is empty; line 3: the url cell is empty",
 		"name,url\na," + url + ",2":                    "line 2: it has more cells",
