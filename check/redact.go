@@ -23,16 +23,8 @@ func form(clues, pattern, replacement string) secretForm {
 	return secretForm{strings.Fields(clues), compile, replacement}
 }
 
-const (
-	secretWords = `token|secret|passw(?:or)?d|passphrase|pwd|credentials?|signature|session[_-]?id`
-	// A name that ends in a secret word, and what joins it to its value. Everyday
-	// words count only in code, so that "unknown key: x" stays readable.
-	secretName = `(?i)((?:(?:` + secretWords + `|(?:api|access|private|secret|auth|client|license)[ -]?key|_(?:key|auth|pass))\\*["']?[ \t]*(?:=>?|:)|` +
-		`\b(?:key|auth|pass|sig)(?:\\*["'][ \t]*:|[ \t]*=>?))[ \t]*)`
-	// A quoted value, closed or not, or a bare one.
-	secretValue = `(?:\\+"(?:[^"\\\n]|\\+[^"\\\n])*(?:\\+")?|"(?:[^"\\\n]|\\.)*"?|'[^'\n]*'?|\[redacted\]|[^\s&]+)`
-	secretClues = "token secret pass pwd credential sig session key auth"
-)
+// secretValue is a quoted value, closed or not, or a bare one.
+const secretValue = `(?:\\+"(?:[^"\\\n]|\\+[^"\\\n])*(?:\\+")?|"(?:[^"\\\n]|\\.)*"?|'[^'\n]*'?|\[redacted\]|[^\s&]+)`
 
 var secretForms = []secretForm{
 	form("private", `(?s)-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(?:-----END [A-Z ]*PRIVATE KEY-----|\z)`, redacted),
@@ -46,8 +38,7 @@ var secretForms = []secretForm{
 		// An sk- key has a digit, a capital or a long word, unlike sk-learn-predict.
 		`\b(?:sk-(?:[\w-]{5,}[0-9A-Z]|[\w-]*[0-9A-Z][\w-]{5}|[\w-]*[a-z]{14})[\w-]*|[srp]k_(?:live|test)_\w{8,}|gh[pousr]_[A-Za-z0-9]{8,}|github_pat_\w{16,}|glpat-[\w-]{12,}|`+
 			`xox[a-z]-[\w-]{8,}|A[KS]IA[A-Z0-9]{12,}|AIza[\w-]{16,}|(?:npm_|hf_|xai-|gsk_)[A-Za-z0-9]{24,}|ya29\.[\w.-]{16,})`, redacted),
-	form(secretClues, secretName+secretValue, "${1}"+redacted),
-	form("--", `(?i)(--[\w-]*(?:`+secretWords+`|key)(?:[ \t]+|["'],[ \t]*))`+secretValue, "${1}"+redacted),
+	form("--", `(?i)(--[\w-]*(?:`+strings.Join(secretWords, "|")+`|key)(?:[ \t]+|["'],[ \t]*))`+secretValue, "${1}"+redacted),
 }
 
 // Redact replaces secrets in their common forms with "[redacted]": bearer and
@@ -63,5 +54,5 @@ func Redact(s string) string {
 			s = f.pattern().ReplaceAllString(s, f.replacement)
 		}
 	}
-	return s
+	return redactAssignments(s)
 }
