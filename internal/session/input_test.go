@@ -63,7 +63,7 @@ func TestInputWaitsUntilTheAgentHasDrawn(t *testing.T) {
 
 func TestInputWaitsPastABanner(t *testing.T) {
 	p := newProject(t)
-	s := p.open(script("echo loading; sleep 2; " + fullScreen + "cat >keys"))
+	s := p.open(script("echo loading; sleep 2; stty raw -echo; sleep 0.1; " + fullScreen + "cat >keys"))
 	must(t, p.write(s, "hi"))
 	p.awaitFile("keys", pasteStart+"hi"+pasteEnd+"\r")
 }

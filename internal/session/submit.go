@@ -84,6 +84,22 @@ func (a *agent) ready(waiting time.Time, now posture) bool {
 	return time.Since(a.active) >= quiet || min(time.Since(waiting), time.Since(a.drawn)) >= quietLimit
 }
 
+// awaitReady returns when a text may be typed. Leaving canonical mode counts as
+// output, since the agent is then about to draw and to ask for pastes.
+func (a *agent) awaitReady(ctx context.Context) {
+	waiting, before := time.Now(), a.posture()
+	poll(ctx, turnLimit, func() bool {
+		now := a.posture()
+		if now == takesKeys && before != takesKeys {
+			a.mu.Lock()
+			a.active = time.Now()
+			a.mu.Unlock()
+		}
+		before = now
+		return a.ready(waiting, now)
+	})
+}
+
 // submit types text and presses Enter. Until the typing begins, ctx cancels it.
 func (a *agent) submit(ctx context.Context, text string) error {
 	if a.terminal == nil {
@@ -97,8 +113,7 @@ func (a *agent) submit(ctx context.Context, text string) error {
 	case <-time.After(turnLimit):
 		return bus.Errorf(bus.InputNotDelivered, "other texts kept it busy for longer than the limit of %s; try again", turnLimit)
 	}
-	waiting := time.Now()
-	if poll(ctx, turnLimit, func() bool { return a.ready(waiting, a.posture()) }); ctx.Err() != nil {
+	if a.awaitReady(ctx); ctx.Err() != nil {
 		return ctx.Err()
 	}
 	a.mu.Lock()
