@@ -37,7 +37,7 @@ var secretForms = []secretForm{
 	form("sk- k_live k_test ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- xox akia asia aiza npm_ hf_ xai- gsk_ ya29.",
 		// An sk- key has a digit, a capital or a long word, unlike sk-learn-predict.
 		`\b(?:sk-(?:[\w-]{5,}[0-9A-Z]|[\w-]*[0-9A-Z][\w-]{5}|[\w-]*[a-z]{14})[\w-]*|[srp]k_(?:live|test)_\w{8,}|gh[pousr]_[A-Za-z0-9]{8,}|github_pat_\w{16,}|glpat-[\w-]{12,}|`+
-			`xox[a-z]-[\w-]{8,}|A[KS]IA[A-Z0-9]{12,}|AIza[\w-]{16,}|(?:npm_|hf_|xai-|gsk_)[A-Za-z0-9]{24,}|ya29\.[\w.-]{16,})`, redacted),
+			`xox[abeprs]-[\w-]{8,}|A[KS]IA[A-Z0-9]{12,}|AIza[\w-]{16,}|(?:npm_|hf_|xai-|gsk_)[A-Za-z0-9]{24,}|ya29\.[\w.-]{16,})`, redacted),
 	form("--", `(?i)(--[\w-]*(?:`+strings.Join(secretWords, "|")+`|key)(?:[ \t]+|["'],[ \t]*))`+secretValue, "${1}"+redacted),
 }
 

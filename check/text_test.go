@@ -41,7 +41,7 @@ func TestRedactHidesCommonForms(t *testing.T) {
 
 func TestRedactKeepsOrdinaryText(t *testing.T) {
 	for _, text := range []string{
-		"get_token", "sk-learn-predict", "refresh-token", "unknown key: sesion", "task-management-tools", "PASS: TestX", "max_tokens: 100",
+		"get_token", "sk-learn-predict", "xoxo-greetings", "refresh-token", "unknown key: sesion", "task-management-tools", "PASS: TestX", "max_tokens: 100",
 		"https://board.example/api/register", "Basic usage follows", "two\nlines", "me@example.test", "the keyboard=qwerty",
 	} {
 		if got := check.Redact(text); got != text {

@@ -104,12 +104,13 @@ func prepare(targets []Target, opts Options) (r *run, err error) {
 	case opts.Jobs < 0 || opts.Jobs > maxJobs:
 		return nil, fmt.Errorf("the number of jobs must be from 1 to the limit of %d", maxJobs)
 	}
+	r = &run{targets: targets, jobs: cmp.Or(opts.Jobs, defaultJobs), progress: opts.Progress}
 	for _, client := range opts.Clients {
-		if !slices.Contains(Clients(), client) {
+		if client = strings.ToLower(client); !slices.Contains(Clients(), client) {
 			return nil, fmt.Errorf("there are no rules for the client %q; choose from %s", check.Name(client), strings.Join(Clients(), ", "))
 		}
+		r.clients = append(r.clients, client)
 	}
-	r = &run{targets: targets, clients: opts.Clients, jobs: cmp.Or(opts.Jobs, defaultJobs), progress: opts.Progress}
 	if r.http, err = readonly.NewOptions(opts.Timeout, opts.ExtraCAs, opts.Proxy); err != nil {
 		return nil, err
 	}

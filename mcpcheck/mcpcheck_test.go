@@ -89,7 +89,7 @@ func TestWaiversAndClients(t *testing.T) {
 		{Options{Ignore: []string{duplicate + ":list_messages"}}, check.ReviewNeeded},
 		{Options{Ignore: []string{duplicate + ":post_message"}}, check.Compatible},
 		{Options{Ignore: []string{duplicate}, Clients: []string{"gemini"}}, check.Compatible},
-		{Options{Ignore: []string{duplicate}, Clients: []string{"anthropic"}}, check.ReviewNeeded},
+		{Options{Ignore: []string{duplicate}, Clients: []string{"Anthropic"}}, check.ReviewNeeded},
 	} {
 		result := checkAll(t, c.opts, target)[0]
 		requireVerdict(t, result, c.want, duplicate)

@@ -1,7 +1,6 @@
 package builtin
 
 import (
-	"flag"
 	"os"
 	"slices"
 	"strings"
@@ -10,16 +9,14 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/dryfit/dryfit/adapter"
+	"github.com/dryfit/dryfit/internal/testenv"
 )
 
 func TestAnyPromptPassesByteForByte(t *testing.T) {
-	if seed := flag.Lookup("rapid.seed"); seed.Value.String() == "0" {
-		_ = seed.Value.Set("1")
-	}
 	self, _ := os.Executable()
 	hazard := rapid.SampledFrom([]string{"{prompt}", "{root}", "{agent}", "{lang}", "{", "}", "$&", "$$", "-", "--", "\n", `"`, "'", "\xff"})
 	text := rapid.Map(rapid.SliceOfN(rapid.OneOf(hazard, rapid.String()), 1, 8), func(parts []string) string { return strings.Join(parts, "") })
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		request := adapter.LaunchRequest{
 			Prompt: text.Filter(func(s string) bool { return s != "" }).Draw(t, "prompt"),
 			Root:   text.Draw(t, "root"), Agent: text.Draw(t, "agent"), Language: text.Draw(t, "language"),

@@ -154,6 +154,7 @@ var edits = []edit{
 	of(`{"patternProperties":{"CANARY":{"maxLength":2}}}`, `{"patternProperties":{"CANARY":{"maxLength":1}}}`, narrowed+" /patternProperties/*"),
 	of(`{"type":"object"}`, `{"type":"object","propertyNames":{"maxLength":3}}`, narrowed+" /propertyNames"),
 	of(`{"type":"object"}`, `{"type":"object","propertyNames":{"type":"string"}}`, other+" /propertyNames"),
+	of(`{"type":"object","propertyNames":{"enum":["a","b"]}}`, `{"type":"object","propertyNames":{"enum":["a"]}}`, narrowed+" /propertyNames"),
 }
 
 func TestCompare(t *testing.T) {

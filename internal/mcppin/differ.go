@@ -2,6 +2,7 @@ package mcppin
 
 import (
 	"hash/maphash"
+	"math"
 	"regexp"
 
 	"github.com/dryfit/dryfit/check"
@@ -34,7 +35,8 @@ type differ struct {
 	matches map[matchKey]*match
 	// pending holds the pairs that are yet to be filled.
 	pending []*pair
-	// aString is {"type": "string"}, and belongs to neither document.
+	// aString is {"type": "string"}, and belongs to neither document. It sorts
+	// last, because a shapeKey tells the documents apart by its first node.
 	aString *node
 
 	alternatives map[*node][]*shape
@@ -122,7 +124,7 @@ func stepsFor(size int) int { return min(baseSteps+stepsPerByte*size, maxSteps) 
 func newDiffer(steps int) *differ {
 	return &differ{
 		steps: steps, seed: maphash.MakeSeed(),
-		aString: &node{Index: -1, Keywords: map[string]any{"type": "string"}},
+		aString: &node{Index: math.MaxInt32, Keywords: map[string]any{"type": "string"}},
 		pairs:   map[pairKey]*pair{}, matches: map[matchKey]*match{},
 		alternatives: map[*node][]*shape{}, shapes: map[shapeKey]*shape{},
 		digests: map[*node]map[string]uint64{}, wholes: map[*node]uint64{}, patterns: map[string]*regexp.Regexp{},
