@@ -221,6 +221,13 @@ func TestTheLibrarysSilentRetryIsNotAThirdAttempt(t *testing.T) {
 	}
 }
 
+func TestABodyThatEndsAfterTheDeadlineIsATimeout(t *testing.T) {
+	at := newAttempt(t.Context(), time.Nanosecond)
+	<-at.ctx.Done()
+	_, err := newResponse(at, &http.Response{Body: http.NoBody}, Head{}).JSON()
+	requireFault(t, err, RuleTimeout, "timeout")
+}
+
 func TestPauseFor(t *testing.T) {
 	for retryAfter, want := range map[string]time.Duration{
 		"": time.Second, "0": time.Second, "soon": time.Second, "3": 3 * time.Second, "3600": MaxPause, "99999999999999999999": MaxPause,

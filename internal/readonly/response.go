@@ -88,7 +88,8 @@ type wireBody struct{ *Response }
 
 func (w wireBody) Read(p []byte) (int, error) {
 	n, err := w.reply.Body.Read(p)
-	if err != nil && !errors.Is(err, io.EOF) {
+	// A server may answer our own hang-up by ending the body, which is then not whole.
+	if err != nil && (!errors.Is(err, io.EOF) || w.ctx.Err() != nil) {
 		err = w.classify(err)
 	}
 	return n, err
