@@ -6,11 +6,10 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"runtime"
-	"strings"
 
 	"github.com/dryfit/dryfit/board"
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/executable"
 	"github.com/dryfit/dryfit/internal/sample"
 )
 
@@ -92,19 +91,7 @@ func (a *app) demoServe(ctx context.Context) error {
   %[2]s check mcp %[1]s/mcp --ca-file %[3]s
 
 Ctrl-C stops it and removes the certificate.
-`, server.Origin, shellWord(self), shellWord(caFile))
+`, server.Origin, executable.ShellWord(self), executable.ShellWord(caFile))
 	<-ctx.Done()
 	return nil
-}
-
-// shellWord quotes a path for the system's usual shell, if it needs that.
-func shellWord(path string) string {
-	special := " \t'\"$`&|;<>()[]{}*?!#"
-	switch {
-	case runtime.GOOS == "windows" && strings.ContainsAny(path, special):
-		return `"` + path + `"`
-	case runtime.GOOS != "windows" && strings.ContainsAny(path, special+`\`):
-		return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
-	}
-	return path
 }

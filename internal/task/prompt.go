@@ -3,8 +3,9 @@ package task
 import (
 	"fmt"
 	"os"
-	"runtime"
 	"strings"
+
+	"github.com/dryfit/dryfit/internal/executable"
 )
 
 // prompt returns what the agent is told in this round. A session that has had the
@@ -24,21 +25,6 @@ func (r *record) prompt(root string, withSpec bool) string {
 		self = "dryfit"
 	}
 	fmt.Fprintf(&text, "Do not push, merge or tag. When the work is finished, run this command, adding --commit SHA if you made a commit:\n"+
-		"%s task done %s --round %d --root %s", quote(self), r.ID, r.Round, quote(root))
+		"%s task done %s --round %d --root %s", executable.ShellWord(self), r.ID, r.Round, executable.ShellWord(root))
 	return text.String()
-}
-
-// quote makes one word of text for the system's shell.
-func quote(text string) string {
-	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./:"
-	if runtime.GOOS == "windows" {
-		text = strings.ReplaceAll(text, `\`, "/") // which every shell there takes, Git Bash included
-	}
-	switch {
-	case strings.Trim(text, plain) == "":
-		return text
-	case runtime.GOOS == "windows":
-		return `"` + text + `"`
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }

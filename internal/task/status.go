@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/dryfit/dryfit/internal/bus"
+	"github.com/dryfit/dryfit/internal/executable"
 )
 
 // Status is where a task is in its life.
@@ -72,7 +73,7 @@ func (t Task) NextStep() string {
 	case t.Status == Approved && t.Commit == "":
 		return "create a new task to release anything, since the agent reported no commit"
 	}
-	return strings.NewReplacer("{id}", t.ID, "{round}", strconv.Itoa(t.Round), "{commit}", quote(string(t.Commit))).Replace(nextSteps[t.Status])
+	return strings.NewReplacer("{id}", t.ID, "{round}", strconv.Itoa(t.Round), "{commit}", executable.ShellWord(string(t.Commit))).Replace(nextSteps[t.Status])
 }
 
 func (r *record) allows(a action) error {
