@@ -11,9 +11,6 @@ import (
 	"github.com/dryfit/dryfit/internal/mcplist/toolschema"
 )
 
-// MaxEntries is the limit on the entries of one list, which readers enforce.
-const MaxEntries = 10_000
-
 // Listing is what one server offers.
 type Listing struct {
 	// Revision is the protocol revision in use, such as "2025-11-25".

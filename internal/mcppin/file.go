@@ -11,6 +11,7 @@ import (
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/mcplist"
+	"github.com/dryfit/dryfit/internal/mcpwire"
 	"github.com/dryfit/dryfit/internal/userfile"
 )
 
@@ -116,8 +117,8 @@ func parseEntries(target jsondoc.Value, key string) ([]jsondoc.Value, error) {
 	}
 	var entries []jsondoc.Value
 	for i, item := range list.Items() {
-		if i == mcplist.MaxEntries {
-			return nil, fmt.Errorf("%q has more than the limit of %d entries", key, mcplist.MaxEntries)
+		if i == mcpwire.MaxEntries {
+			return nil, fmt.Errorf("%q has more than the limit of %d entries", key, mcpwire.MaxEntries)
 		}
 		if item.Get("name").Kind() != jsondoc.String {
 			return nil, fmt.Errorf("%s[%d] has no name", key, i)

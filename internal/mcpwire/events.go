@@ -5,7 +5,9 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"iter"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/dryfit/dryfit/internal/readonly"
@@ -32,16 +34,46 @@ type event struct {
 	data []byte
 }
 
+// LooksLikeEvents reports whether a body starts as an event stream does.
+func LooksLikeEvents(body []byte) bool {
+	body = bytes.TrimLeft(body, "\ufeff\r\n")
+	for _, start := range []string{"data:", "event:", "id:", "retry:", ":"} {
+		if bytes.HasPrefix(body, []byte(start)) {
+			return true
+		}
+	}
+	return false
+}
+
+// SavedMessages yields the data of each message event in a stream that was saved
+// to a file, whose reader has bounded its size.
+func SavedMessages(stream []byte) iter.Seq[[]byte] {
+	return func(yield func([]byte) bool) {
+		// An editor or a shell may have dropped the blank line that ends the last event.
+		const end = "\n\n"
+		var events eventReader
+		events.reset(io.MultiReader(bytes.NewReader(stream), strings.NewReader(end)))
+		for {
+			e, err := events.nextWithin(len(stream) + len(end))
+			if err != nil || e.kind == "message" && !yield(e.data) { // the only error is io.EOF
+				return
+			}
+		}
+	}
+}
+
 // reset points the reader at a new connection of the same stream.
 func (r *eventReader) reset(in io.Reader) {
 	*r = eventReader{in: bufio.NewReader(in), pendingID: r.lastID, lastID: r.lastID, retry: r.retry}
 }
 
 // next returns the next event whose data is not blank, or io.EOF.
-func (r *eventReader) next() (event, error) {
+func (r *eventReader) next() (event, error) { return r.nextWithin(readonly.MaxBody) }
+
+func (r *eventReader) nextWithin(limit int) (event, error) {
 	var current event
 	for {
-		line, err := r.line(readonly.MaxBody - len(current.data))
+		line, err := r.line(limit - len(current.data))
 		if err != nil {
 			r.unfinished = len(bytes.TrimSpace(current.data)) > 0 || bytes.HasPrefix(line, []byte("data"))
 			return event{}, err

@@ -116,7 +116,7 @@ func (h *HTTPConn) readReply(ctx context.Context, req request, resp *readonly.Re
 	if err != nil {
 		return jsondoc.Value{}, err
 	}
-	if looksLikeEvents(body) {
+	if LooksLikeEvents(body) {
 		h.wrongContentType(req, check.Textf("an event stream is not labelled text/event-stream"))
 		events.reset(bytes.NewReader(body))
 		return h.readEvents(ctx, req, events)
@@ -143,16 +143,6 @@ func (h *HTTPConn) wrongContentType(req request, what check.Text) {
 	if !h.stateless {
 		h.observe(ruleContentType.At(req.Method.subject(), "the Content-Type is wrong: %s", what))
 	}
-}
-
-func looksLikeEvents(body []byte) bool {
-	body = bytes.TrimLeft(body, "\ufeff\r\n")
-	for _, start := range []string{"data:", "event:", "id:", "retry:", ":"} {
-		if bytes.HasPrefix(body, []byte(start)) {
-			return true
-		}
-	}
-	return false
 }
 
 // looksLikeMessage tells a message, even a faulty one, from other JSON, such as

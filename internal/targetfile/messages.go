@@ -7,9 +7,8 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/tmaxmax/go-sse"
-
 	"github.com/dryfit/dryfit/internal/jsondoc"
+	"github.com/dryfit/dryfit/internal/mcpwire"
 	"github.com/dryfit/dryfit/internal/userfile"
 )
 
@@ -33,10 +32,8 @@ func skipHeaders(text []byte) ([]byte, error) {
 // eachMessage visits the one JSON value in text, or each in a stream of them.
 func eachMessage(text []byte, visit func(jsondoc.Value) error) error {
 	start := bytes.TrimSpace(text)
-	for _, field := range []string{"data:", "event:", "id:", "retry:", ":"} {
-		if bytes.HasPrefix(start, []byte(field)) {
-			return eachEvent(start, visit)
-		}
+	if mcpwire.LooksLikeEvents(start) {
+		return eachEvent(start, visit)
 	}
 	if bytes.HasPrefix(start, []byte("<")) {
 		return errors.New("it is a web page, not JSON; the server may have asked for a login")
@@ -65,19 +62,10 @@ func eachMessage(text []byte, visit func(jsondoc.Value) error) error {
 }
 
 func eachEvent(text []byte, visit func(jsondoc.Value) error) error {
-	// An editor or a shell may have dropped the blank line that ends the last event.
-	stream := io.MultiReader(bytes.NewReader(text), bytes.NewReader([]byte("\n\n")))
 	count := 0
-	for event, err := range sse.Read(stream, &sse.ReadConfig{MaxEventSize: 2 * maxFile}) {
-		if err != nil {
-			return errors.New("its event stream is damaged")
-		}
-		data := bytes.TrimSpace([]byte(event.Data))
-		if len(data) == 0 || event.Type != "" && event.Type != "message" {
-			continue
-		}
+	for data := range mcpwire.SavedMessages(text) {
 		count++
-		if err := visitText(data, count, visit); err != nil {
+		if err := visitText(bytes.TrimSpace(data), count, visit); err != nil {
 			return err
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"github.com/dryfit/dryfit/internal/jsondoc"
-	"github.com/dryfit/dryfit/internal/mcplist"
+	"github.com/dryfit/dryfit/internal/mcpwire"
 	"github.com/dryfit/dryfit/internal/userfile"
 )
 
@@ -19,7 +19,7 @@ type SavedList struct {
 	NextCursor jsondoc.Value
 	// NotArray is the kind of a "tools" member that is no array.
 	NotArray jsondoc.Kind
-	// OverLimit means that Tools holds only the first [mcplist.MaxEntries].
+	// OverLimit means that Tools holds only the first [mcpwire.MaxEntries].
 	OverLimit bool
 }
 
@@ -121,7 +121,7 @@ func (p *pages) addPage(tools, nextCursor jsondoc.Value) error {
 		return p.refusal // a page between the two may be missing
 	}
 	for _, tool := range tools.Items() {
-		if len(p.Tools) == mcplist.MaxEntries {
+		if len(p.Tools) == mcpwire.MaxEntries {
 			p.OverLimit = true
 			break
 		}
