@@ -80,6 +80,30 @@ func TestAnAgentThatAwaitsALineNeedNotDraw(t *testing.T) {
 	}
 }
 
+// lateTerminal returns from the write of an Enter only well after the agent has
+// exited, as a busy machine may.
+type lateTerminal struct{ *agent }
+
+func (l lateTerminal) Write(keys []byte) (int, error) {
+	n, err := l.terminal.Write(keys)
+	if string(keys) == "\r" {
+		<-l.tree.Exited()
+		time.Sleep(enterPause)
+	}
+	return n, err
+}
+
+func TestTextThatEndsTheAgentWasDelivered(t *testing.T) {
+	a, err := startAgent(script(`read line; test "$line" = quit`), t.TempDir())
+	must(t, err)
+	defer a.tree.Kill()
+	a.keyboard = newKeyboard(lateTerminal{a})
+	must(t, a.typeAndEnter("quit"))
+	if code := a.tree.ExitCode(); code != 0 {
+		t.Errorf("the agent read another line, and exited with %d", code)
+	}
+}
+
 func TestWaitsForTheAgentAreBounded(t *testing.T) {
 	long, now := time.Now().Add(-time.Hour), time.Now().Add(time.Hour)
 	for name, test := range map[string]struct {

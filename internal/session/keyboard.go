@@ -3,10 +3,9 @@ package session
 import (
 	"context"
 	"errors"
+	"io"
 	"slices"
 	"time"
-
-	"github.com/dryfit/dryfit/internal/pty"
 )
 
 const (
@@ -25,7 +24,7 @@ type keyboard struct {
 	sending chan struct{}
 }
 
-func newKeyboard(terminal *pty.Terminal) *keyboard {
+func newKeyboard(terminal io.Writer) *keyboard {
 	k := &keyboard{chunks: make(chan []byte), sending: make(chan struct{}, 1)}
 	go func() {
 		for chunk := range k.chunks {

@@ -155,7 +155,8 @@ func (a *agent) typeAndEnter(text string) error {
 	})
 	if delivered {
 		time.Sleep(enterPause)
-		if ctx.Err() == nil && a.keyboard.send(ctx, []byte{'\r'}) == nil {
+		// An agent may exit on this very Enter, so its exit must no longer cancel.
+		if ctx.Err() == nil && a.keyboard.send(context.WithoutCancel(ctx), []byte{'\r'}) == nil {
 			return nil
 		}
 	}
