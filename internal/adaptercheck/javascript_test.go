@@ -114,6 +114,9 @@ func TestJavaScriptFaults(t *testing.T) {
 		"uses its request": {module(`capabilities({ root, conformanceFixture: f }) {
 			if (root !== f.root || command !== process.execPath || !Object.isFrozen(f.prefix) || typeof require !== 'undefined') throw 'wrong';
 			const facts = { n: 1n }; facts.self = facts; return facts; },`), ""},
+		"class with getters": {module(`resolveLaunch: ({ prompt }) => new (class {
+			#prompt = prompt; get command() { return command; } get prefix() { return prefix; } get args() { return ['--', this.#prompt]; } })(),`), ""},
+		"inherited members": {module("resolveLaunch: ({ prompt }) => Object.assign(Object.create(plan([])), { args: ['--', prompt] }),"), ""},
 
 		"syntax error":       {"export default {", "adapter.descriptor INVALID_ADAPTER_CONFIG*SyntaxError"},
 		"exits on import":    {"process.exit(3)", "adapter.descriptor INVALID_ADAPTER_CONFIG*exited with code 3"},
@@ -128,6 +131,7 @@ func TestJavaScriptFaults(t *testing.T) {
 		"no policy":          {module("launchPolicy: 'one-shot',"), "UNSUPPORTED_CAPABILITY*launchPolicy"},
 		"throws":             {module("detect() { throw new TypeError('oops'); },"), "ADAPTER_METHOD_FAILED: detect: threw TypeError: oops"},
 		"rejects":            {module("async detect() { throw 1; },"), "ADAPTER_METHOD_FAILED*synchronous"},
+		"getter throws":      {module("detect: () => ({ get available() { throw new TypeError('oops'); } }),"), "ADAPTER_METHOD_FAILED: detect*TypeError: oops"},
 		"exits":              {module("detect: () => process.exit(0),"), "ADAPTER_METHOD_FAILED*exited with code 0"},
 		"returns nothing":    {module("detect() {},"), "adapter.detection-result*returned null"},
 		"interval NaN":       {module("launchPolicy: () => ({ mode: 'one-shot', pollIntervalMs: NaN }),"), "pollIntervalMs*positive integer"},

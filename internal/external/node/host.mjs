@@ -113,7 +113,25 @@ function plain(value, ancestors = []) {
   if (typeof value !== 'object' || ancestors.includes(value) || ancestors.length === MAX_DEPTH) return {};
   const path = [...ancestors, value];
   if (Array.isArray(value)) return Array.from(value, item => plain(item, path));
-  return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, plain(member, path)]));
+  return Object.fromEntries(members(value).map(([key, member]) => [key, plain(member, path)]));
+}
+
+/**
+ * Lists what a host written in JavaScript could read from an object: its own
+ * members, and the getters and data that it inherits, but no methods of its class.
+ * @param {Members} object
+ * @returns {[string, unknown][]}
+ */
+function members(object) {
+  const found = new Map(Object.entries(object));
+  for (let parent = Object.getPrototypeOf(object); parent && parent !== Object.prototype; parent = Object.getPrototypeOf(parent)) {
+    for (const key of Object.getOwnPropertyNames(parent)) {
+      if (found.has(key) || key === '__proto__') continue;
+      const member = object[key];
+      if (typeof member !== 'function') found.set(key, member);
+    }
+  }
+  return [...found];
 }
 
 /**
