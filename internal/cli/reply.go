@@ -1,7 +1,7 @@
 package cli
 
 import (
-	"encoding/json"
+	"bytes"
 	"errors"
 	"slices"
 	"strings"
@@ -28,22 +28,22 @@ func (a *app) reply(cmd *cobra.Command, fields any, forPeople func()) error {
 	return a.writeReply(cmd, true, fields)
 }
 
+// writeReply joins two objects as text, so that a long reply is encoded only once.
 func (a *app) writeReply(cmd *cobra.Command, ok bool, fields any) error {
-	head, err := json.Marshal(struct {
+	var head, members bytes.Buffer
+	err := errors.Join(render.JSON(&members, fields), render.JSON(&head, struct {
 		OK      bool   `json:"ok"`
 		Command string `json:"command"`
-	}{ok, strings.Join(strings.Fields(cmd.CommandPath())[1:], ".")})
+	}{ok, strings.Join(strings.Fields(cmd.CommandPath())[1:], ".")}))
 	if err != nil {
 		return err
 	}
-	var members strings.Builder
-	if err := render.JSON(&members, fields); err != nil {
-		return err
+	reply := head.Bytes()
+	if rest, hasMembers := bytes.CutPrefix(members.Bytes(), []byte("{\n")); hasMembers {
+		reply = slices.Concat(bytes.TrimSuffix(reply, []byte("\n}\n")), []byte(",\n"), rest)
 	}
-	if rest, isObject := strings.CutPrefix(members.String(), "{\n"); isObject {
-		head = append(append(head[:len(head)-1], ','), rest...)
-	}
-	return render.JSON(a.stdout, json.RawMessage(head))
+	_, err = a.stdout.Write(reply)
+	return err
 }
 
 // codedError is an error with a stable code for --json. Any package can return
