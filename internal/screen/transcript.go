@@ -1,6 +1,8 @@
 package screen
 
 import (
+	"iter"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -59,11 +61,11 @@ func (s Snapshot) Redact(from int64, moreMayFollow bool) Transcript {
 	for text != "" {
 		unit := nextUnit(text)
 		if place+int64(len(unit)) > t.Start {
-			t.add(place, unit)
+			t.add(s, place, unit)
 		}
 		text, place = text[len(unit):], place+int64(len(unit))
 	}
-	t.Pieces = t.piecesFrom(t.Start)
+	t.Pieces = slices.AppendSeq(t.Pieces[:0], t.piecesFrom(t.Start))
 	return t
 }
 
@@ -83,11 +85,11 @@ func nextUnit(text string) string {
 }
 
 // add appends a unit: what redaction left alone at either end, and the rest masked.
-func (t *Transcript) add(place int64, unit string) {
+func (t *Transcript) add(s Snapshot, place int64, unit string) {
 	safe := check.Redact(unit)
 	end := place + int64(len(unit))
 	if safe == unit {
-		t.Pieces = append(t.Pieces, Piece{End: end, Text: unit})
+		t.addPlain(s, place, end)
 		return
 	}
 	shortest, head, tail := min(len(unit), len(safe))-1, 0, 0
@@ -103,10 +105,17 @@ func (t *Transcript) add(place int64, unit string) {
 	for tail > 0 && !utf8.RuneStart(safe[len(safe)-tail]) {
 		tail--
 	}
-	t.Pieces = append(t.Pieces,
-		Piece{End: place + int64(head), Text: safe[:head]},
-		Piece{End: end - int64(tail), Text: safe[head : len(safe)-tail], Masked: true},
-		Piece{End: end, Text: safe[len(safe)-tail:]})
+	t.addPlain(s, place, place+int64(head))
+	t.Pieces = append(t.Pieces, Piece{End: end - int64(tail), Text: safe[head : len(safe)-tail], Masked: true})
+	t.addPlain(s, end-int64(tail), end)
+}
+
+// addPlain appends a stretch of s as it is, in one piece with any such stretch before it.
+func (t *Transcript) addPlain(s Snapshot, from, end int64) {
+	if last := len(t.Pieces) - 1; last >= 0 && !t.Pieces[last].Masked {
+		from, t.Pieces = from-int64(len(t.Pieces[last].Text)), t.Pieces[:last]
+	}
+	t.Pieces = append(t.Pieces, Piece{End: end, Text: s.text[from-s.start : end-s.start]})
 }
 
 // unfinishedSecret returns the length of the last word if it is not redacted now
@@ -137,7 +146,8 @@ func (t Transcript) End() int64 {
 // From returns the text from a place on, and whether some of it is no longer kept.
 func (t Transcript) From(place int64) (text string, truncated bool) {
 	var joined strings.Builder
-	for _, piece := range t.piecesFrom(place) {
+	joined.Grow(int(min(max(0, t.End()-place), MaxRead)))
+	for piece := range t.piecesFrom(place) {
 		joined.WriteString(piece.Text)
 	}
 	text = joined.String()
@@ -145,18 +155,20 @@ func (t Transcript) From(place int64) (text string, truncated bool) {
 	return lastBytes(text, MaxRead), place < t.Start || len(text) > MaxRead
 }
 
-func (t Transcript) piecesFrom(place int64) []Piece {
-	var pieces []Piece
-	for _, piece := range t.Pieces {
-		if piece.End <= place {
-			continue
+func (t Transcript) piecesFrom(place int64) iter.Seq[Piece] {
+	return func(yield func(Piece) bool) {
+		for _, piece := range t.Pieces {
+			if piece.End <= place {
+				continue
+			}
+			if !piece.Masked {
+				piece.Text = lastBytes(piece.Text, piece.End-place)
+			}
+			if !yield(piece) {
+				return
+			}
 		}
-		if !piece.Masked {
-			piece.Text = lastBytes(piece.Text, piece.End-place)
-		}
-		pieces = append(pieces, piece)
 	}
-	return pieces
 }
 
 // lastBytes returns the whole characters among the last count bytes of text.

@@ -1,6 +1,7 @@
 package screen
 
 import (
+	"slices"
 	"strings"
 	"testing"
 )
@@ -53,6 +54,16 @@ func TestOldTextIsDroppedWithoutBaringASecret(t *testing.T) {
 	}
 	if text, truncated := transcript.From(transcript.End() - 4); truncated || text != "é\n" {
 		t.Errorf("truncated %v, text %q", truncated, text)
+	}
+}
+
+// A transcript is saved when its session ends, so short lines must not inflate it.
+func TestLinesBetweenSecretsShareOnePiece(t *testing.T) {
+	lines := strings.Repeat("a\n", 1000)
+	got := fed(lines+"token=QZ\n"+lines).Snapshot().Redact(0, false).Pieces
+	want := []Piece{{2006, lines + "token=", false}, {2008, "[redacted]", true}, {4009, "\n" + lines, false}}
+	if !slices.Equal(got, want) {
+		t.Errorf("%d pieces, which begin %.200v", len(got), got[:min(len(got), 3)])
 	}
 }
 
