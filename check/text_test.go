@@ -21,9 +21,9 @@ var secretForms = []string{
 	"Authorization: Bearer %s", "authorization=Basic %s", "401 bearer %s", "Basic %s", "Cookie: a=1; sid=%s",
 	"token=%s", "API_KEY=%s", "x-api-key: %s", "api key: %s", "AWS_SECRET_ACCESS_KEY = %s", "password: '%s and more'", "key=%s", "DB_PASS=%s",
 	`{"apiKey":"%s"}`, `{"client_secret" : "a \" %s"}`, `{\"token\":\"%s\"}`, `{"key": "%s"}`, `{ accessToken: '%s' }`,
-	"--token %s", "--api-key=%s", `["--password", "%s"]`,
+	"--token %s", "--api-key=%s", "--token = %s", `--password ="a %s"`, `["--password", "%s"]`,
 	"https://me:%s@db.example/x", "postgres://me:p@%s@db/x", "GET https://api.example/v1?k=%s failed",
-	"sk-ant-api03-%s", "ghp_%s", "github_pat_%s", "xoxb-%s", "AIza%s", "npm_%s",
+	"sk-ant-api03-%s", "ghp_%s", "github_pat_%s", "xoxb-%s", "xoxc-%s", "xoxd-%s", "xoxo-123-%s", "AIza%s", "npm_%s",
 	"eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.%s",
 	"-----BEGIN EC PRIVATE KEY-----\n%s\n-----END EC PRIVATE KEY-----",
 }
