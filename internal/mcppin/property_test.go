@@ -11,10 +11,10 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/testenv"
 )
 
 func TestMain(m *testing.M) {
-	_ = flag.Set("rapid.seed", "1")
 	_ = flag.Set("rapid.checks", "300")
 	_ = flag.Set("rapid.nofailfile", "true")
 	os.Exit(m.Run())
@@ -176,7 +176,7 @@ func (w *writer) keywords(m *model, name, tag string) []string {
 }
 
 func TestReorderingIsNeverAChange(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		root := drawRoot(t)
 		a, b := write(t, root), write(t, root)
 		if findings := Compare(a, b); len(findings) > 0 || marshal(t, a) != marshal(t, b) {
@@ -192,7 +192,7 @@ func (m *model) respell(t *rapid.T) {
 }
 
 func TestNarrowingAlwaysFailsAndWideningNever(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		root := drawRoot(t)
 		wide := write(t, root)
 		root.respell(t)

@@ -12,10 +12,10 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/dryfit/dryfit/internal/jsondoc"
+	"github.com/dryfit/dryfit/internal/testenv"
 )
 
 func TestMain(m *testing.M) {
-	_ = flag.Set("rapid.seed", "1")
 	_ = flag.Set("rapid.nofailfile", "true")
 	os.Exit(m.Run())
 }
@@ -117,7 +117,7 @@ func TestFaultsAgreeWithTheLibraryOnNestedSchemas(t *testing.T) {
 		{`{"properties":{"type":`, `}}`}, {`{"items":`, `}`}, {`{"items":[`, `]}`}, {`{"prefixItems":[`, `]}`}, {`{"anyOf":[{},`, `]}`},
 		{`{"default":`, `}`}, {`{"then":`, `}`}, {`{"dependencies":{"a":`, `}}`}, {`{"additionalProperties":`, `}`}, {`{"definitions":{"a":`, `}}`},
 	})
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		d := Dialect(rapid.IntRange(int(Draft4), int(Draft2020)).Draw(t, "dialect"))
 		leaf := map[string]json.RawMessage{}
 		for _, keyword := range rapid.SliceOfN(leaves, 0, 2).Draw(t, "keywords") {
