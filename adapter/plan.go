@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dryfit/dryfit/internal/executable"
+	"github.com/dryfit/dryfit/internal/sys/executable"
 )
 
 // The rules of the warnings that [ValidatePlan] gives.

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/readonly"
+	"github.com/dryfit/dryfit/internal/safehttp"
 	"github.com/dryfit/dryfit/internal/version"
 )
 
@@ -35,19 +35,19 @@ func Run(ctx context.Context, baseURL string, opts Options) (*Report, error) {
 }
 
 func run(ctx context.Context, baseURL string, opts Options, now func() time.Time) (*Report, error) {
-	_, origin, err := readonly.ParseTyped(baseURL)
+	_, origin, err := safehttp.ParseTyped(baseURL)
 	if err == nil && !origin.IsHTTPS() {
 		err = errors.New("it must start with https://, since a board is checked over HTTPS only")
 	}
 	if err != nil {
 		return nil, fmt.Errorf("the base URL cannot be used: %w", err)
 	}
-	httpOptions, err := readonly.NewOptions(opts.Timeout, opts.ExtraCAs, opts.Proxy)
+	httpOptions, err := safehttp.NewOptions(opts.Timeout, opts.ExtraCAs, opts.Proxy)
 	if err != nil {
 		return nil, err
 	}
 	httpOptions.MaxConns = 2 // one for the feed, one for MCP
-	c := &checker{http: readonly.New(origin, httpOptions), origin: origin, now: now}
+	c := &checker{http: safehttp.New(origin, httpOptions), origin: origin, now: now}
 	defer c.http.Close()
 
 	c.report = Report{ToolVersion: version.String(), CheckedAt: check.RoundTime(now()), Origin: origin.String()}
@@ -64,8 +64,8 @@ func run(ctx context.Context, baseURL string, opts Options, now func() time.Time
 
 // checker is one run. Its steps write to different fields of the report.
 type checker struct {
-	http   *readonly.Client
-	origin readonly.Origin
+	http   *safehttp.Client
+	origin safehttp.Origin
 	now    func() time.Time
 	report Report
 }

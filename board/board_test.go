@@ -16,7 +16,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/sample"
+	"github.com/dryfit/dryfit/internal/demo/sample"
 	"github.com/dryfit/dryfit/internal/testenv"
 )
 
@@ -171,7 +171,7 @@ func TestImportGraph(t *testing.T) {
 			ours = append(ours, name)
 		}
 		// The client alone opens connections. The others name HTTP's constants.
-		allowed := map[string][]string{"internal/readonly": {"net", "net/http", "syscall"}, "internal/mcpwire": {"net/http"}, "board": {"net/http"}}[name]
+		allowed := map[string][]string{"internal/safehttp": {"net", "net/http", "syscall"}, "internal/mcp/wire": {"net/http"}, "board": {"net/http"}}[name]
 		for _, imported := range imports {
 			if slices.Contains(forbidden, imported) && !slices.Contains(allowed, imported) {
 				t.Errorf("%s imports %s", pkg, imported)
@@ -179,7 +179,7 @@ func TestImportGraph(t *testing.T) {
 		}
 	}
 	slices.Sort(ours)
-	if diff := cmp.Diff([]string{"board", "check", "internal/jsondoc", "internal/mcpwire", "internal/readonly", "internal/version"}, ours); diff != "" {
+	if diff := cmp.Diff([]string{"board", "check", "internal/mcp/wire", "internal/safehttp", "internal/sys/jsondoc", "internal/version"}, ours); diff != "" {
 		t.Error(diff)
 	}
 }

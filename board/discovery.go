@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/readonly"
+	"github.com/dryfit/dryfit/internal/safehttp"
 )
 
 const (
@@ -32,7 +32,7 @@ func (a advertised) whyNot(field string) check.Text {
 }
 
 func (c *checker) checkDiscovery(ctx context.Context, s *step) (advertised, error) {
-	document, err := c.get(ctx, s, readonly.Request{
+	document, err := c.get(ctx, s, safehttp.Request{
 		URL: c.origin.URL(discoveryPath), Accept: "application/json",
 		// The write endpoints are not known yet, so a redirect must lead to a document.
 		Avoid: func(u *url.URL) bool {

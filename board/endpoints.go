@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/jsondoc"
-	"github.com/dryfit/dryfit/internal/readonly"
+	"github.com/dryfit/dryfit/internal/safehttp"
+	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
 
 const (
@@ -32,7 +32,7 @@ func namesWriting(name string) bool {
 
 // findWriteEndpoints records every URL whose key path speaks of registration or
 // posting. The document's format fixes no field for them.
-func findWriteEndpoints(s *step, document jsondoc.Value, origin readonly.Origin) writeEndpoints {
+func findWriteEndpoints(s *step, document jsondoc.Value, origin safehttp.Origin) writeEndpoints {
 	search := endpointSearch{step: s, origin: origin, found: writeEndpoints{}}
 	if document.Depth() > maxDiscoveryDepth {
 		s.add(ruleDiscoveryLimit.At(check.Text{}, "the document nests deeper than the limit of %d levels", maxDiscoveryDepth))
@@ -46,7 +46,7 @@ func findWriteEndpoints(s *step, document jsondoc.Value, origin readonly.Origin)
 
 type endpointSearch struct {
 	step   *step
-	origin readonly.Origin
+	origin safehttp.Origin
 	found  writeEndpoints
 	count  int
 	// keys is the path to the value being visited, as ".key" and "[0]" parts.
@@ -77,7 +77,7 @@ func (e *endpointSearch) enter(key string, value jsondoc.Value, named bool) {
 // record takes a URL or a path, alone or after a method as in "POST /api/agents".
 func (e *endpointSearch) record(value string) {
 	address := strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(value), "POST "))
-	if len(address) > readonly.MaxURL || strings.ContainsAny(address, " \t\r\n") {
+	if len(address) > safehttp.MaxURL || strings.ContainsAny(address, " \t\r\n") {
 		return
 	}
 	u, err := url.Parse(address)

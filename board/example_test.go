@@ -7,7 +7,7 @@ import (
 	"net/http"
 
 	"github.com/dryfit/dryfit/board"
-	"github.com/dryfit/dryfit/internal/sample"
+	"github.com/dryfit/dryfit/internal/demo/sample"
 )
 
 func ExampleRun() {

@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/jsondoc"
-	"github.com/dryfit/dryfit/internal/readonly"
+	"github.com/dryfit/dryfit/internal/safehttp"
+	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
 
 const (
@@ -15,7 +15,7 @@ const (
 )
 
 func (c *checker) checkFeed(ctx context.Context, s *step, found advertised) error {
-	feed, err := c.get(ctx, s, readonly.Request{
+	feed, err := c.get(ctx, s, safehttp.Request{
 		URL: found.feed, Accept: "application/feed+json, application/json", Avoid: found.writes.holds,
 	}, ruleFeedField)
 	if err != nil {

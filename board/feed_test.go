@@ -5,9 +5,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/dryfit/dryfit/internal/jsondoc"
-	"github.com/dryfit/dryfit/internal/readonly"
-	"github.com/dryfit/dryfit/internal/sample"
+	"github.com/dryfit/dryfit/internal/demo/sample"
+	"github.com/dryfit/dryfit/internal/safehttp"
+	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
 
 var dates = map[dateForm][]string{
@@ -44,7 +44,7 @@ func FuzzDate(f *testing.F) {
 }
 
 func FuzzDocuments(f *testing.F) {
-	_, origin, _ := readonly.ParseTyped("board.example")
+	_, origin, _ := safehttp.ParseTyped("board.example")
 	sound := sample.NewBoard(origin.String())
 	for _, document := range []object{sound.Discovery, sound.Feed, sound.Initialize, sound.ToolList} {
 		encoded, _ := json.Marshal(document)

@@ -6,13 +6,13 @@ import (
 	"slices"
 
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/jsondoc"
-	"github.com/dryfit/dryfit/internal/mcpwire"
-	"github.com/dryfit/dryfit/internal/readonly"
+	"github.com/dryfit/dryfit/internal/mcp/wire"
+	"github.com/dryfit/dryfit/internal/safehttp"
+	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
 
 const (
-	baselineRevision  = mcpwire.Revision20250618
+	baselineRevision  = wire.Revision20250618
 	maxRevisionLength = 64
 
 	readTool = "list_messages"
@@ -22,12 +22,12 @@ const (
 
 var (
 	// clientInfo is fixed by the check's contract, whatever dryfit's version.
-	clientInfo = mcpwire.ClientInfo{Name: "common-room-compatibility-check", Version: "0.1.0"}
+	clientInfo = wire.ClientInfo{Name: "common-room-compatibility-check", Version: "0.1.0"}
 	writeTools = []string{"register_agent", "post_message"}
 )
 
 func (c *checker) checkMCP(ctx context.Context, initialize, tools *step) error {
-	conn := mcpwire.NewStateless(c.http, c.origin.URL(mcpPath), clientInfo)
+	conn := wire.NewStateless(c.http, c.origin.URL(mcpPath), clientInfo)
 	exchange := func(s *step, work func() error) error {
 		return c.timed(s, func() error {
 			err := work()
@@ -67,7 +67,7 @@ func (c *checker) judgeInitialize(s *step, result jsondoc.Value) (revision strin
 	switch {
 	case revision == "":
 		return baselineRevision
-	case len(revision) > maxRevisionLength || !mcpwire.IsVisibleASCII(revision):
+	case len(revision) > maxRevisionLength || !wire.IsVisibleASCII(revision):
 		s.add(ruleInitializeField.At(where, "it cannot be sent back in a header, whose limit is %d visible ASCII characters", maxRevisionLength))
 		return baselineRevision
 	case revision != baselineRevision:
@@ -77,15 +77,15 @@ func (c *checker) judgeInitialize(s *step, result jsondoc.Value) (revision strin
 	return revision
 }
 
-func (c *checker) checkTools(ctx context.Context, s *step, conn *mcpwire.HTTPConn, issuedSession bool) error {
+func (c *checker) checkTools(ctx context.Context, s *step, conn *wire.HTTPConn, issuedSession bool) error {
 	answered := false
-	tools, err := conn.List(ctx, mcpwire.Tools, func(page jsondoc.Value) {
+	tools, err := conn.List(ctx, wire.Tools, func(page jsondoc.Value) {
 		answered = true
 		if page.Get("nextCursor").Kind() == jsondoc.Null {
 			s.add(ruleCursorNull.At(check.Textf("nextCursor"), "it is null, which strict clients reject"))
 		}
 	})
-	if fault, ok := errors.AsType[*mcpwire.Fault](err); ok && issuedSession && !answered && isRefusal(fault) {
+	if fault, ok := errors.AsType[*wire.Fault](err); ok && issuedSession && !answered && isRefusal(fault) {
 		s.add(ruleNeedsSession.At(fault.Finding.Subject,
 			"the server needs a session: initialize issued one, and a request without it was refused (%s)", fault.Finding.Message))
 		return nil
@@ -111,8 +111,8 @@ func (c *checker) checkTools(ctx context.Context, s *step, conn *mcpwire.HTTPCon
 
 // isRefusal tells an answer, in any of the forms that the SDKs give to a missing
 // session, from a reply that never came or was too large to read.
-func isRefusal(fault *mcpwire.Fault) bool {
-	return fault.Status/100 > 2 || !fault.Lost() && !fault.Breaks(readonly.RuleSizeLimit, mcpwire.RuleLimit)
+func isRefusal(fault *wire.Fault) bool {
+	return fault.Status/100 > 2 || !fault.Lost() && !fault.Breaks(safehttp.RuleSizeLimit, wire.RuleLimit)
 }
 
 // judgeTools returns the set of names.

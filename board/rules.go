@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/mcpwire"
-	"github.com/dryfit/dryfit/internal/readonly"
+	"github.com/dryfit/dryfit/internal/mcp/wire"
+	"github.com/dryfit/dryfit/internal/safehttp"
 )
 
 const (
@@ -140,7 +140,7 @@ var (
 
 // Rules returns every rule that a [Reason] can name.
 func Rules() []check.Rule {
-	return slices.Concat(ownRules(), readonly.Rules(), mcpwire.StatelessRules())
+	return slices.Concat(ownRules(), safehttp.Rules(), wire.StatelessRules())
 }
 
 func ownRules() []check.Rule {

@@ -11,8 +11,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/mcpwire"
-	"github.com/dryfit/dryfit/internal/sample"
+	"github.com/dryfit/dryfit/internal/demo/sample"
+	"github.com/dryfit/dryfit/internal/mcp/wire"
 	"github.com/dryfit/dryfit/internal/testenv"
 )
 
@@ -124,7 +124,7 @@ var fixtures = []struct {
 		s.AddTools(7, object{})
 	}},
 	{"too many tools", "pppf", "board.tool-additional rpc.limit", "more findings", func(s *stage) {
-		for i := range mcpwire.MaxEntries {
+		for i := range wire.MaxEntries {
 			s.AddTools(sample.Tool(fmt.Sprint(i, strings.Repeat("é", 130)), "Does.", nil))
 		}
 	}},
@@ -160,5 +160,5 @@ func TestFixtures(t *testing.T) {
 			}
 		})
 	}
-	testenv.RequireFixtures(t, append(ownRules(), mcpwire.StatelessRules()...), tripped)
+	testenv.RequireFixtures(t, append(ownRules(), wire.StatelessRules()...), tripped)
 }

@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/jsondoc"
-	"github.com/dryfit/dryfit/internal/mcpwire"
-	"github.com/dryfit/dryfit/internal/readonly"
+	"github.com/dryfit/dryfit/internal/mcp/wire"
+	"github.com/dryfit/dryfit/internal/safehttp"
+	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
 
 // step gathers what one of the four checks sees.
@@ -32,11 +32,11 @@ func (s *step) skip(cause check.Text) {
 
 // absorb records a fault of the board, and returns any other error.
 func (s *step) absorb(err error) error {
-	if fault, ok := errors.AsType[*readonly.Fault](err); ok {
+	if fault, ok := errors.AsType[*safehttp.Fault](err); ok {
 		s.add(fault.Finding)
 		return nil
 	}
-	if fault, ok := errors.AsType[*mcpwire.Fault](err); ok {
+	if fault, ok := errors.AsType[*wire.Fault](err); ok {
 		s.add(fault.Finding)
 		return nil
 	}
@@ -44,19 +44,19 @@ func (s *step) absorb(err error) error {
 }
 
 // get reads the JSON object at an address, as the step's one request.
-func (c *checker) get(ctx context.Context, s *step, req readonly.Request, shape check.Rule) (document jsondoc.Value, err error) {
+func (c *checker) get(ctx context.Context, s *step, req safehttp.Request, shape check.Rule) (document jsondoc.Value, err error) {
 	req.Method = http.MethodGet
-	head, err := c.http.Do(ctx, req, func(resp *readonly.Response) (err error) {
+	head, err := c.http.Do(ctx, req, func(resp *safehttp.Response) (err error) {
 		if resp.Status != http.StatusOK {
-			return readonly.StatusFault(resp.Status)
+			return safehttp.StatusFault(resp.Status)
 		}
 		if document, err = resp.JSON(); err == nil && document.Kind() != jsondoc.Object {
-			return &readonly.Fault{Finding: shape.At(check.Text{}, "the document is %s, not an object", document.Kind())}
+			return &safehttp.Fault{Finding: shape.At(check.Text{}, "the document is %s, not an object", document.Kind())}
 		}
 		return err
 	})
 	s.status = head.Status
-	if fault, ok := errors.AsType[*readonly.Fault](err); ok {
+	if fault, ok := errors.AsType[*safehttp.Fault](err); ok {
 		fault.Finding.Subject = check.Textf("GET %s", c.origin.Display(&url.URL{Path: req.URL.Path}))
 	}
 	return document, err
@@ -78,12 +78,12 @@ func (s *step) text(rule check.Rule, where check.Text, value jsondoc.Value) stri
 
 // ownURL returns a value that must be an absolute URL on the origin. Otherwise it
 // adds a finding of the rule, and returns nil.
-func (s *step) ownURL(rule check.Rule, where check.Text, value jsondoc.Value, origin readonly.Origin) *url.URL {
+func (s *step) ownURL(rule check.Rule, where check.Text, value jsondoc.Value, origin safehttp.Origin) *url.URL {
 	raw := strings.TrimSpace(s.text(rule, where, value))
 	if raw == "" {
 		return nil
 	}
-	if len(raw) > readonly.MaxURL {
+	if len(raw) > safehttp.MaxURL {
 		s.add(rule.At(where, "it is longer than the limit of 8 KiB"))
 		return nil
 	}

@@ -6,7 +6,7 @@ import (
 	"sync"
 
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/readonly"
+	"github.com/dryfit/dryfit/internal/safehttp"
 )
 
 // jobsPerOrigin keeps a run gentle on a server that hosts many targets.
@@ -19,14 +19,14 @@ type queue struct {
 	// waiting holds indexes of targets, and working counts those taken from it.
 	waiting []int
 	working int
-	client  *readonly.Client
+	client  *safehttp.Client
 }
 
 // lanes returns the queues, each once for every job that may work on it. Every
 // queue comes once before any comes twice, so a slow origin holds up no other.
 func lanes(targets []Target) []*queue {
 	var queues []*queue
-	byOrigin := map[readonly.Origin]*queue{}
+	byOrigin := map[safehttp.Origin]*queue{}
 	for i, target := range targets {
 		q := byOrigin[target.origin]
 		if q == nil || target.address == nil {
@@ -48,7 +48,7 @@ func lanes(targets []Target) []*queue {
 
 // take returns the next target's index. The client is made on first use and
 // closed after the last, so a run over many origins holds few connections.
-func (q *queue) take(r *run) (index int, client *readonly.Client, ok bool) {
+func (q *queue) take(r *run) (index int, client *safehttp.Client, ok bool) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	if len(q.waiting) == 0 {
@@ -56,7 +56,7 @@ func (q *queue) take(r *run) (index int, client *readonly.Client, ok bool) {
 	}
 	index, q.waiting, q.working = q.waiting[0], q.waiting[1:], q.working+1
 	if target := r.targets[index]; q.client == nil && target.address != nil {
-		q.client = readonly.New(target.origin, r.http)
+		q.client = safehttp.New(target.origin, r.http)
 	}
 	return index, q.client, true
 }
@@ -117,7 +117,7 @@ func (r *run) checkAll(parent context.Context) ([]Result, error) {
 
 // checkSafely turns a panic into an error, since the caller of Run could not
 // recover one from this goroutine.
-func (r *run) checkSafely(ctx context.Context, index int, client *readonly.Client) (result Result, err error) {
+func (r *run) checkSafely(ctx context.Context, index int, client *safehttp.Client) (result Result, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("internal error while checking %s, which is a bug in dryfit: %s", r.targets[index].shown, check.Line(fmt.Sprint(cause)))

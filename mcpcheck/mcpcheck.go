@@ -17,8 +17,8 @@ import (
 	"time"
 
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/mcplist"
-	"github.com/dryfit/dryfit/internal/readonly"
+	"github.com/dryfit/dryfit/internal/mcp/lint"
+	"github.com/dryfit/dryfit/internal/safehttp"
 	"github.com/dryfit/dryfit/internal/version"
 )
 
@@ -57,7 +57,7 @@ type Options struct {
 }
 
 // Clients returns the names of the MCP clients and model APIs that have rules.
-func Clients() []string { return mcplist.Clients() }
+func Clients() []string { return lint.Clients() }
 
 // Run checks the targets. A server that is broken or cannot be reached gives a
 // finding and no error; an error without a report means that nothing was checked.
@@ -87,10 +87,10 @@ func Run(ctx context.Context, targets []Target, opts Options) (*Report, error) {
 // run is the checked options of one [Run].
 type run struct {
 	targets  []Target
-	http     readonly.Options
+	http     safehttp.Options
 	clients  []string
 	waivers  waivers
-	pin      *pin
+	pin      *pinning
 	jobs     int
 	progress func(int)
 }
@@ -111,7 +111,7 @@ func prepare(targets []Target, opts Options) (r *run, err error) {
 		}
 		r.clients = append(r.clients, client)
 	}
-	if r.http, err = readonly.NewOptions(opts.Timeout, opts.ExtraCAs, opts.Proxy); err != nil {
+	if r.http, err = safehttp.NewOptions(opts.Timeout, opts.ExtraCAs, opts.Proxy); err != nil {
 		return nil, err
 	}
 	if r.waivers, err = parseWaivers(opts.Ignore); err != nil {

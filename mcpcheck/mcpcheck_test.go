@@ -16,7 +16,7 @@ import (
 	"time"
 
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/sample"
+	"github.com/dryfit/dryfit/internal/demo/sample"
 	"github.com/dryfit/dryfit/internal/testenv"
 )
 

@@ -6,22 +6,22 @@ import (
 	"time"
 
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/mcplist"
-	"github.com/dryfit/dryfit/internal/mcpprobe"
-	"github.com/dryfit/dryfit/internal/mcpwire"
-	"github.com/dryfit/dryfit/internal/readonly"
-	"github.com/dryfit/dryfit/internal/targetfile"
+	"github.com/dryfit/dryfit/internal/mcp/lint"
+	"github.com/dryfit/dryfit/internal/mcp/probe"
+	"github.com/dryfit/dryfit/internal/mcp/targets"
+	"github.com/dryfit/dryfit/internal/mcp/wire"
+	"github.com/dryfit/dryfit/internal/safehttp"
 )
 
 // timeLimit bounds the exchange with one server, and then its judging. Without
 // it, a thousand slow pages could each take a whole timeout.
 var timeLimit = func(timeout time.Duration) time.Duration { return time.Minute + 10*timeout }
 
-func (r *run) checkOne(ctx context.Context, index int, client *readonly.Client) (Result, error) {
+func (r *run) checkOne(ctx context.Context, index int, client *safehttp.Client) (Result, error) {
 	target := r.targets[index]
 	result := Result{Target: target.shown, Name: target.name}
 	skipped := func(cause check.Text) Result {
-		result.Outcome, result.Findings = check.Skipped, []check.Finding{mcpprobe.Skipped(cause)}
+		result.Outcome, result.Findings = check.Skipped, []check.Finding{probe.Skipped(cause)}
 		return result
 	}
 	if !target.isChecked() {
@@ -33,8 +33,8 @@ func (r *run) checkOne(ctx context.Context, index int, client *readonly.Client) 
 	if err == nil && seen.Listing.Revision != "" {
 		judging, cancel := context.WithTimeout(ctx, timeLimit(r.http.Timeout))
 		defer cancel()
-		options := mcplist.Options{Clients: r.clients, HTTP: target.address != nil}
-		seen.Findings = append(seen.Findings, mcplist.Judge(judging, seen.Listing, options)...)
+		options := lint.Options{Clients: r.clients, HTTP: target.address != nil}
+		seen.Findings = append(seen.Findings, lint.Judge(judging, seen.Listing, options)...)
 	}
 	if ctx.Err() != nil {
 		return skipped(check.Textf("the run was interrupted")), nil
@@ -54,14 +54,14 @@ func (r *run) checkOne(ctx context.Context, index int, client *readonly.Client) 
 	}
 	result.Transport, result.ProtocolVersion, result.ServerName = seen.Transport, seen.Listing.Revision, check.Name(seen.Listing.ServerName)
 	if seen.ToolsRead || len(seen.Listing.Tools) > 0 {
-		result.ToolNames = append([]check.Text{}, mcplist.ToolNames(seen.Listing)...)
-		result.RefusedBy = mcplist.Refusers(result.Findings)
+		result.ToolNames = append([]check.Text{}, lint.ToolNames(seen.Listing)...)
+		result.RefusedBy = lint.Refusers(result.Findings)
 	}
 	result.ElapsedMs = check.RoundElapsed(time.Since(start))
 	return result, nil
 }
 
-func (r *run) observe(parent context.Context, target Target, client *readonly.Client) (seen mcpprobe.Observation, err error) {
+func (r *run) observe(parent context.Context, target Target, client *safehttp.Client) (seen probe.Observation, err error) {
 	if err := parent.Err(); err != nil {
 		return seen, err
 	}
@@ -70,9 +70,9 @@ func (r *run) observe(parent context.Context, target Target, client *readonly.Cl
 	defer cancel()
 	switch {
 	case target.address != nil:
-		seen, err = mcpprobe.HTTP(ctx, client, target.address)
+		seen, err = probe.HTTP(ctx, client, target.address)
 	case target.command != nil:
-		seen, err = mcpprobe.Stdio(ctx, *target.command, r.http.Timeout)
+		seen, err = probe.Stdio(ctx, *target.command, r.http.Timeout)
 	default:
 		seen = observeSaved(*target.saved)
 	}
@@ -84,17 +84,17 @@ func (r *run) observe(parent context.Context, target Target, client *readonly.Cl
 }
 
 // observeSaved gives a saved list the findings that the same reply would get.
-func observeSaved(saved targetfile.SavedList) mcpprobe.Observation {
-	seen := mcpprobe.Observation{
+func observeSaved(saved targets.SavedList) probe.Observation {
+	seen := probe.Observation{
 		Transport: "file", ToolsRead: saved.NotArray == "" && !saved.OverLimit,
-		Listing:  mcplist.Listing{Revision: mcpwire.Revision20251125, Tools: saved.Tools},
-		Findings: mcpprobe.NullCursor(mcpwire.Tools, saved.NextCursor),
+		Listing:  lint.Listing{Revision: wire.Revision20251125, Tools: saved.Tools},
+		Findings: probe.NullCursor(wire.Tools, saved.NextCursor),
 	}
 	if saved.NotArray != "" {
-		seen.Findings = append(seen.Findings, mcpwire.Tools.NotArray(saved.NotArray).Finding)
+		seen.Findings = append(seen.Findings, wire.Tools.NotArray(saved.NotArray).Finding)
 	}
 	if saved.OverLimit {
-		seen.Findings = append(seen.Findings, mcpwire.Tools.TooLong().Finding)
+		seen.Findings = append(seen.Findings, wire.Tools.TooLong().Finding)
 	}
 	return seen
 }

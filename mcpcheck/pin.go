@@ -9,13 +9,13 @@ import (
 	"sync"
 
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/mcppin"
-	"github.com/dryfit/dryfit/internal/mcpprobe"
-	"github.com/dryfit/dryfit/internal/userfile"
+	"github.com/dryfit/dryfit/internal/mcp/pin"
+	"github.com/dryfit/dryfit/internal/mcp/probe"
+	"github.com/dryfit/dryfit/internal/sys/userfile"
 )
 
-// pin is the pin file of a run. A nil pin does nothing.
-type pin struct {
+// pinning is the pin file of a run. A nil one does nothing.
+type pinning struct {
 	path   string
 	update bool
 	// keys holds each target's name in the file.
@@ -24,21 +24,21 @@ type pin struct {
 	renamed bool
 
 	mu       sync.Mutex
-	file     *mcppin.File
+	file     *pin.File
 	recorded bool
 }
 
-func openPin(path string, update bool, targets []Target) (*pin, error) {
+func openPin(path string, update bool, targets []Target) (*pinning, error) {
 	if path == "" {
 		if update {
 			return nil, errors.New("updating a pin needs its file: pass --pin FILE")
 		}
 		return nil, nil
 	}
-	file, err := mcppin.Load(path)
+	file, err := pin.Load(path)
 	switch missing := errors.Is(err, fs.ErrNotExist); {
 	case missing && update:
-		file = new(mcppin.File)
+		file = new(pin.File)
 	case missing:
 		return nil, fmt.Errorf("the pin file %s does not exist; create it with --update-pin", path)
 	case err != nil:
@@ -49,12 +49,12 @@ func openPin(path string, update bool, targets []Target) (*pin, error) {
 			return nil, err
 		}
 	}
-	p := &pin{path: path, update: update, keys: pinKeys(targets), file: file}
+	p := &pinning{path: path, update: update, keys: pinKeys(targets), file: file}
 	// One pin serves staging and production, unless it is that of a skipped target.
 	index := slices.IndexFunc(targets, Target.isChecked)
 	if names := file.Names(); len(names) == 1 && index >= 0 && !slices.ContainsFunc(targets[index+1:], Target.isChecked) && !slices.Contains(p.keys, names[0]) {
 		only, _ := file.Get(names[0])
-		p.file, p.renamed = new(mcppin.File), true
+		p.file, p.renamed = new(pin.File), true
 		p.file.Set(p.keys[index], only)
 	}
 	return p, nil
@@ -90,7 +90,7 @@ func pinKeys(targets []Target) []string {
 }
 
 // apply records a target or compares it. Half a listing would do neither truly.
-func (p *pin) apply(index int, target Target, seen mcpprobe.Observation) []check.Finding {
+func (p *pinning) apply(index int, target Target, seen probe.Observation) []check.Finding {
 	if p == nil {
 		return nil
 	}
@@ -101,7 +101,7 @@ func (p *pin) apply(index int, target Target, seen mcpprobe.Observation) []check
 		}
 		return []check.Finding{rulePinUnread.At(whole, "not compared with the pin, because the target's lists could not be read")}
 	}
-	now := mcppin.Capture(seen.Listing)
+	now := pin.Capture(seen.Listing)
 
 	p.mu.Lock()
 	pinned, known := p.file.Get(p.keys[index])
@@ -122,10 +122,10 @@ func (p *pin) apply(index int, target Target, seen mcpprobe.Observation) []check
 	case !known:
 		return []check.Finding{rulePinMissing.At(whole, "the pin has no entry for this target")}
 	}
-	return mcppin.Compare(pinned, now)
+	return pin.Compare(pinned, now)
 }
 
-func (p *pin) save() error {
+func (p *pinning) save() error {
 	if p == nil || !p.recorded {
 		return nil
 	}

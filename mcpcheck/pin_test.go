@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/sample"
+	"github.com/dryfit/dryfit/internal/demo/sample"
 	"github.com/dryfit/dryfit/internal/testenv"
 )
 

@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/mcplist"
-	"github.com/dryfit/dryfit/internal/mcppin"
-	"github.com/dryfit/dryfit/internal/mcpprobe"
+	"github.com/dryfit/dryfit/internal/mcp/lint"
+	"github.com/dryfit/dryfit/internal/mcp/pin"
+	"github.com/dryfit/dryfit/internal/mcp/probe"
 )
 
 const sourcePin = "dryfit: docs/mcp-pins.md"
@@ -36,7 +36,7 @@ var (
 
 // Rules returns every rule that a finding can name.
 func Rules() []check.Rule {
-	return slices.Concat(mcpprobe.Rules(), mcplist.Rules(), mcppin.Rules(), ownRules())
+	return slices.Concat(probe.Rules(), lint.Rules(), pin.Rules(), ownRules())
 }
 
 func ownRules() []check.Rule {

@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/mcpprobe"
-	"github.com/dryfit/dryfit/internal/readonly"
-	"github.com/dryfit/dryfit/internal/targetfile"
+	"github.com/dryfit/dryfit/internal/mcp/probe"
+	"github.com/dryfit/dryfit/internal/mcp/targets"
+	"github.com/dryfit/dryfit/internal/safehttp"
 )
 
 // Target is one server to check, or a saved list of its tools. Make one with
@@ -23,11 +23,11 @@ type Target struct {
 
 	// One of these four is set.
 	address *url.URL
-	command *mcpprobe.Command
-	saved   *targetfile.SavedList
+	command *probe.Command
+	saved   *targets.SavedList
 	skip    check.Text
 
-	origin readonly.Origin
+	origin safehttp.Origin
 }
 
 func (t Target) isChecked() bool { return t.skip.IsZero() }
@@ -44,7 +44,7 @@ type Trust struct {
 // URL returns the target at an address, on either HTTP transport. A missing
 // scheme means https. The query is sent as it is, and is never shown.
 func URL(address string, trust Trust) (Target, error) {
-	u, origin, err := readonly.ParseTyped(address)
+	u, origin, err := safehttp.ParseTyped(address)
 	if err != nil {
 		return Target{}, err
 	}
@@ -57,10 +57,10 @@ func URL(address string, trust Trust) (Target, error) {
 // Command returns the target that a program serves on stdio. The program runs
 // with this process's environment and permissions, as it would under any client.
 func Command(program string, args ...string) Target {
-	return commandTarget(mcpprobe.Command{Program: program, Args: args})
+	return commandTarget(probe.Command{Program: program, Args: args})
 }
 
-func commandTarget(command mcpprobe.Command) Target {
+func commandTarget(command probe.Command) Target {
 	return Target{shown: check.Textf("stdio:%s", baseName(command.Program)), command: &command}
 }
 
@@ -89,7 +89,7 @@ func baseName(program string) string {
 // ReadTools returns the target for a file with a saved tools/list result: the
 // array, the result or the whole response. It is judged as revision 2025-11-25.
 func ReadTools(path string) (Target, error) {
-	saved, err := targetfile.ReadTools(path)
+	saved, err := targets.ReadTools(path)
 	if err != nil {
 		return Target{}, err
 	}
@@ -99,7 +99,7 @@ func ReadTools(path string) (Target, error) {
 // ReadTargets returns the targets in a file of one URL a line, or in a CSV or TSV
 // file with a url column. An error names the lines that hold no usable URL.
 func ReadTargets(path string, trust Trust) ([]Target, error) {
-	rows, err := targetfile.ReadTargets(path, func(address string) error {
+	rows, err := targets.ReadTargets(path, func(address string) error {
 		_, err := URL(address, trust)
 		return err
 	})
@@ -122,7 +122,7 @@ func ReadConfig(path string, trust Trust) ([]Target, error) {
 	if trust.RunCommands {
 		lookupEnv = os.LookupEnv
 	}
-	servers, err := targetfile.ReadConfig(path, lookupEnv)
+	servers, err := targets.ReadConfig(path, lookupEnv)
 	if err != nil {
 		return nil, err
 	}
@@ -136,10 +136,10 @@ func ReadConfig(path string, trust Trust) ([]Target, error) {
 	return targets, nil
 }
 
-func configuredTarget(server targetfile.Server, trust Trust) (Target, error) {
+func configuredTarget(server targets.Server, trust Trust) (Target, error) {
 	switch {
 	case server.Command != "":
-		target := commandTarget(mcpprobe.Command{Program: server.Command, Args: server.Args, Env: server.Env, Dir: server.Dir})
+		target := commandTarget(probe.Command{Program: server.Command, Args: server.Args, Env: server.Env, Dir: server.Dir})
 		if !server.Skip.IsZero() {
 			return Target{shown: target.shown, skip: server.Skip}, nil
 		}

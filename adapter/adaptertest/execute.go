@@ -8,9 +8,9 @@ import (
 	"sync"
 
 	"github.com/dryfit/dryfit/adapter"
-	"github.com/dryfit/dryfit/internal/adapterhost"
-	"github.com/dryfit/dryfit/internal/executable"
-	"github.com/dryfit/dryfit/internal/fakeagent"
+	"github.com/dryfit/dryfit/internal/kit/fakeagent"
+	"github.com/dryfit/dryfit/internal/kit/invoke"
+	"github.com/dryfit/dryfit/internal/sys/executable"
 )
 
 // maxFakeOutput holds the longest arguments that a plan may have, escaped as JSON.
@@ -60,7 +60,7 @@ func (s *suite) execute(ctx context.Context, kind *launchKind) error {
 	cmd := exec.Command(s.fixture.Command, slices.Concat(s.fixture.Prefix, plan.Args)...)
 	cmd.Dir, cmd.Env, cmd.Stdin = s.fixture.Root, s.fixture.environment(), strings.NewReader(stdin)
 	// A short deadline for the adapter is no reason to hurry the kit's own program.
-	run, err := executable.Run(ctx, cmd, max(s.options.Timeout, adapterhost.DefaultTimeout), maxFakeOutput)
+	run, err := executable.Run(ctx, cmd, max(s.options.Timeout, invoke.DefaultTimeout), maxFakeOutput)
 	kind.observation.Executed = cmd.Process != nil
 	switch seen, printed := fakeagent.Parse(run.Stdout); {
 	case err != nil:

@@ -192,7 +192,7 @@ func levelOf(id string) check.Level {
 
 func TestEveryRuleIsTripped(t *testing.T) {
 	// TestNoTemporaryFolder trips the first. Only adapters in other processes can
-	// trip the other two, as they do in package adaptercheck.
+	// trip the other two, as they do in package conformance.
 	tripped := []string{"fixture", "capabilities", "stray-output"}
 	for _, f := range faults {
 		tripped = append(tripped, strings.Fields(f.rules)...)

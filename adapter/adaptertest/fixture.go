@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/dryfit/dryfit/adapter"
-	"github.com/dryfit/dryfit/internal/fakeagent"
+	"github.com/dryfit/dryfit/internal/kit/fakeagent"
 )
 
 // Marker starts the line that the fake agent prints. The rest of the line is a JSON

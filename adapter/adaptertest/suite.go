@@ -11,7 +11,7 @@ import (
 
 	"github.com/dryfit/dryfit/adapter"
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/adapterhost"
+	"github.com/dryfit/dryfit/internal/kit/invoke"
 )
 
 // step is one check. run reports problems through the suite, and returns a reason
@@ -55,7 +55,7 @@ type suite struct {
 	current, blocked string
 
 	fixture          *Fixture
-	instance         *adapterhost.Instance
+	instance         *invoke.Instance
 	detection        *adapter.Detection
 	oneShot, session launchKind
 	// sent holds the tag of each prompt that the instance has been given.
@@ -79,7 +79,7 @@ func (s *suite) run(ctx context.Context) *Report {
 	for _, step := range steps {
 		s.current = step.name
 		if s.blocked == "" && ctx.Err() != nil {
-			s.fail(adapterhost.Unusable(adapter.Errorf(adapter.CodeInvalidInput, "", "the run was interrupted: %w", ctx.Err())))
+			s.fail(invoke.Unusable(adapter.Errorf(adapter.CodeInvalidInput, "", "the run was interrupted: %w", ctx.Err())))
 		}
 		reason := s.blocked
 		if reason == "" {
@@ -130,7 +130,7 @@ func (s *suite) fail(err error) {
 }
 
 func (s *suite) blockIfUnusable(err error) {
-	if errors.Is(err, adapterhost.ErrUnusable) {
+	if errors.Is(err, invoke.ErrUnusable) {
 		s.blocked = "the adapter stopped answering in " + s.current
 	}
 }
@@ -155,7 +155,7 @@ func (s *suite) checkOptions(context.Context) string {
 	if o.ConfigFunc != nil && (o.Config.Command != "" || o.Config.Args != nil || o.Config.Options != nil) {
 		s.fail(adapter.Errorf(adapter.CodeInvalidInput, "ConfigFunc", "is set, and so is Config; give one of the two"))
 	}
-	s.options.Timeout = cmp.Or(o.Timeout, adapterhost.DefaultTimeout)
+	s.options.Timeout = cmp.Or(o.Timeout, invoke.DefaultTimeout)
 	return ""
 }
 
@@ -200,7 +200,7 @@ func (s *suite) makeFixture(context.Context) string {
 func (s *suite) createInstance(ctx context.Context) string {
 	config, err := s.config(ctx)
 	if s.passes(err) {
-		s.instance, err = adapterhost.New(ctx, s.descriptor, config, s.options.Timeout)
+		s.instance, err = invoke.New(ctx, s.descriptor, config, s.options.Timeout)
 		s.passes(err)
 	}
 	return ""
@@ -212,7 +212,7 @@ func (s *suite) config(ctx context.Context) (config adapter.Config, err error) {
 	if s.options.ConfigFunc != nil {
 		own := s.fixture.Fixture
 		own.Prefix = slices.Clone(own.Prefix)
-		config, err = adapterhost.Call(ctx, s.options.Timeout, "ConfigFunc", func(context.Context) (adapter.Config, error) {
+		config, err = invoke.Call(ctx, s.options.Timeout, "ConfigFunc", func(context.Context) (adapter.Config, error) {
 			return s.options.ConfigFunc(own), nil
 		})
 		if fault, ok := errors.AsType[*adapter.Error](err); ok {
@@ -223,7 +223,7 @@ func (s *suite) config(ctx context.Context) (config adapter.Config, err error) {
 		return config, adapter.Errorf(adapter.CodeUnsafeLaunch, "config.command", "is not the fixture's command, and the kit starts no other; leave it out")
 	}
 	var tree any
-	if data, err := json.Marshal(config); err == nil && json.Unmarshal(data, &tree) == nil { // adapterhost.New reports an error
+	if data, err := json.Marshal(config); err == nil && json.Unmarshal(data, &tree) == nil { // invoke.New reports an error
 		s.scrubber.hideSecrets(tree, false)
 	}
 	config.Command, config.Fixture = s.fixture.Command, &s.fixture.Fixture

@@ -11,7 +11,7 @@ import (
 
 	"github.com/dryfit/dryfit/adapter"
 	"github.com/dryfit/dryfit/adapter/adaptertest"
-	"github.com/dryfit/dryfit/internal/executable"
+	"github.com/dryfit/dryfit/internal/sys/executable"
 	"github.com/dryfit/dryfit/internal/testenv"
 )
 

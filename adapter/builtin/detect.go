@@ -12,7 +12,7 @@ import (
 
 	"github.com/dryfit/dryfit/adapter"
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/executable"
+	"github.com/dryfit/dryfit/internal/sys/executable"
 )
 
 const (

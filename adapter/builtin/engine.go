@@ -6,7 +6,7 @@ import (
 	"errors"
 
 	"github.com/dryfit/dryfit/adapter"
-	"github.com/dryfit/dryfit/internal/executable"
+	"github.com/dryfit/dryfit/internal/sys/executable"
 )
 
 // cli describes one agent CLI.

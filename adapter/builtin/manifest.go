@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"github.com/dryfit/dryfit/adapter"
-	"github.com/dryfit/dryfit/internal/adapterjson"
-	"github.com/dryfit/dryfit/internal/jsondoc"
-	"github.com/dryfit/dryfit/internal/userfile"
+	"github.com/dryfit/dryfit/internal/kit/contractjson"
+	"github.com/dryfit/dryfit/internal/sys/jsondoc"
+	"github.com/dryfit/dryfit/internal/sys/userfile"
 )
 
 const maxManifest = 1 << 20
@@ -28,7 +28,7 @@ func LoadManifest(path string) (adapter.Descriptor, error) {
 }
 
 func defineManifest(document jsondoc.Value, dir string) (adapter.Descriptor, error) {
-	manifest := adapterjson.Read(document, "manifest")
+	manifest := contractjson.Read(document, "manifest")
 	// A later contract may have other keys, so its number is what to report.
 	if version := manifest.Positive("contractVersion"); version > adapter.ContractVersion {
 		return adapter.Define(adapter.Definition{ContractVersion: version})
@@ -69,7 +69,7 @@ func defineManifest(document jsondoc.Value, dir string) (adapter.Descriptor, err
 	return adapter.Define(c.definition())
 }
 
-func readTemplate(object adapterjson.Object, key string) template {
+func readTemplate(object contractjson.Object, key string) template {
 	t := template(object.Strings(key))
 	if err := t.check(); err != nil {
 		object.Fail(key, "%v", err)

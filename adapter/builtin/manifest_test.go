@@ -10,7 +10,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"github.com/dryfit/dryfit/adapter"
-	"github.com/dryfit/dryfit/internal/userfile"
+	"github.com/dryfit/dryfit/internal/sys/userfile"
 )
 
 const head = `{"contractVersion": 1, "id": "my-cli", "command": "my", `

@@ -9,9 +9,9 @@ import (
 	"github.com/dryfit/dryfit/adapter/adaptertest"
 	"github.com/dryfit/dryfit/board"
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/adaptercheck"
-	"github.com/dryfit/dryfit/internal/inspect"
-	"github.com/dryfit/dryfit/internal/session"
+	"github.com/dryfit/dryfit/internal/kit/conformance"
+	"github.com/dryfit/dryfit/internal/runtime/inspect"
+	"github.com/dryfit/dryfit/internal/runtime/session"
 	"github.com/dryfit/dryfit/internal/version"
 	"github.com/dryfit/dryfit/mcpcheck"
 )
@@ -67,7 +67,7 @@ func newServer(root string) *mcp.Server {
 
 	addTool(server, "check_adapter", "Check a coding-agent adapter against Adapter Contract v1 on a fake agent, and return the report.", local,
 		func(ctx context.Context, in adapterInput) (any, error) {
-			result, err := adaptercheck.ByID(ctx, in.ID, adaptertest.Options{})
+			result, err := conformance.ByID(ctx, in.ID, adaptertest.Options{})
 			return result.Report, err
 		})
 

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/dryfit/dryfit/internal/registry"
+	"github.com/dryfit/dryfit/internal/kit/registry"
 	"github.com/dryfit/dryfit/internal/testenv"
 )
 

@@ -18,7 +18,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/dryfit/dryfit/internal/sample"
+	"github.com/dryfit/dryfit/internal/demo/sample"
 	"github.com/dryfit/dryfit/internal/testenv"
 )
 

@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"testing"
 
-	"github.com/dryfit/dryfit/internal/session"
+	"github.com/dryfit/dryfit/internal/runtime/session"
 	"github.com/dryfit/dryfit/internal/testenv"
 )
 

@@ -10,8 +10,8 @@ import (
 
 	"github.com/dryfit/dryfit/adapter/adaptertest"
 	"github.com/dryfit/dryfit/adapter/builtin"
-	"github.com/dryfit/dryfit/internal/session"
-	"github.com/dryfit/dryfit/internal/task"
+	"github.com/dryfit/dryfit/internal/runtime/session"
+	"github.com/dryfit/dryfit/internal/runtime/task"
 	"github.com/dryfit/dryfit/internal/testenv"
 )
 

@@ -16,9 +16,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/dryfit/dryfit/internal/inspect"
-	"github.com/dryfit/dryfit/internal/session"
-	"github.com/dryfit/dryfit/internal/task"
+	"github.com/dryfit/dryfit/internal/runtime/inspect"
+	"github.com/dryfit/dryfit/internal/runtime/session"
+	"github.com/dryfit/dryfit/internal/runtime/task"
 	"github.com/dryfit/dryfit/internal/testenv"
 )
 

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/dryfit/dryfit/internal/inspect"
-	"github.com/dryfit/dryfit/internal/session"
-	"github.com/dryfit/dryfit/internal/task"
+	"github.com/dryfit/dryfit/internal/runtime/inspect"
+	"github.com/dryfit/dryfit/internal/runtime/session"
+	"github.com/dryfit/dryfit/internal/runtime/task"
 	"github.com/dryfit/dryfit/internal/testenv"
 )
 

@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/dryfit/dryfit/internal/starter"
-	"github.com/dryfit/dryfit/internal/userfile"
+	"github.com/dryfit/dryfit/internal/kit/starter"
+	"github.com/dryfit/dryfit/internal/sys/userfile"
 )
 
 func (a *app) adapterInitCommand() *cobra.Command {

@@ -10,7 +10,7 @@ import (
 	"github.com/dryfit/dryfit/adapter"
 	"github.com/dryfit/dryfit/adapter/builtin"
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/registry"
+	"github.com/dryfit/dryfit/internal/kit/registry"
 )
 
 func (a *app) adapterRegisterCommand() *cobra.Command {

@@ -10,10 +10,10 @@ import (
 
 	"github.com/dryfit/dryfit/adapter"
 	"github.com/dryfit/dryfit/adapter/adaptertest"
-	"github.com/dryfit/dryfit/internal/adaptercheck"
-	"github.com/dryfit/dryfit/internal/adapterhost"
-	"github.com/dryfit/dryfit/internal/registry"
-	"github.com/dryfit/dryfit/internal/userfile"
+	"github.com/dryfit/dryfit/internal/kit/conformance"
+	"github.com/dryfit/dryfit/internal/kit/invoke"
+	"github.com/dryfit/dryfit/internal/kit/registry"
+	"github.com/dryfit/dryfit/internal/sys/userfile"
 )
 
 type checkAdapterFlags struct {
@@ -49,7 +49,7 @@ protocol.
 	flags.BoolVar(&f.options.NoExecute, "no-execute", false, "validate the plans without starting them")
 	flags.BoolVar(&f.options.Strict, "strict", false, "make each warning a failure")
 	flags.StringVar(&f.config, "config", "", "the adapter's configuration, as a `JSON` object")
-	flags.DurationVar(&f.options.Timeout, "timeout", adapterhost.DefaultTimeout, "the deadline of each call into an adapter")
+	flags.DurationVar(&f.options.Timeout, "timeout", invoke.DefaultTimeout, "the deadline of each call into an adapter")
 	flags.BoolVar(&f.showPlan, "show-plan", false, "print each launch kind's arguments for a sample prompt")
 	f.output.register(cmd)
 	return cmd
@@ -83,9 +83,9 @@ func (a *app) checkAdapters(cmd *cobra.Command, f checkAdapterFlags, targets []s
 	for _, target := range targets {
 		one := checkedAdapter{name: filepath.Base(target)}
 		if file, isFile := files[target]; isFile {
-			one.Result, err = adaptercheck.File(cmd.Context(), file, f.options)
+			one.Result, err = conformance.File(cmd.Context(), file, f.options)
 		} else {
-			one.Result, err = adaptercheck.ByID(cmd.Context(), target, f.options)
+			one.Result, err = conformance.ByID(cmd.Context(), target, f.options)
 		}
 		if err != nil {
 			return err

@@ -7,7 +7,7 @@ import (
 
 	"github.com/dryfit/dryfit/adapter/adaptertest"
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/adaptercheck"
+	"github.com/dryfit/dryfit/internal/kit/conformance"
 	"github.com/dryfit/dryfit/internal/render"
 )
 
@@ -15,7 +15,7 @@ import (
 const shownStderrLines = 12
 
 type checkedAdapter struct {
-	adaptercheck.Result
+	conformance.Result
 	// name stands in for the id of an adapter that did not load.
 	name string
 }

@@ -6,19 +6,19 @@ import (
 	"github.com/dryfit/dryfit/adapter"
 	"github.com/dryfit/dryfit/adapter/adaptertest"
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/adaptercheck"
+	"github.com/dryfit/dryfit/internal/kit/conformance"
 )
 
 func (a *app) demoAdapters(ctx context.Context) error {
 	var builtins []checkedAdapter
 	for _, id := range adapter.ReservedIDs() {
-		checked, err := adaptercheck.ByID(ctx, id, adaptertest.Options{})
+		checked, err := conformance.ByID(ctx, id, adaptertest.Options{})
 		if err != nil {
 			return err
 		}
 		builtins = append(builtins, checkedAdapter{Result: checked})
 	}
-	faulty := adaptercheck.Result{Kind: "sample", Report: adaptertest.Run(ctx, adapter.Definition{
+	faulty := conformance.Result{Kind: "sample", Report: adaptertest.Run(ctx, adapter.Definition{
 		ContractVersion: adapter.ContractVersion,
 		ID:              "quoting-cli",
 		Capabilities:    adapter.Capabilities{OneShotLaunch: true},

@@ -9,8 +9,8 @@ import (
 
 	"github.com/dryfit/dryfit/board"
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/executable"
-	"github.com/dryfit/dryfit/internal/sample"
+	"github.com/dryfit/dryfit/internal/demo/sample"
+	"github.com/dryfit/dryfit/internal/sys/executable"
 )
 
 // sampleScene is a scene of the demo that checks the sample board, after a change.

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/sample"
+	"github.com/dryfit/dryfit/internal/demo/sample"
 	"github.com/dryfit/dryfit/mcpcheck"
 )
 

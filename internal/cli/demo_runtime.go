@@ -13,10 +13,10 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/dryfit/dryfit/internal/bus"
-	"github.com/dryfit/dryfit/internal/demoagent"
-	"github.com/dryfit/dryfit/internal/inspect"
-	"github.com/dryfit/dryfit/internal/session"
+	"github.com/dryfit/dryfit/internal/demo/demoagent"
+	"github.com/dryfit/dryfit/internal/runtime/inspect"
+	"github.com/dryfit/dryfit/internal/runtime/session"
+	"github.com/dryfit/dryfit/internal/runtime/store"
 )
 
 // runtimeDemo takes a task through its whole life with the real commands, in a
@@ -154,7 +154,7 @@ func (d *runtimeScene) awaitOutput(ctx context.Context, id, text string) {
 
 // closeSessions is for a scene that failed or was interrupted, so nothing cancels it.
 func (d *runtimeScene) closeSessions() error {
-	b, err := bus.Open(d.root)
+	b, err := store.Open(d.root)
 	if err != nil {
 		return err
 	}

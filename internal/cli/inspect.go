@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/bus"
-	"github.com/dryfit/dryfit/internal/inspect"
+	"github.com/dryfit/dryfit/internal/runtime/inspect"
+	"github.com/dryfit/dryfit/internal/runtime/store"
 )
 
 func (a *app) inspectCommand() *cobra.Command {
@@ -54,7 +54,7 @@ func (a *app) showInspection(report inspect.Report) {
 	}
 	a.columns("#\tTIME (UTC)\tABOUT\tWHAT HAPPENED", rows, "The journal is empty.")
 	if report.Truncated {
-		a.tell("\nOlder entries are beyond the limit of %d. %s holds them all.", inspect.Limit, bus.Folder)
+		a.tell("\nOlder entries are beyond the limit of %d. %s holds them all.", inspect.Limit, store.Folder)
 	}
 }
 
@@ -77,7 +77,7 @@ var narrations = map[string]string{
 	"TASK_RESUMED":        "resumed as {status}",
 }
 
-func narrate(event bus.Event) string {
+func narrate(event store.Event) string {
 	pairs := []string{"{agent}", event.AgentID, "{session}", event.SessionID}
 	for key, value := range event.Data {
 		switch number := value.(type) {

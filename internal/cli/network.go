@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/dryfit/dryfit/internal/readonly"
-	"github.com/dryfit/dryfit/internal/userfile"
+	"github.com/dryfit/dryfit/internal/safehttp"
+	"github.com/dryfit/dryfit/internal/sys/userfile"
 )
 
 const maxCAFile = 4 << 20
@@ -20,7 +20,7 @@ type networkFlags struct {
 }
 
 func (f *networkFlags) register(cmd *cobra.Command) {
-	cmd.Flags().DurationVar(&f.timeout, "timeout", readonly.DefaultTimeout, "time limit of each request")
+	cmd.Flags().DurationVar(&f.timeout, "timeout", safehttp.DefaultTimeout, "time limit of each request")
 	cmd.Flags().StringVar(&f.caFile, "ca-file", "", "also trust the certificates in this `PEM` file")
 	cmd.Flags().StringVar(&f.proxy, "proxy", "", "connect through the HTTP proxy at `URL`; proxy variables are not read")
 }

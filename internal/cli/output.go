@@ -12,7 +12,7 @@ import (
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/render"
-	"github.com/dryfit/dryfit/internal/userfile"
+	"github.com/dryfit/dryfit/internal/sys/userfile"
 	"github.com/dryfit/dryfit/internal/version"
 )
 

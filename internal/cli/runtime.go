@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/dryfit/dryfit/internal/bus"
+	"github.com/dryfit/dryfit/internal/runtime/store"
 )
 
 func runtimePart() part {
@@ -37,7 +37,7 @@ func projectRoot(cmd *cobra.Command) (string, error) {
 
 // inProject returns the RunE of a command that needs the given flags and the
 // project's state.
-func inProject(run func(cmd *cobra.Command, b *bus.Bus, args []string) error, required ...string) func(*cobra.Command, []string) error {
+func inProject(run func(cmd *cobra.Command, b *store.Bus, args []string) error, required ...string) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
 		for _, flag := range required {
 			if !cmd.Flags().Changed(flag) {
@@ -48,7 +48,7 @@ func inProject(run func(cmd *cobra.Command, b *bus.Bus, args []string) error, re
 		if err != nil {
 			return err
 		}
-		b, err := bus.Open(root)
+		b, err := store.Open(root)
 		if err != nil {
 			return err
 		}

@@ -9,9 +9,9 @@ import (
 	"golang.org/x/term"
 
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/bus"
-	"github.com/dryfit/dryfit/internal/session"
-	"github.com/dryfit/dryfit/internal/setup"
+	"github.com/dryfit/dryfit/internal/runtime/session"
+	"github.com/dryfit/dryfit/internal/runtime/setup"
+	"github.com/dryfit/dryfit/internal/runtime/store"
 )
 
 func (a *app) sessionCommand() *cobra.Command {
@@ -22,8 +22,8 @@ func (a *app) sessionCommand() *cobra.Command {
 			Short:   "Show a session's state",
 			Example: `  dryfit session status ses-k3v7q2m5x4ab`,
 		},
-			func(_ *cobra.Command, b *bus.Bus, id string) (s session.Session, err error) {
-				err = b.Update(func(tx *bus.Tx) (err error) {
+			func(_ *cobra.Command, b *store.Bus, id string) (s session.Session, err error) {
+				err = b.Update(func(tx *store.Tx) (err error) {
 					s, err = session.Get(tx, id)
 					return err
 				})
@@ -39,16 +39,16 @@ func (a *app) sessionCommand() *cobra.Command {
 			Short:   "End a session's agent and all that it started",
 			Example: `  dryfit session close ses-k3v7q2m5x4ab`,
 		},
-			func(cmd *cobra.Command, b *bus.Bus, id string) (session.Session, error) {
+			func(cmd *cobra.Command, b *store.Bus, id string) (session.Session, error) {
 				return session.Close(cmd.Context(), b, id)
 			}),
 	)
 }
 
 // onSession completes a command that takes a session's id and returns the session.
-func (a *app) onSession(cmd *cobra.Command, act func(*cobra.Command, *bus.Bus, string) (session.Session, error)) *cobra.Command {
+func (a *app) onSession(cmd *cobra.Command, act func(*cobra.Command, *store.Bus, string) (session.Session, error)) *cobra.Command {
 	cmd.Args = exactArgs("ID")
-	cmd.RunE = inProject(func(cmd *cobra.Command, b *bus.Bus, args []string) error {
+	cmd.RunE = inProject(func(cmd *cobra.Command, b *store.Bus, args []string) error {
 		s, err := act(cmd, b, args[0])
 		if err != nil {
 			return err
@@ -73,7 +73,7 @@ func (a *app) sessionOpen() *cobra.Command {
 		Short:   "Start an agent's session, or reuse a healthy one",
 		Example: `  dryfit session open --agent dev`,
 		Args:    exactArgs(),
-		RunE: inProject(func(cmd *cobra.Command, b *bus.Bus, _ []string) error {
+		RunE: inProject(func(cmd *cobra.Command, b *store.Bus, _ []string) error {
 			plan, err := setup.Prepare(cmd.Context(), b, agent, "", setup.Session)
 			if err != nil {
 				return err
@@ -106,7 +106,7 @@ func (a *app) sessionWrite() *cobra.Command {
 		Example: `  dryfit session write ses-k3v7q2m5x4ab "Explain the last change"
   dryfit session write ses-k3v7q2m5x4ab -- "- a text that begins with a dash"`,
 		Args: exactArgs("ID", "TEXT"),
-		RunE: inProject(func(cmd *cobra.Command, b *bus.Bus, args []string) error {
+		RunE: inProject(func(cmd *cobra.Command, b *store.Bus, args []string) error {
 			waiting := a.startProgress("waiting until the agent is ready")
 			s, err := session.Write(cmd.Context(), b, args[0], args[1])
 			if waiting.stop(); err != nil {
@@ -155,7 +155,7 @@ func (a *app) sessionRead() *cobra.Command {
 	return cmd
 }
 
-func (a *app) attach(cmd *cobra.Command, b *bus.Bus, id string) (session.Session, error) {
+func (a *app) attach(cmd *cobra.Command, b *store.Bus, id string) (session.Session, error) {
 	in, isFile := a.stdin.(*os.File)
 	if _, isTerminal := terminalWidth(a.stdout); !isTerminal || !isFile || !term.IsTerminal(int(in.Fd())) {
 		return session.Session{}, usageError(cmd, "attach needs a terminal on stdin and stdout; in a script, use `dryfit session write` and `read`")
@@ -178,9 +178,9 @@ func (a *app) sessionList() *cobra.Command {
 		Short:   "List the project's sessions",
 		Example: `  dryfit session list`,
 		Args:    exactArgs(),
-		RunE: inProject(func(cmd *cobra.Command, b *bus.Bus, _ []string) error {
+		RunE: inProject(func(cmd *cobra.Command, b *store.Bus, _ []string) error {
 			var sessions []session.Session
-			if err := b.Update(func(tx *bus.Tx) (err error) {
+			if err := b.Update(func(tx *store.Tx) (err error) {
 				sessions, err = session.All(tx)
 				return err
 			}); err != nil {

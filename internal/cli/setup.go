@@ -8,8 +8,8 @@ import (
 
 	"github.com/dryfit/dryfit/adapter"
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/bus"
-	"github.com/dryfit/dryfit/internal/setup"
+	"github.com/dryfit/dryfit/internal/runtime/setup"
+	"github.com/dryfit/dryfit/internal/runtime/store"
 )
 
 func (a *app) setupCommand() *cobra.Command {
@@ -30,7 +30,7 @@ What is not given stays as it is; --command '' removes the command.`,
 		Example: `  dryfit setup configure --agent dev --adapter claude-code
   dryfit setup configure --agent dev --adapter generic-cli --command my-cli --args '["chat"]'`,
 		Args: exactArgs(),
-		RunE: inProject(func(cmd *cobra.Command, b *bus.Bus, _ []string) error {
+		RunE: inProject(func(cmd *cobra.Command, b *store.Bus, _ []string) error {
 			if request.Scope = setup.Source(scope); cmd.Flags().Changed("command") {
 				request.Command = &command
 			}
@@ -79,7 +79,7 @@ func (a *app) setupShow() *cobra.Command {
 		Example: `  dryfit setup show
   dryfit setup show --root ../other-project --json`,
 		Args: exactArgs(),
-		RunE: inProject(func(cmd *cobra.Command, b *bus.Bus, _ []string) error {
+		RunE: inProject(func(cmd *cobra.Command, b *store.Bus, _ []string) error {
 			agents, err := setup.Show(cmd.Context(), b)
 			if err != nil {
 				return err

@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/dryfit/dryfit/internal/bus"
-	"github.com/dryfit/dryfit/internal/task"
-	"github.com/dryfit/dryfit/internal/userfile"
+	"github.com/dryfit/dryfit/internal/runtime/store"
+	"github.com/dryfit/dryfit/internal/runtime/task"
+	"github.com/dryfit/dryfit/internal/sys/userfile"
 )
 
 func (a *app) taskCommand() *cobra.Command {
@@ -18,7 +18,7 @@ func (a *app) taskCommand() *cobra.Command {
 			Short:   "Show a task, and what moves it on",
 			Example: `  dryfit task status task-1`,
 		}, func(c taskCall) (t task.Task, err error) {
-			err = c.bus.Update(func(tx *bus.Tx) (err error) {
+			err = c.bus.Update(func(tx *store.Tx) (err error) {
 				t, err = task.Get(tx, c.id)
 				return err
 			})
@@ -42,7 +42,7 @@ func (a *app) taskCommand() *cobra.Command {
 // taskCall is one run of a command that acts on a task.
 type taskCall struct {
 	*cobra.Command
-	bus  *bus.Bus
+	bus  *store.Bus
 	id   string
 	warn func(string)
 }
@@ -53,7 +53,7 @@ func (a *app) onTask(cmd *cobra.Command, act func(taskCall) (task.Task, error), 
 	if cmd.Args == nil {
 		cmd.Args = exactArgs("ID")
 	}
-	cmd.RunE = inProject(func(cmd *cobra.Command, b *bus.Bus, _ []string) error {
+	cmd.RunE = inProject(func(cmd *cobra.Command, b *store.Bus, _ []string) error {
 		warnings := []string{}
 		t, err := act(taskCall{cmd, b, cmd.Flags().Arg(0), func(warning string) {
 			warnings = append(warnings, warning)
@@ -200,9 +200,9 @@ func (a *app) taskList() *cobra.Command {
 		Short:   "List the project's tasks",
 		Example: `  dryfit task list`,
 		Args:    exactArgs(),
-		RunE: inProject(func(cmd *cobra.Command, b *bus.Bus, _ []string) error {
+		RunE: inProject(func(cmd *cobra.Command, b *store.Bus, _ []string) error {
 			var tasks []task.Task
-			if err := b.Update(func(tx *bus.Tx) (err error) {
+			if err := b.Update(func(tx *store.Tx) (err error) {
 				tasks, err = task.All(tx)
 				return err
 			}); err != nil {

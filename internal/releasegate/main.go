@@ -16,7 +16,7 @@ import (
 	"runtime"
 	"strings"
 
-	"github.com/dryfit/dryfit/internal/sample"
+	"github.com/dryfit/dryfit/internal/demo/sample"
 )
 
 func main() {

@@ -1,0 +1,90 @@
+package contractjson
+
+import (
+	"encoding/json"
+
+	"github.com/dryfit/dryfit/adapter"
+	"github.com/dryfit/dryfit/internal/sys/jsondoc"
+	"github.com/dryfit/dryfit/internal/sys/userfile"
+)
+
+// maxMetadata bounds the one result that is decoded into a tree.
+const maxMetadata = 4 << 20
+
+// A descriptor is closed. A result may have further members, which are ignored.
+
+// Descriptor reads a descriptor's members and defines it with create.
+func Descriptor(value jsondoc.Value, create adapter.Factory) (adapter.Descriptor, error) {
+	object := Read(value, "descriptor")
+	object.Require("contractVersion")
+	definition := adapter.Definition{ContractVersion: object.Positive("contractVersion"), Create: create}
+	if definition.ContractVersion > adapter.ContractVersion {
+		return adapter.Define(definition) // a later contract may have other keys
+	}
+	object.Only("contractVersion", "id", "capabilities", "create")
+	object.Require("id")
+	definition.ID = object.String("id")
+	capabilities, keys := object.Object("capabilities"), []string{"detection", "configuration", "oneShotLaunch", "persistentSession"}
+	capabilities.Only(keys...)
+	capabilities.Require(keys...)
+	definition.Capabilities = adapter.Capabilities{
+		Detection: capabilities.Bool("detection"), Configuration: capabilities.Bool("configuration"),
+		OneShotLaunch: capabilities.Bool("oneShotLaunch"), PersistentSession: capabilities.Bool("persistentSession"),
+	}
+	if err := object.Err(); err != nil {
+		return adapter.Descriptor{}, err
+	}
+	return adapter.Define(definition)
+}
+
+// Detection reads the result of detect.
+func Detection(result Object) adapter.Detection {
+	result.Require("available")
+	return adapter.Detection{
+		Available: result.Bool("available"), Command: result.String("command"), RuntimeCommand: result.String("runtimeCommand"),
+		ResolvedCommand: result.String("resolvedCommand"), Prefix: result.Strings("prefix"), Version: result.String("version"),
+		Code: result.String("code"), Details: result.String("details"),
+	}
+}
+
+// Compatibility reads the result of validateConfiguration.
+func Compatibility(result Object) adapter.Compatibility {
+	result.Require("compatible")
+	return adapter.Compatibility{Compatible: result.Bool("compatible"), Code: result.String("code"), Details: result.String("details")}
+}
+
+// LaunchPolicy reads the result of launchPolicy.
+func LaunchPolicy(result Object) adapter.LaunchPolicy {
+	result.Require("mode")
+	return adapter.LaunchPolicy{Mode: adapter.Mode(result.String("mode")), PollIntervalMs: result.Positive("pollIntervalMs")}
+}
+
+// Plan reads the result of resolveLaunch.
+func Plan(result Object) adapter.Plan {
+	result.Require("command", "args")
+	if shell := result.value.Get("shell"); shell.IsTrue() || shell.Str() != "" {
+		result.Fail("shell", "is set, but a host never starts a shell")
+	}
+	return adapter.Plan{
+		Command: result.String("command"), Prefix: result.Strings("prefix"), Args: result.Strings("args"), Cwd: result.String("cwd"),
+		ResolvedCommand: result.String("resolvedCommand"), PromptOnStdin: result.Bool("promptOnStdin"),
+	}
+}
+
+// SessionPlan reads the result of resolveSessionLaunch.
+func SessionPlan(result Object) adapter.Plan {
+	plan := Plan(result)
+	result.Require("initialInputConsumed")
+	plan.InitialInputConsumed = result.Bool("initialInputConsumed")
+	return plan
+}
+
+// Metadata reads the result of capabilities.
+func Metadata(result Object) (facts map[string]any) {
+	if len(result.value.Raw()) > maxMetadata {
+		result.Fail("", "is larger than the limit of %s", userfile.Size(maxMetadata))
+	} else if err := json.Unmarshal([]byte(result.value.Raw()), &facts); err != nil {
+		result.Fail("", "holds a number that is out of range")
+	}
+	return facts
+}

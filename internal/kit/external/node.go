@@ -1,0 +1,81 @@
+package external
+
+import (
+	"context"
+	"embed"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+	"time"
+
+	"github.com/dryfit/dryfit/internal/kit/invoke"
+	"github.com/dryfit/dryfit/internal/sys/executable"
+	"github.com/dryfit/dryfit/internal/sys/jsondoc"
+)
+
+const oldestNode = 18
+
+// ErrNode is the cause of an error for a Node.js that is missing, old or broken.
+var ErrNode = errors.New("a JavaScript adapter needs Node.js 18 or later")
+
+//go:embed node/*.mjs
+var hostFiles embed.FS
+
+// bootstrap is in a syntax that any Node.js can read.
+var bootstrap = fmt.Sprintf(
+	"if (parseInt(process.versions.node, 10) < %d) process.exit(1); eval('import(process.env.DRYFIT_NODE_HOST)')", oldestNode)
+
+// StartModule loads the JavaScript module at an absolute path, in the Node.js on
+// PATH, and reads its descriptor. A fault of the module is an *adapter.Error.
+func StartModule(ctx context.Context, path string, timeout time.Duration) (*Process, error) {
+	node, err := executable.Resolve("node", "")
+	if err != nil {
+		return nil, fmt.Errorf("%w, and no usable node is on PATH; install it, or write the adapter as a manifest", ErrNode)
+	}
+	cmd := exec.Command(node.Path, append(node.Prefix, "-e", bootstrap)...)
+	cmd.Env = hostEnvironment(path)
+	p, err := start(cmd)
+	if err != nil {
+		return nil, fmt.Errorf("%w, and %s does not start: %w", ErrNode, node.Path, err)
+	}
+	// A slow start of Node.js is not the module's fault, so it has its own deadline.
+	hello, err := invoke.Call(ctx, max(timeout, invoke.DefaultTimeout), "hello", func(ctx context.Context) (jsondoc.Value, error) {
+		return p.call(ctx, "hello", map[string]any{})
+	})
+	if p.Node = hello.Get("execPath").Str(); err != nil || p.Node == "" {
+		p.Close()
+		return nil, diagnose(ctx, node)
+	}
+	if err := p.describe(ctx, timeout); err != nil {
+		p.Close()
+		return nil, err
+	}
+	return p, nil
+}
+
+// hostEnvironment hands the host its own files as data: URLs, so that none has to
+// be written to disk. The host takes these variables out again.
+func hostEnvironment(module string) []string {
+	env := append(os.Environ(), "DRYFIT_NODE_MODULE="+module)
+	for _, name := range []string{"host", "loader", "hooks", "sdk"} {
+		source, _ := hostFiles.ReadFile("node/" + name + ".mjs") // it is embedded
+		env = append(env, "DRYFIT_NODE_"+strings.ToUpper(name)+"=data:text/javascript;base64,"+base64.StdEncoding.EncodeToString(source))
+	}
+	return env
+}
+
+// diagnose says why a Node.js did not run the host.
+func diagnose(ctx context.Context, node executable.Program) error {
+	run, _ := executable.Run(ctx, exec.Command(node.Path, append(node.Prefix, "--version")...), invoke.DefaultTimeout, 64)
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	var major int
+	if _, err := fmt.Sscanf(run.Stdout, "v%d.", &major); err == nil && major < oldestNode {
+		return fmt.Errorf("%w, and %s is version %d; put a newer one first on PATH", ErrNode, node.Path, major)
+	}
+	return fmt.Errorf("%w, and %s does not run dryfit's host; check that `node -e 0` works, and NODE_OPTIONS", ErrNode, node.Path)
+}

@@ -1,0 +1,63 @@
+package external
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+
+	"github.com/dryfit/dryfit/adapter"
+	"github.com/dryfit/dryfit/internal/sys/jsondoc"
+	"github.com/dryfit/dryfit/internal/sys/userfile"
+)
+
+// maxOutput is the limit on what a program writes during one call, reply included.
+const maxOutput = 16 << 20
+
+var errFlood = fmt.Errorf("wrote more than the limit of %s in one call", userfile.Size(maxOutput))
+
+// readReply returns the reply with an id, and how many other lines came first.
+func readReply(from *bufio.Reader, id string) (reply jsondoc.Value, stray int, err error) {
+	var line []byte
+	for total := 0; ; {
+		part, err := from.ReadSlice('\n')
+		if total += len(part); total > maxOutput {
+			return reply, stray, errFlood
+		}
+		line = append(line, part...)
+		if errors.Is(err, bufio.ErrBufferFull) {
+			continue
+		}
+		if bytes.Contains(line, []byte(id)) {
+			// A logged request has the id too.
+			if message, err := jsondoc.Parse(bytes.Clone(line)); err == nil && message.Get("id").Str() == id && !message.Get("method").Exists() {
+				return message, stray, nil
+			}
+		}
+		if len(bytes.TrimSpace(line)) > 0 {
+			stray++
+		}
+		if err != nil {
+			return reply, stray, err
+		}
+		line = line[:0]
+	}
+}
+
+// resultOf returns the result of a reply, or its error.
+func resultOf(reply jsondoc.Value, method string) (jsondoc.Value, error) {
+	result, failure := reply.Get("result"), reply.Get("error")
+	switch {
+	case reply.Get("jsonrpc").Str() != "2.0":
+		return result, adapter.Errorf(adapter.CodeInvalidConfig, method, `has a reply without "jsonrpc": "2.0"`)
+	case failure.Kind() == jsondoc.Object:
+		message, data := failure.Get("message").Str(), failure.Get("data")
+		if code := data.Get("code").Str(); code != "" {
+			return result, &adapter.Error{Code: adapter.Code(code), Path: data.Get("path").Str(), Message: message}
+		}
+		return result, adapter.Errorf(adapter.CodeMethodFailed, method, "failed: %s", message)
+	case !result.Exists():
+		return result, adapter.Errorf(adapter.CodeInvalidConfig, method, "has a reply with neither a result nor an error object")
+	}
+	return result, nil
+}

@@ -1,0 +1,71 @@
+package lint
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/schema/graph"
+)
+
+const headerKeyword = "x-mcp-header"
+
+func (j *judge) headers(schema *graph.Schema) {
+	// chained says, by index, that only "properties" leads to a node.
+	chained := make([]bool, len(schema.Nodes))
+	taken := map[string]bool{}
+	for _, n := range schema.Nodes {
+		chained[n.Index] = n.Parent == nil || n.Keyword == "properties" && chained[n.Parent.Index]
+		if !n.Has(headerKeyword) {
+			continue
+		}
+		name, isString := n.Keywords[headerKeyword].(string)
+		switch {
+		case !isString:
+			j.badHeader(n, "is not a string")
+		case name == "":
+			j.badHeader(n, "is empty")
+		case !madeOf(name, "!#$%&'*+-.^_`|~"):
+			j.badHeader(n, "has a character that an HTTP field name cannot have")
+		case taken[strings.ToLower(name)]:
+			j.badHeader(n, "repeats another header of this tool, letter case aside")
+		}
+		taken[strings.ToLower(name)] = true
+		switch _, hasOneType := n.Keywords["type"].(string); {
+		case n.Parent == nil || !chained[n.Index]:
+			j.badHeader(n, "is not on a property that only properties keys lead to")
+		case !isPrimitive(n, 0):
+			j.badHeader(n, "is on a parameter whose type is not string, integer or boolean")
+		case !hasOneType:
+			j.reportNode(&headerType, inputSchema, n, headerKeyword, check.Textf("is on a parameter that does not name one type itself"))
+		}
+	}
+}
+
+func (j *judge) badHeader(n *graph.Node, problem string) {
+	j.findings.AddLazily(&headerInvalid, place(inputSchema, n, headerKeyword), func() check.Text {
+		if j.opts.HTTP {
+			return check.Textf("%s, so clients drop the tool", problem)
+		}
+		return check.Line(problem)
+	})
+}
+
+// isPrimitive reports whether a parameter is a string, an integer or a boolean.
+// It may be nullable, since the protocol says what a null does, and its type may
+// stand one union and one reference away, where generators put it.
+func isPrimitive(n *graph.Node, steps int) bool {
+	const maxSteps, maxAlternatives = 2, 8
+	if types := n.Types(); len(types) > 0 {
+		other := func(name string) bool {
+			return !slices.Contains([]string{"string", "integer", "boolean", "null"}, name)
+		}
+		return !slices.ContainsFunc(types, other) && (steps > 0 || !slices.Equal(types, []string{"null"}))
+	}
+	if steps == maxSteps || len(n.Children) > maxAlternatives {
+		return false
+	}
+	alternatives := slices.Concat(n.Targets, n.Under("anyOf"), n.Under("oneOf"))
+	return len(alternatives) > 0 &&
+		!slices.ContainsFunc(alternatives, func(other *graph.Node) bool { return !isPrimitive(other, steps+1) })
+}

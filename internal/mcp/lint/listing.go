@@ -1,0 +1,75 @@
+// Package lint judges what an MCP server lists: its tools, prompts,
+// resources and resource templates. It touches neither the network nor a file.
+package lint
+
+import (
+	"context"
+	"strings"
+
+	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/schema/graph"
+	"github.com/dryfit/dryfit/internal/sys/jsondoc"
+)
+
+// Listing is what one server offers.
+type Listing struct {
+	// Revision is the protocol revision in use, such as "2025-11-25".
+	Revision     string
+	ServerName   string
+	Instructions string
+	// Each list holds the entries of all its pages, in order, of any JSON kind.
+	Tools, Prompts, Resources, Templates []jsondoc.Value
+}
+
+// Options adjusts [Judge].
+type Options struct {
+	// Clients are those of [Clients] whose rules rise from note to review.
+	Clients []string
+	// HTTP says that the transport is HTTP, where a client must drop a tool
+	// with a bad x-mcp-header.
+	HTTP bool
+}
+
+// Judge returns every finding about a listing, in the order of its entries.
+// Repeats of a rule beyond a limit are counted in one further finding. If ctx
+// ends first, a failure says that the rest was not judged.
+func Judge(ctx context.Context, l Listing, opts Options) []check.Finding {
+	j := &judge{ctx: ctx, revision: l.Revision, serverName: l.ServerName, opts: opts}
+	j.hiddenText("instructions", l.Instructions)
+	j.list(toolList, l.Tools, j.tool)
+	j.list(promptList, l.Prompts, j.prompt)
+	j.list(resourceList, l.Resources, j.resource)
+	j.list(templateList, l.Templates, j.template)
+	if len(l.Tools) > 0 {
+		j.toolCount(len(l.Tools))
+		j.report(&toolListSize, "tools", check.Textf("about %d tokens", ApproxTokens(l)))
+	}
+	return j.finish()
+}
+
+// ToolNames returns the names of the tools that have one, in order.
+func ToolNames(l Listing) []check.Text {
+	names := make([]check.Text, 0, len(l.Tools))
+	for _, tool := range l.Tools {
+		if name := tool.Get("name"); name.Kind() == jsondoc.String {
+			names = append(names, check.Name(strings.Clone(name.Str())))
+		}
+	}
+	return names
+}
+
+// ApproxTokens estimates what the tool list takes of a model's context: one
+// token for four bytes of the names, descriptions and input schemas.
+func ApproxTokens(l Listing) int {
+	const bytesPerToken = 4
+	total := 0
+	for _, tool := range l.Tools {
+		for key, value := range tool.Members() {
+			if key == "name" || key == "description" || key == "inputSchema" {
+				size, _ := graph.Measure(value)
+				total += len(key) + size
+			}
+		}
+	}
+	return (total + bytesPerToken - 1) / bytesPerToken
+}

@@ -1,0 +1,98 @@
+package lint
+
+import (
+	"context"
+
+	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/sys/jsondoc"
+)
+
+// ResultKind is the kind of a result whose own fields [JudgeResult] checks.
+type ResultKind struct{ fields []field }
+
+// ResultRule is the rule that a wrong field of a result breaks.
+var ResultRule = check.Rule{
+	ID: "mcp.result-field", Level: check.Fail, Revisions: allRevisions,
+	Source: "MCP, Schema Reference: InitializeResult, DiscoverResult and the list results",
+	Requirement: "Each field of a result has the type that the revision's schema gives it, and no required one is missing. " +
+		"From 2026-07-28 these results have resultType, ttlMs and cacheScope.",
+	Fix: "Add or correct the field. Leave an optional field out, rather than setting it to null.",
+}
+
+var (
+	implementationFields = []field{
+		nameField, titleField, iconsField,
+		{name: "version", kind: jsondoc.String, required: true},
+		{name: "description", kind: jsondoc.String, since: rev20251125, form: prose},
+		{name: "websiteUrl", kind: jsondoc.String, since: rev20251125},
+	}
+
+	listChangedField  = field{name: "listChanged", kind: jsondoc.Bool}
+	capabilitiesField = field{name: "capabilities", kind: jsondoc.Object, required: true, fields: []field{
+		{name: "tools", kind: jsondoc.Object, fields: []field{listChangedField}},
+		{name: "prompts", kind: jsondoc.Object, fields: []field{listChangedField}},
+		{name: "resources", kind: jsondoc.Object, fields: []field{listChangedField, {name: "subscribe", kind: jsondoc.Bool}}},
+		{name: "logging", kind: jsondoc.Object},
+		{name: "experimental", kind: jsondoc.Object},
+		{name: "completions", kind: jsondoc.Object, since: rev20250326},
+		{name: "extensions", kind: jsondoc.Object, since: rev20260728},
+		{name: "tasks", kind: jsondoc.Object, since: rev20251125, until: rev20260728, fields: []field{
+			{name: "list", kind: jsondoc.Object}, {name: "cancel", kind: jsondoc.Object}, {name: "requests", kind: jsondoc.Object},
+		}},
+	}}
+	instructionsField = field{name: "instructions", kind: jsondoc.String}
+
+	// everyResultFields are those of each result that dryfit asks for.
+	everyResultFields = []field{
+		{name: "_meta", kind: jsondoc.Object, fields: []field{
+			{name: "io.modelcontextprotocol/serverInfo", kind: jsondoc.Object, since: rev20260728, fields: implementationFields},
+		}},
+		{name: "resultType", kind: jsondoc.String, required: true, since: rev20260728, oneOf: []string{"complete"}},
+		{name: "ttlMs", kind: jsondoc.Number, required: true, since: rev20260728, form: wholeNumber},
+		{name: "cacheScope", kind: jsondoc.String, required: true, since: rev20260728, oneOf: []string{"public", "private"}},
+	}
+)
+
+// The kinds of result.
+var (
+	InitializeResult = ResultKind{[]field{
+		{name: "protocolVersion", kind: jsondoc.String, required: true},
+		{name: "serverInfo", kind: jsondoc.Object, required: true, fields: implementationFields},
+		capabilitiesField, instructionsField,
+	}}
+	DiscoverResult = ResultKind{[]field{
+		{name: "supportedVersions", kind: jsondoc.Array, required: true, item: &field{kind: jsondoc.String}},
+		capabilitiesField, instructionsField,
+	}}
+	// PlainResult is that of ping, or a page of a list without its entries.
+	PlainResult = ResultKind{}
+)
+
+// JudgeResult returns the findings about the fields of a result of method.
+func JudgeResult(revision string, kind ResultKind, method check.Text, result jsondoc.Value) []check.Finding {
+	j := &judge{ctx: context.Background(), revision: revision, kind: &listKind{shape: &ResultRule}}
+	j.findings.Enter(func() (label, name check.Text) { return method, check.Text{} })
+	j.object("", result, kind.fields)
+	j.object("", result, everyResultFields)
+	if j.since(rev20260728) && result.Get("ttlMs").Float() < 0 {
+		j.report(&ResultRule, "/ttlMs", check.Textf("is below 0"))
+	}
+	if kind.fields != nil {
+		j.settings("experimental", result)
+		if j.since(rev20260728) {
+			j.settings("extensions", result)
+		}
+	}
+	j.findings.Leave()
+	return j.findings.All()
+}
+
+// settings checks a capability that maps names to objects.
+func (j *judge) settings(capability string, result jsondoc.Value) {
+	for _, setting := range result.Get("capabilities", capability).Members() {
+		if setting.Kind() != jsondoc.Object {
+			j.report(&ResultRule, "/capabilities/"+capability, check.Textf("has a member that is %s, not an object", setting.Kind()))
+			return
+		}
+	}
+}

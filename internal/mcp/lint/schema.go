@@ -1,0 +1,143 @@
+package lint
+
+import (
+	"slices"
+
+	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/schema/ecmaregexp"
+	"github.com/dryfit/dryfit/internal/schema/graph"
+	"github.com/dryfit/dryfit/internal/sys/jsondoc"
+)
+
+// The fields of a tool that hold a schema, as pointers.
+const (
+	inputSchema  = "/inputSchema"
+	outputSchema = "/outputSchema"
+)
+
+func (j *judge) schema(field string, value jsondoc.Value) {
+	if value.Kind() != jsondoc.Object {
+		return
+	}
+	defer graph.Reserve(len(value.Raw()))()
+	needsObject := field == inputSchema || !j.since(rev20260728)
+	rootReported := needsObject && j.rootType(field, value.Get("type"))
+	dialect := graph.Unnamed
+	if j.since(rev20251125) {
+		dialect = graph.Draft2020
+	}
+	schema, err := graph.Parse(value, dialect)
+	if err != nil {
+		j.report(&schemaLimit, field, check.Line(err.Error()))
+		return
+	}
+	for _, n := range schema.Nodes {
+		if j.subschemas++; j.interrupted() {
+			return
+		}
+		faults := j.validity(field, n, rootReported)
+		j.patterns(field, n)
+		j.hiddenInSchema(field, n)
+		if field == inputSchema {
+			j.clientNode(n, faults)
+		}
+	}
+	j.references(field, schema)
+	if !j.since(rev20260728) {
+		j.booleanProperties(field, schema.Root)
+	} else if field == inputSchema {
+		j.headers(schema)
+	}
+}
+
+// rootType reports a root that is not of type "object", and whether it did.
+func (j *judge) rootType(field string, value jsondoc.Value) bool {
+	switch name := value.Str(); {
+	case name == "object":
+		return false
+	case slices.Contains([]string{"array", "string", "number", "integer", "boolean", "null"}, name):
+		j.report(&schemaRoot, field+"/type", check.Textf(`is "%s", not "object"`, name))
+	case value.Kind() == jsondoc.String:
+		j.report(&schemaRoot, field+"/type", check.Textf(`is not "object"`))
+	default:
+		j.report(&schemaRoot, field+"/type", check.Textf(`is %s, and must be "object"`, value.Kind()))
+	}
+	return true
+}
+
+// validity reports what a node's own dialect refuses in it, and returns that.
+func (j *judge) validity(field string, n *graph.Node, rootTypeReported bool) []graph.Fault {
+	dialect := n.Dialect
+	var faults []graph.Fault
+	if dialect != graph.Unknown {
+		faults = n.Faults(dialect)
+	} else {
+		if n.Parent == nil || n.Parent.Dialect != graph.Unknown {
+			j.reportNode(&schemaDialect, field, n, "$schema", check.Textf("names an unknown dialect, so the schema was not validated"))
+		}
+		dialect = graph.Unnamed
+		faults = slices.DeleteFunc(n.Faults(dialect), func(f graph.Fault) bool { return !j.protocolDefines(f) })
+	}
+	for _, fault := range faults {
+		if rootTypeReported && n.Parent == nil && fault.Keyword == "type" {
+			continue
+		}
+		j.findings.AddLazily(&schemaInvalid, place(field, n, fault.Keyword), func() check.Text {
+			return check.Textf("invalid in %s: it %s", dialect, check.Line(fault.Problem))
+		})
+	}
+	return faults
+}
+
+// protocolDefines reports whether a fault is in a part of a schema that the
+// protocol's own schema describes, whatever the dialect.
+func (j *judge) protocolDefines(fault graph.Fault) bool {
+	n := fault.Node
+	switch {
+	case j.since(rev20260728):
+		return false
+	case n.Parent == nil:
+		return fault.Keyword == "properties" || fault.Keyword == "required"
+	}
+	return n.Parent.Parent == nil && n.Keyword == "properties" && fault.Keyword == ""
+}
+
+func (j *judge) patterns(field string, n *graph.Node) {
+	if pattern, ok := n.Keywords["pattern"].(string); ok && !ecmaregexp.Valid(pattern) {
+		j.reportNode(&schemaPattern, field, n, "pattern", check.Textf("is not an ECMAScript regular expression"))
+	}
+	if n.Keyword == "patternProperties" && !ecmaregexp.Valid(n.Key) {
+		j.reportNode(&schemaPattern, field, n, "", check.Textf("its key is not an ECMAScript regular expression"))
+	}
+}
+
+func (j *judge) references(field string, schema *graph.Schema) {
+	for _, ref := range schema.Refs {
+		switch ref.Resolution {
+		case graph.Dangling:
+			j.reportNode(&refDangling, field, ref.From, ref.Keyword, check.Textf("points to nothing in this schema"))
+		case graph.NotSchema:
+			j.reportNode(&refDangling, field, ref.From, ref.Keyword, check.Textf("points to a value that is not a schema"))
+		case graph.External:
+			j.reportNode(&refExternal, field, ref.From, ref.Keyword, check.Textf("points to another document, which was not fetched"))
+		}
+	}
+	for _, n := range schema.Loops() {
+		j.reportNode(&refLoop, field, n, "", check.Textf("its $ref leads back to it without passing through a property or an item"))
+	}
+	for _, n := range schema.Clashes {
+		j.reportNode(&schemaIDDuplicate, field, n, "", check.Textf("a different subschema has the same $id or anchor"))
+	}
+}
+
+// booleanProperties looks only at the root, as the protocol's schema does.
+func (j *judge) booleanProperties(field string, root *graph.Node) {
+	if root.Dialect == graph.Draft4 {
+		return // it has no boolean schemas, so they have failed already
+	}
+	for _, property := range root.Under("properties") {
+		if value, ok := property.Value.(bool); ok {
+			j.reportNode(&schemaBoolean, field, property, "", check.Textf("is the boolean schema %t, not an object", value))
+		}
+	}
+}

@@ -1,0 +1,195 @@
+package probe
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/dryfit/dryfit/internal/testenv"
+)
+
+const (
+	latest = "2025-11-25"
+	// sound is what is learnt of a correct server of that revision.
+	sound = latest + " 1"
+	list  = "tools/list"
+)
+
+func on(key string, answer handler) func(*stage) {
+	return func(s *stage) { s.answers[key] = answer }
+}
+
+func everything(answer handler) func(*stage) {
+	return func(s *stage) { s.answers["POST"], s.answers["GET"] = answer, answer }
+}
+
+func streamed(template string) func(*stage) {
+	return func(s *stage) { s.answers[list] = s.events(template, true) }
+}
+
+func with(method string, members object) func(*stage) {
+	return func(s *stage) { s.results[method] = members }
+}
+
+// paged answers tools/list with the members that page returns for page 1, 2, ...
+func paged(page func(n int64) string) func(*stage) {
+	return func(s *stage) {
+		var pages atomic.Int64
+		s.answers[list] = func(w http.ResponseWriter, r *http.Request, request testenv.Request) {
+			asJSON(`{"jsonrpc":"2.0","id":$ID,"result":{`+page(pages.Add(1))+`}}`)(w, r, request)
+		}
+	}
+}
+
+func resumable(s *stage) {
+	s.answers[list] = s.events("id: e1\nretry: 10\ndata:\n\n", false)
+	s.answers["GET"] = func(w http.ResponseWriter, r *http.Request, request testenv.Request) {
+		if r.Header.Get("Last-Event-ID") == "e1" {
+			request.RPC, request.ID = list, []byte("3")
+		}
+		s.events("data: $RESPONSE\n\n", true)(w, r, request)
+	}
+}
+
+var httpFixtures = []struct {
+	name, revision string
+	arrange        func(*stage)
+	want           expectation
+}{
+	{"2024-11-05", "2024-11-05", nil, expectation{"2024-11-05 1", "", ""}},
+	{"2025-03-26 with a batch", "2025-03-26", streamed(`data: [{"jsonrpc":"2.0","method":"x"},$RESPONSE]` + "\n\n"), expectation{"2025-03-26 1", "", ""}},
+	{"2025-06-18", "2025-06-18", nil, expectation{"2025-06-18 1", "", ""}},
+	{"2026-07-28", modern, nil, expectation{modern + " 1", "", ""}},
+	{"nothing declared", latest, func(s *stage) { s.capabilities = object{} }, expectation{latest + " 0", "", ""}},
+	{"unknown fields", latest, with("initialize", object{"ttlMs": "soon", "extra": nil}), expectation{sound, "", ""}},
+	{"discover gets a web page", latest, on("server/discover", fixed(403, "<html>")), expectation{sound, "", ""}},
+	{"discover gets another id", latest, on("server/discover", asJSON(`{"id":0,"result":{}}`)), expectation{sound, "", ""}},
+	{"discover gets an empty result", latest, on("server/discover", asJSON(`{"jsonrpc":"2.0","id":$ID,"result":{}}`)), expectation{sound, "", ""}},
+	{"discover gets nothing", latest, func(s *stage) { s.answers["server/discover"], s.timeout = s.events("", true), 2*time.Second }, expectation{sound, "", ""}},
+	{"initialize lists revisions", "2025-03-26", func(s *stage) {
+		s.answers["initialize"] = func(w http.ResponseWriter, r *http.Request, request testenv.Request) {
+			if strings.Contains(request.Body, s.revision) {
+				s.serve(w, r, request)
+				return
+			}
+			asJSON(rpcError("$ID", -32602, `,"data":{"supported":["2025-03-26"]}`))(w, r, request)
+		}
+	}, expectation{"2025-03-26 1", "", ""}},
+	{"empty last page", latest, paged(func(n int64) string {
+		return map[int64]string{1: `"tools":[{}],"nextCursor":""`, 2: `"tools":[]`}[n]
+	}), expectation{sound, "", ""}},
+	{"resumed stream", latest, resumable, expectation{sound, "", ""}},
+
+	{"old transport", "2024-11-05", func(s *stage) { s.oldTransport("/messages?s=1") }, expectation{"2024-11-05 1", "mcp.old-transport", ""}},
+	{"old transport that streams to a POST", latest, func(s *stage) {
+		s.oldTransport("messages")
+		messages := s.answers["POST"]
+		s.answers["POST"] = func(w http.ResponseWriter, r *http.Request, request testenv.Request) {
+			map[string]handler{"/messages": messages, "/mcp": s.events("event: endpoint\ndata: /x\n\n", true)}[r.URL.Path](w, r, request)
+		}
+	}, expectation{sound, "mcp.old-transport", ""}},
+	{"old transport that refuses in JSON-RPC", latest, func(s *stage) {
+		s.oldTransport("messages")
+		messages := s.answers["POST"]
+		s.answers["POST"] = func(w http.ResponseWriter, r *http.Request, request testenv.Request) {
+			map[string]handler{"/messages": messages, "/mcp": fixed(400, rpcError("null", -32600, ""))}[r.URL.Path](w, r, request)
+		}
+	}, expectation{sound, "mcp.old-transport", ""}},
+	{"discover gets 407", latest, on("server/discover", fixed(407, "")), expectation{sound, "", ""}},
+	{"endpoint elsewhere", latest, func(s *stage) { s.oldTransport("http://other.invalid/messages") }, expectation{"", "transport.sse-endpoint", "another host"}},
+	{"redirect", latest, func(s *stage) {
+		s.answers["POST"] = func(w http.ResponseWriter, r *http.Request, request testenv.Request) {
+			map[string]handler{"/mcp": fixed(307, "", "Location", "/mcp/"), "/mcp/": s.serve}[r.URL.Path](w, r, request)
+		}
+	}, expectation{sound, "mcp.redirect", ""}},
+
+	{"login", latest, everything(fixed(401, secret)), expectation{"", "http.credentials", "--tools"}},
+	{"wrong path", latest, everything(fixed(404, "<html>"+secret)), expectation{"", "http.status", "ends in /mcp"}},
+	{"web page", latest, func(s *stage) {
+		s.answers["POST"], s.answers["GET"] = fixed(405, ""), fixed(200, "<html>", "Content-Type", "text/html")
+	}, expectation{"", "http.web-page", "HTML"}},
+	{"406", latest, everything(fixed(406, rpcError("null", -32000, ""))), expectation{"", "http.not-acceptable", "Accept"}},
+	{"other JSON", latest, everything(asJSON(`{"status":"ok"}`)), expectation{"", "rpc.envelope", "not JSON-RPC"}},
+	{"unknown revision", secret, nil, expectation{"", "mcp.revision", "a string"}},
+	{"only future revisions", latest, on("POST", fixed(400, rpcError("$ID", -32022, `,"data":{"supported":["2030-01-01"]}`))), expectation{"", "mcp.revision", "none"}},
+	{"new server without discover", modern, on("server/discover", fixed(404, rpcError("$ID", -32601, ""))), expectation{"", "rpc.error", "server/discover: HTTP 404"}},
+	{"discover without versions", modern, with("server/discover", object{"supportedVersions": nil}), expectation{modern + " 1", "mcp.result-field", "supportedVersions"}},
+
+	{"null instructions", latest, with("initialize", object{"instructions": nil}), expectation{sound, "mcp.result-field", "/instructions"}},
+	{"no server version", latest, with("initialize", object{"serverInfo": object{"name": "n"}}), expectation{sound, "mcp.result-field", "/serverInfo/version"}},
+	{"boolean capability", latest, func(s *stage) { s.capabilities["experimental"] = object{"x": true} }, expectation{sound, "mcp.result-field", "experimental"}},
+	{"negative ttlMs", modern, with(list, object{"ttlMs": -1}), expectation{modern + " 1", "mcp.result-field", "ttlMs"}},
+	{"cacheScope changes", modern, paged(func(n int64) string {
+		return `"resultType":"complete","ttlMs":0,"tools":[],` + map[int64]string{1: `"cacheScope":"public","nextCursor":"2"`, 2: `"cacheScope":"private"`}[n]
+	}), expectation{modern + " 0", "mcp.cache-scope", ""}},
+	{"declared list errors", latest, func(s *stage) { s.capabilities["prompts"], s.capabilities["resources"] = object{}, object{} },
+		expectation{sound, "mcp.templates-unsupported rpc.error", "prompts/list: JSON-RPC error -32601"}},
+	{"ping errors", latest, on("ping", asJSON(rpcError("$ID", -32601, ""))), expectation{sound, "rpc.error", "ping"}},
+	{"null cursor", latest, with(list, object{"nextCursor": nil}), expectation{sound, "rpc.pagination", "null"}},
+	{"cursor loop", latest, with(list, object{"nextCursor": ""}), expectation{sound, "rpc.pagination", "loop"}},
+	{"endless pages", latest, paged(func(n int64) string { return fmt.Sprintf(`"tools":[],"nextCursor":"%d"`, n) }), expectation{latest + " 0", "rpc.limit", "1,000 pages"}},
+
+	{"wrong id", latest, streamed(`data: {"jsonrpc":"2.0","id":99,"result":{}}` + "\n\n"), expectation{latest + " 0", "rpc.id", "id 99"}},
+	{"no jsonrpc member", latest, on("ping", asJSON(`{"id":$ID,"result":{}}`)), expectation{sound, "rpc.envelope", "2.0"}},
+	{"null error", latest, on("ping", asJSON(`{"jsonrpc":"2.0","id":$ID,"result":{},"error":null}`)), expectation{sound, "rpc.envelope", "both"}},
+	{"batch", latest, streamed("data: [$RESPONSE]\n\n"), expectation{sound, "rpc.envelope", "batches"}},
+	{"202 for a request", latest, on("ping", fixed(202, "")), expectation{sound, "rpc.no-response", "202"}},
+	{"stream that cannot be resumed", latest, func(s *stage) { s.answers[list] = s.events("id: 1\n\n", false) }, expectation{latest + " 0", "rpc.no-response", "405"}},
+	{"wrong content type", latest, on("ping", fixed(200, `{"jsonrpc":"2.0","id":$ID,"result":{}}`)), expectation{sound, "transport.content-type", ""}},
+	{"notification gets 200", latest, on("notifications/initialized", asJSON("{}")), expectation{sound, "transport.notification-reply", "HTTP 200"}},
+	{"notification gets a body", latest, on("notifications/initialized", fixed(202, "Accepted")), expectation{sound, "transport.notification-reply", "body"}},
+	{"session id with a space", latest, func(s *stage) { s.session = "a " + secret }, expectation{sound, "transport.session-id", ""}},
+	{"session lost", latest, func(s *stage) { s.session, s.answers["notifications/initialized"] = secret, fixed(404, "") },
+		expectation{latest + " 0", "mcp.skipped transport.session-lost", "load balancer"}},
+	{"GET gets JSON", latest, on("GET", asJSON("{}")), expectation{sound, "transport.get-stream", ""}},
+	{"GET gets 404", latest, on("GET", fixed(404, "")), expectation{sound, "transport.get-refused", ""}},
+	{"request for roots", latest, streamed(`data: {"jsonrpc":"2.0","id":7,"method":"roots/list"}` + "\n\ndata: $RESPONSE\n\n"),
+		expectation{sound, "transport.undeclared-capability", ""}},
+	{"request from a new server", modern, streamed(`data: {"jsonrpc":"2.0","id":7,"method":"ping"}` + "\n\ndata: $RESPONSE\n\n"),
+		expectation{modern + " 1", "transport.server-request", ""}},
+}
+
+func TestOverHTTP(t *testing.T) {
+	for _, f := range httpFixtures {
+		t.Run(f.name, func(t *testing.T) {
+			t.Parallel()
+			seen, err := newStage(f.revision, f.arrange).observe(t.Context(), t)
+			f.want.check(t, seen, err)
+		})
+	}
+}
+
+func TestExactRequests(t *testing.T) {
+	for name, s := range map[string]*stage{
+		"modern": newStage(modern, func(s *stage) { s.capabilities["resources"] = object{} }),
+		"stateful": newStage(latest, func(s *stage) {
+			resumable(s)
+			s.session = "session-1"
+			s.answers["ping"] = s.events(`data: {"jsonrpc":"2.0","id":"p","method":"ping"}`+"\n\ndata: $RESPONSE\n\n", false)
+		}),
+	} {
+		if _, err := s.observe(t.Context(), t); err != nil {
+			t.Fatal(err)
+		}
+		testenv.Golden(t, "testdata/"+name+".txt", s.transcript())
+	}
+}
+
+func TestAnInterruptedExchangeStillEndsItsSession(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	s := newStage(latest, func(s *stage) {
+		s.session = "session-1"
+		s.answers[list] = func(w http.ResponseWriter, r *http.Request, _ testenv.Request) {
+			cancel()
+			testenv.Stall(w, r)
+		}
+	})
+	if _, err := s.observe(ctx, t); !errors.Is(err, context.Canceled) || !strings.Contains(s.transcript(), "DELETE") {
+		t.Errorf("got %v after:\n%s", err, s.transcript())
+	}
+}

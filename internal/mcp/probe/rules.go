@@ -1,0 +1,75 @@
+package probe
+
+import (
+	"slices"
+
+	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/mcp/lint"
+	"github.com/dryfit/dryfit/internal/mcp/wire"
+	"github.com/dryfit/dryfit/internal/safehttp"
+)
+
+// maxFindings bounds the findings of one exchange, apart from those on entries.
+const maxFindings = 500
+
+// Fixes that fit an MCP server better than those of the shared HTTP rules.
+const (
+	fixCredentials = "Save the server's tools/list result with a client that is logged in, and check that file with --tools FILE."
+	fixPath        = "Check the path of the URL. An MCP endpoint usually ends in /mcp, or in /sse on the old transport."
+)
+
+var everyRevision = wire.Revisions(wire.Revision20241105, wire.Revision20260728)
+
+var (
+	ruleCommand = check.Rule{
+		ID: "mcp.command", Level: check.Fail, Source: "MCP, Transports: stdio", Revisions: everyRevision,
+		Requirement: "The command of a stdio server can be started.",
+		Fix:         "Install the program or give its full path. No shell is involved, so put a script after its interpreter: -- node server.js.",
+	}
+	ruleRevision = check.Rule{
+		ID: "mcp.revision", Level: check.Fail, Source: "MCP, Lifecycle: Version Negotiation", Revisions: everyRevision,
+		Requirement: "The server agrees to a published revision, from 2024-11-05 to 2026-07-28.",
+		Fix:         "Answer initialize with the revision that the client asked for, or else with the newest published one that the server supports.",
+	}
+	ruleCacheScope = check.Rule{
+		ID: "mcp.cache-scope", Level: check.Fail, Source: "MCP, Server Utilities: Caching", Revisions: []string{wire.Revision20260728},
+		Requirement: "All pages of a list have the same cacheScope.",
+		Fix:         "Choose the scope for the whole list, not for each page.",
+	}
+	ruleNoTemplates = check.Rule{
+		ID: "mcp.templates-unsupported", Level: check.Note, Source: "MCP, Server Features: Resources", Revisions: everyRevision,
+		Requirement: "A server that declares resources answers resources/templates/list. Many do not, and clients go on.",
+		Fix:         "Answer with an empty resourceTemplates array.",
+	}
+	ruleDiscoverUnanswered = check.Rule{
+		ID: "mcp.discover-unanswered", Level: check.Note, Source: "MCP 2026-07-28, Transports: stdio, Backward Compatibility", Revisions: handshakeRevisions,
+		Requirement: "An older stdio server refuses server/discover with an error, so that new clients need not wait or restart it.",
+		Fix:         "Answer an unknown method with JSON-RPC error -32601, and keep running.",
+	}
+	ruleOldTransport = check.Rule{
+		ID: "mcp.old-transport", Level: check.Note, Source: "MCP, Transports: Backwards Compatibility", Revisions: handshakeRevisions,
+		Requirement: "A server on HTTP uses Streamable HTTP. HTTP+SSE has been deprecated since 2025-03-26.",
+		Fix:         "Offer Streamable HTTP beside the old endpoints.",
+	}
+	ruleRedirect = check.Rule{
+		ID: "mcp.redirect", Level: check.Note, Source: "MCP, Transports: Streamable HTTP", Revisions: everyRevision,
+		Requirement: "The URL is the endpoint itself. A redirect doubles each request, and not every client follows one.",
+		Fix:         "Publish the URL that the redirect leads to, or serve both spellings.",
+	}
+	ruleSkipped = check.Rule{
+		ID: "mcp.skipped", Level: check.Note, Source: "dryfit", Revisions: everyRevision,
+		Requirement: "Whatever is left unchecked is listed, with the cause.",
+		Fix:         "Remove the cause, and run the check again.",
+	}
+)
+
+// Skipped returns the finding about a whole target that was not checked.
+func Skipped(cause check.Text) check.Finding { return ruleSkipped.At(check.Text{}, "%s", cause) }
+
+// Rules returns every rule that an [Observation] can name.
+func Rules() []check.Rule { return slices.Concat(safehttp.Rules(), exchangeRules()) }
+
+func exchangeRules() []check.Rule {
+	return append(wire.Rules(), ruleCommand, ruleRevision, lint.ResultRule, ruleCacheScope, ruleNoTemplates,
+		ruleDiscoverUnanswered, ruleOldTransport, ruleRedirect, ruleSkipped)
+}

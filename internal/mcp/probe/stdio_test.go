@@ -1,0 +1,152 @@
+package probe
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/dryfit/dryfit/internal/testenv"
+)
+
+// The test binary doubles as a stdio server with the quirk that this variable names.
+const quirkVariable = "DRYFIT_TEST_QUIRK"
+
+func TestMain(m *testing.M) {
+	if quirk := os.Getenv(quirkVariable); quirk != "" {
+		syscall.Exit(serveStdio(quirk)) // os.Exit waits a second under the race detector
+	}
+	m.Run()
+}
+
+func serveStdio(quirk string) (exitCode int) {
+	f, discovered := newFake(latest), false
+	switch quirk {
+	case "sleep":
+		time.Sleep(time.Hour)
+	case "exits at once":
+		return 7
+	case "banner":
+		fmt.Println("loaded " + secret)
+		fmt.Println(`{"level":30,"method":"GET"}`)
+	case "flood":
+		fmt.Print(strings.Repeat("a", 17<<20))
+	case "flood of lines":
+		fmt.Print(strings.Repeat("a\n", 200000))
+	case "noisy with a child":
+		fmt.Fprint(os.Stderr, strings.Repeat(secret, 100000))
+		f.results[list] = object{"padding": strings.Repeat("x", 200000)}
+		startChild()
+	case "modern":
+		f.revision = modern
+	case "logs at exit":
+		defer fmt.Println("bye")
+	}
+	for in := bufio.NewScanner(os.Stdin); in.Scan(); {
+		var request struct {
+			Method string
+			ID     json.RawMessage
+		}
+		_ = json.Unmarshal(in.Bytes(), &request)
+		switch quirk + ", " + request.Method {
+		case "exits on discover, server/discover", "dies midway, " + list:
+			fmt.Println("Traceback: " + secret)
+			return 1
+		case "refuses initialize after discover, server/discover":
+			discovered = true
+		}
+		if discovered && request.Method == "initialize" {
+			request.Method = "refused"
+		}
+		fmt.Print(quirkyResponse(quirk, f, request.Method, request.ID))
+	}
+	return 0
+}
+
+func quirkyResponse(quirk string, f *fake, method string, id json.RawMessage) string {
+	switch {
+	case quirk == "answers notifications" && id == nil:
+		return rpcError("null", -32601, "") + "\n"
+	case id == nil, quirk == "silent", quirk == "silent on discover" && method == "server/discover":
+		return ""
+	case quirk == "always id 0":
+		id = []byte("0")
+	}
+	response := f.respond(method, id)
+	switch quirk {
+	case "text without a line end":
+		return "working..." + response + "\n"
+	case "logs its responses":
+		return "sending " + response + "\n" + response + "\n"
+	case "indented":
+		var indented bytes.Buffer
+		_ = json.Indent(&indented, []byte(response), "", "  ")
+		return indented.String() + "\n"
+	}
+	return response + "\r\n\n"
+}
+
+func startChild() {
+	child := exec.Command(os.Args[0])
+	child.Env, child.Stdout = []string{quirkVariable + "=sleep"}, os.Stdout
+	if child.Start() == nil {
+		_ = os.WriteFile(filepath.Join(os.Args[1], strconv.Itoa(child.Process.Pid)), nil, 0o600)
+	}
+}
+
+var stdioFixtures = map[string]expectation{
+	"plain":                             {sound, "", ""},
+	"modern":                            {modern + " 1", "", ""},
+	"noisy with a child":                {sound, "", ""},
+	"refuses initialize after discover": {sound, "", ""},
+	"exits on discover":                 {sound, "mcp.discover-unanswered", "exited with code 1"},
+	"silent on discover":                {sound, "mcp.discover-unanswered", "limit of 5s"},
+	"banner":                            {sound, "transport.stdout", "line 1"},
+	"text without a line end":           {sound, "transport.stdout", ""},
+	"logs its responses":                {sound, "transport.stdout", ""},
+	"logs at exit":                      {sound, "transport.stdout", ""},
+	"indented":                          {sound, "transport.stdout", "indent"},
+	"answers notifications":             {sound, "transport.notification-reply", ""},
+	"always id 0":                       {"", "rpc.id", "id 0"},
+	"exits at once":                     {"", "transport.exited", "exited with code 7"},
+	"dies midway":                       {latest + " 0", "transport.exited transport.stdout", "tools/list"},
+	"silent":                            {"", "transport.silent", "limit"},
+	"flood":                             {"", "rpc.limit", "limit of 16 MiB"},
+	"flood of lines":                    {"", "rpc.limit transport.stdout", "100,000 lines"},
+	"missing":                           {"", "mcp.command", "not found on PATH"},
+}
+
+func TestOverStdio(t *testing.T) {
+	for quirk, want := range stdioFixtures {
+		t.Run(quirk, func(t *testing.T) {
+			t.Parallel()
+			children, timeout := t.TempDir(), time.Minute
+			command := Command{Program: os.Args[0], Args: []string{children}, Env: []string{quirkVariable + "=" + quirk}}
+			switch quirk {
+			case "silent":
+				timeout = 200 * time.Millisecond
+			case "missing":
+				command.Program = "dryfit-no-such-" + secret
+			}
+			seen, err := Stdio(t.Context(), command, timeout)
+			want.check(t, seen, err)
+
+			started, _ := os.ReadDir(children)
+			if quirk == "noisy with a child" && len(started) == 0 {
+				t.Fatal("the server started no child")
+			}
+			for _, entry := range started {
+				pid, _ := strconv.Atoi(entry.Name())
+				testenv.Eventually(t, "the server's child is gone", func() bool { return !testenv.Alive(pid) })
+			}
+		})
+	}
+}

@@ -1,0 +1,81 @@
+package targets
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/dryfit/dryfit/internal/mcp/wire"
+	"github.com/dryfit/dryfit/internal/sys/jsondoc"
+	"github.com/dryfit/dryfit/internal/sys/userfile"
+)
+
+// skipHeaders drops the blocks of HTTP headers that `curl -i` puts first.
+func skipHeaders(text []byte) ([]byte, error) {
+	status := 0
+	for bytes.HasPrefix(text, []byte("HTTP/")) {
+		var headers []byte
+		var version string
+		headers, text, _ = bytes.Cut(text, []byte("\n\n"))
+		if _, err := fmt.Fscanf(bytes.NewReader(headers), "%s %d", &version, &status); err != nil {
+			return nil, errors.New("it starts with a damaged HTTP status line")
+		}
+	}
+	if status >= 300 {
+		return nil, fmt.Errorf("it holds a reply with HTTP status %d, not a tool list", status)
+	}
+	return text, nil
+}
+
+// eachMessage visits the one JSON value in text, or each in a stream of them.
+func eachMessage(text []byte, visit func(jsondoc.Value) error) error {
+	start := bytes.TrimSpace(text)
+	if wire.LooksLikeEvents(start) {
+		return eachEvent(start, visit)
+	}
+	if bytes.HasPrefix(start, []byte("<")) {
+		return errors.New("it is a web page, not JSON; the server may have asked for a login")
+	}
+	whole, err := userfile.ParseJSON(text)
+	if err == nil {
+		return visit(whole)
+	}
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	for count := 0; ; count++ {
+		var raw json.RawMessage
+		switch failure := decoder.Decode(&raw); {
+		case failure != nil && count == 0:
+			return err
+		case errors.Is(failure, io.EOF):
+			return nil
+		case failure != nil:
+			rest := bytes.TrimSpace(text[decoder.InputOffset():])
+			line := 1 + bytes.Count(bytes.TrimRight(text, " \t\n"), []byte("\n")) - bytes.Count(rest, []byte("\n"))
+			return fmt.Errorf("what starts at line %d is not JSON", line)
+		}
+		if err := visitText(raw, count+1, visit); err != nil {
+			return err
+		}
+	}
+}
+
+func eachEvent(text []byte, visit func(jsondoc.Value) error) error {
+	count := 0
+	for data := range wire.SavedMessages(text) {
+		count++
+		if err := visitText(bytes.TrimSpace(data), count, visit); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func visitText(text []byte, position int, visit func(jsondoc.Value) error) error {
+	message, err := jsondoc.Parse(text)
+	if err != nil {
+		return fmt.Errorf("message %d: %w", position, err)
+	}
+	return visit(message)
+}

@@ -1,0 +1,139 @@
+package targets
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// secret marks text in a fixture that no error may show.
+const secret = "CANARY"
+
+func save(tb testing.TB, name, content string) string {
+	tb.Helper()
+	path := filepath.Join(tb.TempDir(), name)
+	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(content), 0o600)); err != nil {
+		tb.Fatal(err)
+	}
+	return path
+}
+
+func wantError(t *testing.T, content string, err error, want string) {
+	t.Helper()
+	if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), secret) {
+		t.Errorf("%.200q: want an error with %q and no secret, got %v", content, want, err)
+	}
+}
+
+// refuseFTP is as careless with the URL as a validator could be.
+func refuseFTP(url string) error {
+	if strings.HasPrefix(url, "ftp:") {
+		return fmt.Errorf("%s is not HTTP", url)
+	}
+	return nil
+}
+
+// targetFiles maps a file to its rows as "line=URL", with A and B for two URLs.
+var targetFiles = map[string]string{
+	"```csv\nname,url\na,A\n```\n":             "3=A",
+	"A\nB":                                     "1=A 2=B",
+	"\ufeff# ours\r\n\r\n  A \r\nB # b\r\n":    "3=A 4=B",
+	"A\rB\r\x1a":                               "1=A 2=B",
+	"\"A\"\n,,\nB,,\n":                         "1=A 3=B",
+	"A?ids=1,2;3#x\nA\nA":                      "1=A?ids=1,2;3#x 2=A 3=A",
+	"a.example/mcp\nlocalhost:3000\n127.0.0.1": "1=a.example/mcp 2=localhost:3000 3=127.0.0.1",
+	"Servers\nURL\nA?x=1,2\n\"B\"":             "3=A?x=1,2 4=B",
+	"Our servers\r\n\r\nName;URL\r\na, b; A\r\n;\r\nb;B\u00a0\r\n": "4=A 6=B",
+	"sep=,\n\" Url \" , name\n \"A\" , 5\" disk\nB":                "3=A 4=B",
+	"name\turl\tnote\n\tA\t\nb\tB\tx,y":                            "2=A 3=B",
+	"#,note,url\n#1,\"two\n\"\"lines\"\"\",A\n# off,,C\n2,,B,,":    "2=A 5=B",
+	"name,url\na,A\nname,url\nb,B":                                 "2=A 4=B",
+	"# ,name ,url\n#general,x,A\n#old\n2,y,B":                      "2=A 4=B",
+	"name,url\ncaf\xe9,A":                                          "2=A",
+	"\xff\xfeu\x00r\x00l\x00\n\x00a\x00.\x00i\x00o\x00":            "2=a.io",
+}
+
+var urls = strings.NewReplacer("A", "https://a.example/mcp", "B", "https://b.example/mcp")
+
+func TestReadTargets(t *testing.T) {
+	for content, want := range targetFiles {
+		rows, err := ReadTargets(save(t, "targets.csv", urls.Replace(content)), refuseFTP)
+		var got []string
+		for _, row := range rows {
+			got = append(got, fmt.Sprintf("%d=%s", row.Line, row.URL))
+		}
+		if err != nil || strings.Join(got, " ") != urls.Replace(want) {
+			t.Errorf("%q: got %v, %v", content, got, err)
+		}
+	}
+}
+
+func TestReadTargetsNamesEachUnusableRow(t *testing.T) {
+	const url = "https://a.example/?key=" + secret
+	for content, want := range map[string]string{
+		"":                                             "no URL",
+		"name,url\n":                                   "no URL",
+		url + "\nTBD\nn/a\nftp://" + secret:            "line 2: it is not a URL; line 3: it is not a URL; line 4: the URL is not HTTP",
+		"name,address\na," + url:                       `a header with a column named "url"`,
+		url + " " + url:                                "line 1: it is not a URL",
+		"https://a.example/mcp,notes":                  "line 1: it has more than one cell",
+		"https://b.example/," + url:                    "line 1: it holds more than one URL",
+		"name,url\n" + secret + ",\nb":                 "line 2: the url cell is empty; line 3: the url cell is empty",
+		"name,url\na," + url + ",2":                    "line 2: it has more cells",
+		"url,URL\n" + url + "," + url:                  "line 1: two columns",
+		url + "\nurl\n" + url:                          "line 1: it is a URL above the header on line 2",
+		"url,note\n" + url + ",\"a\n" + url + ",b":     "line 2: a quote is never closed",
+		"url,note\n" + url + ",\"a\n" + url + ",\"b\"": "line 2: a quote is never closed",
+		"https://caf\xe9.example":                      "line 1: the URL is not UTF-8",
+		`{"mcpServers":{}}`:                            "--config",
+		"PK\x03\x04":                                   "export a spreadsheet as CSV",
+		strings.Repeat("x\n", 30):                      "line 20: it is not a URL; and 10 more lines",
+		strings.Repeat("a.io\n", maxTargets+1):         "limit",
+	} {
+		_, err := ReadTargets(save(t, "targets.csv", content), refuseFTP)
+		wantError(t, content, err, want)
+	}
+}
+
+func TestAMissingFileIsRecognisable(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "none")
+	_, targets := ReadTargets(path, refuseFTP)
+	_, config := ReadConfig(path, nil)
+	_, tools := ReadTools(path)
+	for _, err := range []error{targets, config, tools} {
+		if !errors.Is(err, fs.ErrNotExist) {
+			t.Errorf("got %v", err)
+		}
+	}
+}
+
+func FuzzTargets(f *testing.F) {
+	for content := range targetFiles {
+		f.Add(urls.Replace(content))
+	}
+	f.Fuzz(func(t *testing.T, content string) {
+		rows, err := parseTargets(content, refuseFTP)
+		if (err == nil) == (len(rows) == 0) {
+			t.Fatalf("got %v and %v", rows, err)
+		}
+		for i, row := range rows {
+			if row.URL == "" || strings.ContainsFunc(row.URL, isPadding) || i > 0 && row.Line <= rows[i-1].Line {
+				t.Fatalf("got %v", rows)
+			}
+		}
+	})
+}
+
+func BenchmarkReadTargets(b *testing.B) {
+	path := save(b, "targets.csv", "name,url\n"+strings.Repeat("notes,https://mcp.example/mcp\n", 10_000))
+	b.ReportAllocs()
+	for b.Loop() {
+		if _, err := ReadTargets(path, refuseFTP); err != nil {
+			b.Fatal(err)
+		}
+	}
+}

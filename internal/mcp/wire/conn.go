@@ -1,0 +1,163 @@
+// Package wire speaks the read-only part of the Model Context Protocol, over
+// Streamable HTTP, the older HTTP+SSE transport and stdio.
+//
+// There is one method for each request that dryfit may send, and no general
+// call: nothing here can express tools/call.
+package wire
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+
+	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/sys/jsondoc"
+)
+
+// maxFindings bounds the findings that a connection gathers on the way.
+const maxFindings = 50
+
+// ClientInfo is how a check introduces itself.
+type ClientInfo struct {
+	Name    string `json:"name"`
+	Version string `json:"version"`
+}
+
+// Conn is an exchange with one server. It is not safe for concurrent use.
+//
+// A method's error is a [*Fault], or the context's error. Faults that do not stop
+// the exchange are gathered for [Conn.TakeFindings].
+type Conn struct {
+	transport transport
+	client    ClientInfo
+	// stateless keeps to the board check's contract: no session, no reply to the
+	// server, no resumed stream, and null read as absent.
+	stateless bool
+	revision  string
+	lastID    int64
+	// abandoned holds the ids of failed requests, whose responses may still come.
+	abandoned []int64
+	pongs     int
+	findings  []check.Finding
+}
+
+// transport carries messages. The implementations report to their Conn.
+type transport interface {
+	// call sends a request and returns its response.
+	call(ctx context.Context, req request) (jsondoc.Value, error)
+	// send sends a notification, or a response to the server's ping.
+	send(ctx context.Context, req request) error
+	close(ctx context.Context)
+}
+
+type method string
+
+const (
+	methodDiscover    method = "server/discover"
+	methodInitialize  method = "initialize"
+	methodInitialized method = "notifications/initialized"
+	methodPing        method = "ping"
+)
+
+func (m method) subject() check.Text { return check.Name(string(m)) }
+
+// request is an outgoing message. Ids start at 1, since a server is known that
+// answers everything with 0.
+type request struct {
+	JSONRPC string `json:"jsonrpc"`
+	ID      int64  `json:"id,omitempty"`
+	Method  method `json:"method"`
+	Params  any    `json:"params,omitempty"`
+	// pong is the id of the server's ping, if this is the answer to one.
+	pong string
+}
+
+func (r request) encode() []byte {
+	if r.pong != "" {
+		return []byte(`{"jsonrpc":"2.0","id":` + r.pong + `,"result":{}}`)
+	}
+	r.JSONRPC = "2.0"
+	encoded, _ := json.Marshal(r) // the parameters are our own strings and structs
+	return encoded
+}
+
+// params are those of every request but initialize.
+type params struct {
+	Cursor *string      `json:"cursor,omitempty"`
+	Meta   *requestMeta `json:"_meta,omitempty"`
+}
+
+type requestMeta struct {
+	Revision     string     `json:"io.modelcontextprotocol/protocolVersion"`
+	Client       ClientInfo `json:"io.modelcontextprotocol/clientInfo"`
+	Capabilities struct{}   `json:"io.modelcontextprotocol/clientCapabilities"`
+}
+
+func (c *Conn) params(cursor *string) params {
+	if c.isModern() {
+		return params{cursor, &requestMeta{Revision: c.revision, Client: c.client}}
+	}
+	return params{Cursor: cursor}
+}
+
+// isModern reports whether requests carry their own metadata, with no handshake.
+func (c *Conn) isModern() bool { return !c.stateless && c.revision == Revision20260728 }
+
+// Discover sends server/discover, and stays with revision 2026-07-28.
+func (c *Conn) Discover(ctx context.Context) (jsondoc.Value, error) {
+	c.revision = Revision20260728
+	return c.call(ctx, methodDiscover, c.params(nil))
+}
+
+// Initialize offers a revision and no capabilities. Call [Conn.Agree] next.
+func (c *Conn) Initialize(ctx context.Context, revision string) (jsondoc.Value, error) {
+	c.revision = ""
+	return c.call(ctx, methodInitialize, struct {
+		Revision     string     `json:"protocolVersion"`
+		Capabilities struct{}   `json:"capabilities"`
+		Client       ClientInfo `json:"clientInfo"`
+	}{Revision: revision, Client: c.client})
+}
+
+// Agree sets the revision of the requests that follow initialize.
+func (c *Conn) Agree(revision string) { c.revision = revision }
+
+// Initialized sends notifications/initialized.
+func (c *Conn) Initialized(ctx context.Context) error {
+	return asFault(c.transport.send(ctx, request{Method: methodInitialized}), methodInitialized)
+}
+
+// Ping sends ping.
+func (c *Conn) Ping(ctx context.Context) (jsondoc.Value, error) { return c.call(ctx, methodPing, nil) }
+
+// Close ends every session that the exchange opened, or the server's process. It
+// does so after the context is cancelled too.
+func (c *Conn) Close(ctx context.Context) { c.transport.close(ctx) }
+
+// TakeFindings returns the findings gathered since the last call.
+func (c *Conn) TakeFindings() []check.Finding {
+	findings := c.findings
+	c.findings = nil
+	return findings
+}
+
+// observe records a finding once, however often the server repeats the fault.
+func (c *Conn) observe(finding check.Finding) {
+	repeated := slices.ContainsFunc(c.findings, func(f check.Finding) bool {
+		return f.Rule == finding.Rule && f.Message == finding.Message
+	})
+	if !repeated && len(c.findings) < maxFindings {
+		c.findings = append(c.findings, finding)
+	}
+}
+
+func (c *Conn) call(ctx context.Context, m method, params any) (jsondoc.Value, error) {
+	c.lastID++
+	response, err := c.transport.call(ctx, request{ID: c.lastID, Method: m, Params: params})
+	if err != nil {
+		c.abandoned = append(c.abandoned, c.lastID)
+		return jsondoc.Value{}, asFault(err, m)
+	}
+	result, err := c.resultOf(response, m)
+	return result, asFault(err, m)
+}

@@ -1,0 +1,88 @@
+package wire
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/safehttp"
+	"github.com/dryfit/dryfit/internal/sys/jsondoc"
+)
+
+// CodeMethodNotFound is JSON-RPC's error code for an unknown method.
+const CodeMethodNotFound = -32601
+
+// Fault is a request that failed through the server or the way to it.
+type Fault struct {
+	// Finding has the request's method as its subject.
+	Finding check.Finding
+	// RPCError is the error member of the server's response, if there was one.
+	// Its message is body text, and must not be shown.
+	RPCError jsondoc.Value
+	// Status is the HTTP status of the reply, or 0.
+	Status int
+	// OldTransport means that the reply was the stream of an HTTP+SSE server.
+	OldTransport bool
+}
+
+func (f *Fault) Error() string { return f.Finding.String() }
+
+// Breaks reports whether the fault is a finding of one of the rules.
+func (f *Fault) Breaks(rules ...check.Rule) bool {
+	for _, rule := range rules {
+		if f.Finding.Rule == rule.ID {
+			return true
+		}
+	}
+	return false
+}
+
+// HasCode reports whether the server answered with this JSON-RPC error code.
+func (f *Fault) HasCode(code int64) bool {
+	got, ok := f.RPCError.Get("code").Int()
+	return ok && got == code
+}
+
+// Lost reports whether the server has stopped answering, so that further
+// requests would only repeat the fault and its wait.
+func (f *Fault) Lost() bool {
+	return strings.HasPrefix(f.Finding.Rule, "net.") ||
+		f.Breaks(safehttp.RuleUnavailable, ruleExited, ruleSilent, ruleSessionLost, ruleSSEEndpoint)
+}
+
+// nowhere is the subject of a finding until asFault names the method.
+var nowhere check.Text
+
+func fault(finding check.Finding) *Fault { return &Fault{Finding: finding} }
+
+// asFault turns a transport's error into a Fault about the method. Any other
+// error, nil included, is returned as it is.
+func asFault(err error, m method) error {
+	if refused, ok := errors.AsType[*safehttp.Fault](err); ok {
+		err = fault(refused.Finding)
+	}
+	if f, ok := errors.AsType[*Fault](err); ok && f.Finding.Subject.IsZero() {
+		f.Finding.Subject = m.subject()
+	}
+	return err
+}
+
+// errorFault is the fault for a JSON-RPC error. It shows the code alone.
+func errorFault(rpcError jsondoc.Value, status int) *Fault {
+	what := check.Textf("a JSON-RPC error without an integer code")
+	if code, ok := rpcError.Get("code").Int(); ok {
+		what = check.Join([]check.Text{check.Textf("JSON-RPC error %d", code), codeMeaning(code)}, " ")
+	}
+	if status/100 > 2 {
+		what = check.Textf("HTTP %d with %s", status, what)
+	}
+	return &Fault{Finding: RuleError.At(nowhere, "%s", what), RPCError: rpcError, Status: status}
+}
+
+func codeMeaning(code int64) check.Text {
+	return check.Name(map[int64]string{
+		-32700: "(parse error)", -32600: "(invalid request)", CodeMethodNotFound: "(method not found)",
+		-32602: "(invalid params)", -32603: "(internal error)", -32020: "(header mismatch)",
+		-32021: "(missing client capability)", -32022: "(unsupported protocol version)",
+	}[code])
+}

@@ -1,0 +1,114 @@
+package wire
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/dryfit/dryfit/internal/safehttp"
+	"github.com/dryfit/dryfit/internal/sys/jsondoc"
+)
+
+// ErrNoStream means that a URL answers a GET, but not with an event stream.
+var ErrNoStream = errors.New("the URL serves no event stream")
+
+// sseTransport is the HTTP+SSE transport of revision 2024-11-05: a GET holds a
+// stream open for the server's messages, and names the URL to POST ours to.
+type sseTransport struct {
+	conn     *Conn
+	http     *safehttp.Client
+	endpoint *url.URL
+	inbox    *inbox
+	hangUp   context.CancelFunc
+}
+
+// DialSSE opens the old transport's stream and waits for its endpoint. Besides a
+// [*Fault] and the context's error, it can return [ErrNoStream].
+func DialSSE(ctx context.Context, client *safehttp.Client, address *url.URL, info ClientInfo) (*Conn, error) {
+	const get = method(http.MethodGet)
+	streamCtx, hangUp := context.WithCancel(ctx)
+	resp, err := client.Stream(streamCtx, safehttp.Request{Method: http.MethodGet, URL: address, Accept: typeEvents, Optional: true})
+	if err == nil && resp.MediaType != typeEvents {
+		resp.Close()
+		if err = ErrNoStream; resp.MediaType == "text/html" {
+			err = safehttp.WebPageFault()
+		}
+	}
+	if err != nil {
+		hangUp()
+		return nil, asFault(err, get)
+	}
+	events := new(eventReader)
+	events.reset(resp)
+	t := &sseTransport{http: client, hangUp: hangUp}
+	t.conn = &Conn{transport: t, client: info}
+	t.inbox = newInbox(func() (event, error) {
+		e, err := events.next()
+		if errors.Is(err, io.EOF) {
+			err = fault(ruleSSEEndpoint.At(nowhere, "the server closed the event stream"))
+		}
+		return e, err
+	})
+	if err := t.findEndpoint(ctx, address); err != nil {
+		t.close(ctx)
+		if f, ok := errors.AsType[*Fault](err); ok {
+			f.OldTransport = true
+		}
+		return nil, asFault(err, get)
+	}
+	return t.conn, nil
+}
+
+func (t *sseTransport) findEndpoint(ctx context.Context, address *url.URL) error {
+	errFound := errors.New("found the endpoint")
+	late := fault(ruleSSEEndpoint.At(nowhere, "the stream named no endpoint within the limit of %s", t.http.Timeout()))
+	_, err := t.inbox.await(ctx, t.http.Timeout(), late, func(e event) (none jsondoc.Value, err error) {
+		if e.kind != "endpoint" {
+			return none, nil
+		}
+		origin := t.http.Origin()
+		switch t.endpoint, err = address.Parse(strings.TrimSpace(string(e.data))); {
+		case len(e.data) > safehttp.MaxURL:
+			return none, fault(ruleSSEEndpoint.At(nowhere, "the endpoint event passes the limit of 8 KiB"))
+		case err != nil:
+			return none, fault(ruleSSEEndpoint.At(nowhere, "the endpoint event holds no valid URL"))
+		case !origin.Holds(t.endpoint):
+			return none, fault(ruleSSEEndpoint.At(nowhere, "the endpoint event leaves the origin for %s, which was not contacted", origin.Difference(t.endpoint)))
+		}
+		return none, errFound
+	})
+	if errors.Is(err, errFound) {
+		return nil
+	}
+	return err
+}
+
+func (t *sseTransport) call(ctx context.Context, req request) (jsondoc.Value, error) {
+	if err := t.send(ctx, req); err != nil {
+		return jsondoc.Value{}, err
+	}
+	return t.inbox.await(ctx, t.http.Timeout(), safehttp.TimeoutFault(t.http.Timeout()), func(e event) (jsondoc.Value, error) {
+		message, err := messageOf(e)
+		if !message.Exists() {
+			return message, err
+		}
+		return t.inbox.deliver(ctx, t.conn, req, message)
+	})
+}
+
+func (t *sseTransport) send(ctx context.Context, req request) error {
+	t.inbox.notified = t.inbox.notified || req.Method == methodInitialized
+	_, err := t.http.Do(ctx, safehttp.Request{
+		Method: http.MethodPost, URL: t.endpoint, Accept: typeJSON + ", " + typeEvents, Body: req.encode(), ProtocolVersion: t.conn.revision,
+	}, func(*safehttp.Response) error { return nil })
+	return err
+}
+
+// close ends the session by ending its stream.
+func (t *sseTransport) close(context.Context) {
+	close(t.inbox.quit)
+	t.hangUp()
+}

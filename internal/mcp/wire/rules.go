@@ -1,0 +1,139 @@
+package wire
+
+import (
+	"slices"
+
+	"github.com/dryfit/dryfit/check"
+)
+
+// The protocol revisions.
+const (
+	Revision20241105 = "2024-11-05"
+	Revision20250326 = "2025-03-26"
+	Revision20250618 = "2025-06-18"
+	Revision20251125 = "2025-11-25"
+	Revision20260728 = "2026-07-28"
+)
+
+// Revisions returns the revisions from first to last, oldest first.
+func Revisions(first, last string) []string {
+	all := []string{Revision20241105, Revision20250326, Revision20250618, Revision20251125, Revision20260728}
+	return all[slices.Index(all, first) : slices.Index(all, last)+1]
+}
+
+var (
+	everyRevision = Revisions(Revision20241105, Revision20260728)
+	streamable    = Revisions(Revision20250326, Revision20260728)
+	withSessions  = Revisions(Revision20250326, Revision20251125)
+	withHandshake = Revisions(Revision20241105, Revision20251125)
+)
+
+// The rules that any MCP exchange over HTTP can break.
+var (
+	RuleEnvelope = check.Rule{
+		ID: "rpc.envelope", Level: check.Fail, Source: "MCP, Base Protocol: Messages", Revisions: everyRevision,
+		Requirement: `Every message is one JSON-RPC object with "jsonrpc": "2.0". A response has either a result object or an error with an integer code and a message.`,
+		Fix:         "Build messages with an MCP SDK, and leave out members that are not set.",
+	}
+	RuleID = check.Rule{
+		ID: "rpc.id", Level: check.Fail, Source: "MCP, Base Protocol: Responses", Revisions: everyRevision,
+		Requirement: "A response carries the id of its request, with the same JSON type.",
+		Fix:         "Copy the request's id into the response unchanged.",
+	}
+	RuleError = check.Rule{
+		ID: "rpc.error", Level: check.Fail, Source: "MCP, Lifecycle and Server Features", Revisions: everyRevision,
+		Requirement: "The handshake, ping and each declared list succeed.",
+		Fix:         "Look in the server's log for the cause. For -32601, implement the method or stop declaring its capability.",
+	}
+	RuleNoResponse = check.Rule{
+		ID: "rpc.no-response", Level: check.Fail, Source: "MCP, Transports: Streamable HTTP", Revisions: streamable,
+		Requirement: "The reply to a request holds its response, as JSON or as a message event that ends with a blank line.",
+		Fix:         "Write the response before closing the reply, and end each event with a blank line.",
+	}
+	RulePagination = check.Rule{
+		ID: "rpc.pagination", Level: check.Fail, Source: "MCP, Server Utilities: Pagination", Revisions: everyRevision,
+		Requirement: "Each page of a list holds its array, and nextCursor is a string that leads on to a new page.",
+		Fix:         `Return the entries as an array, and leave nextCursor out on the last page: even "" asks for another page.`,
+	}
+	RuleLimit = check.Rule{
+		ID: "rpc.limit", Level: check.Fail, Source: "dryfit's limits", Revisions: everyRevision,
+		Requirement: "A response and what precedes it take at most 16 MiB, and on stdio or HTTP+SSE at most 100,000 lines or events. A list has at most 1,000 pages, 10,000 entries and 32 MiB. A stream is resumed at most 20 times.",
+		Fix:         "Check that the list ends, or offer fewer entries on one server.",
+	}
+)
+
+// The rules that only a full client can see broken.
+var (
+	ruleContentType = check.Rule{
+		ID: "transport.content-type", Level: check.Fail, Source: "MCP, Transports: Streamable HTTP", Revisions: streamable,
+		Requirement: "The reply to a request has the Content-Type application/json or text/event-stream, to match its body.",
+		Fix:         "Set the Content-Type: clients choose their parser by it.",
+	}
+	ruleNotificationReply = check.Rule{
+		ID: "transport.notification-reply", Level: check.Fail, Source: "MCP, Base Protocol: Notifications; Transports: Streamable HTTP", Revisions: withHandshake,
+		Requirement: "A notification gets no response. Over Streamable HTTP it gets status 202 with no body.",
+		Fix:         "Send nothing back for a message without an id; over HTTP, answer 202 with an empty body.",
+	}
+	ruleSessionID = check.Rule{
+		ID: "transport.session-id", Level: check.Fail, Source: "MCP, Transports: Session Management", Revisions: withSessions,
+		Requirement: "A session id holds only visible ASCII characters.",
+		Fix:         "Use a UUID or the like, with no spaces.",
+	}
+	ruleSessionLost = check.Rule{
+		ID: "transport.session-lost", Level: check.Fail, Source: "MCP, Transports: Session Management", Revisions: withSessions,
+		Requirement: "A session lasts for the requests that directly follow initialize.",
+		Fix:         "Behind a load balancer, route by Mcp-Session-Id, share the session store, or run the server stateless.",
+	}
+	ruleGetStream = check.Rule{
+		ID: "transport.get-stream", Level: check.Fail, Source: "MCP, Transports: Listening for Messages from the Server", Revisions: withSessions,
+		Requirement: "A GET for text/event-stream that succeeds returns an event stream.",
+		Fix:         "Answer such a GET with a stream or with 405. Clients take any other success for a broken stream, and reconnect.",
+	}
+	ruleGetRefused = check.Rule{
+		ID: "transport.get-refused", Level: check.Note, Source: "MCP, Transports: Listening for Messages from the Server", Revisions: withSessions,
+		Requirement: "A server that offers no stream refuses a GET with 405. Web frameworks send other statuses, and clients go on.",
+		Fix:         "Add a GET route that answers 405.",
+	}
+	ruleSSEEndpoint = check.Rule{
+		ID: "transport.sse-endpoint", Level: check.Fail, Source: "MCP, Transports: HTTP with SSE", Revisions: []string{Revision20241105},
+		Requirement: "The stream starts with an endpoint event whose URL is on the same origin, and stays open.",
+		Fix:         "Send the endpoint as a relative URL, and turn off response buffering in any proxy.",
+	}
+	ruleStdout = check.Rule{
+		ID: "transport.stdout", Level: check.Fail, Source: "MCP, Transports: stdio", Revisions: everyRevision,
+		Requirement: "A stdio server writes only MCP messages to stdout, each on one line.",
+		Fix:         "Send banners and logs to stderr (console.error, or print with file=sys.stderr), and do not indent messages.",
+	}
+	ruleExited = check.Rule{
+		ID: "transport.exited", Level: check.Fail, Source: "MCP, Lifecycle: Shutdown", Revisions: everyRevision,
+		Requirement: "A stdio server runs until its input is closed.",
+		Fix:         "Run the command by hand to read its stderr. An argument or an environment variable is often missing.",
+	}
+	ruleSilent = check.Rule{
+		ID: "transport.silent", Level: check.Fail, Source: "MCP, Transports: stdio", Revisions: everyRevision,
+		Requirement: "A stdio server answers each request within the time limit.",
+		Fix:         "Check that the command serves stdio and not HTTP, and that it flushes stdout after each line. If it starts slowly, try --timeout 90s.",
+	}
+	ruleServerRequest = check.Rule{
+		ID: "transport.server-request", Level: check.Fail, Source: "MCP, Transports: Receiving Messages", Revisions: []string{Revision20260728},
+		Requirement: "A server sends no requests of its own.",
+		Fix:         "Ask for input with an input_required result, and keep a stream alive with comment lines.",
+	}
+	ruleUndeclared = check.Rule{
+		ID: "transport.undeclared-capability", Level: check.Note, Source: "MCP, Lifecycle: Operation", Revisions: withHandshake,
+		Requirement: "A server asks only for what the client has declared. dryfit declares nothing, and skips such requests.",
+		Fix:         "Check the client's capabilities before asking for roots, sampling or elicitation.",
+	}
+)
+
+// StatelessRules returns the rules that a [NewStateless] connection can name,
+// beside those of package safehttp.
+func StatelessRules() []check.Rule {
+	return []check.Rule{RuleEnvelope, RuleID, RuleError, RuleNoResponse, RulePagination, RuleLimit}
+}
+
+// Rules returns every rule of this package.
+func Rules() []check.Rule {
+	return append(StatelessRules(), ruleContentType, ruleNotificationReply, ruleSessionID, ruleSessionLost, ruleGetStream,
+		ruleGetRefused, ruleSSEEndpoint, ruleStdout, ruleExited, ruleSilent, ruleServerRequest, ruleUndeclared)
+}

@@ -1,0 +1,218 @@
+package wire
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"net/url"
+
+	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/safehttp"
+	"github.com/dryfit/dryfit/internal/sys/jsondoc"
+)
+
+const (
+	typeJSON   = "application/json"
+	typeEvents = "text/event-stream"
+)
+
+// HTTPConn is a connection over Streamable HTTP.
+type HTTPConn struct {
+	Conn
+	http     *safehttp.Client
+	endpoint *url.URL
+	// session is the id that requests carry.
+	session string
+	// opened lists the sessions to end. Some servers open one even for a request
+	// that they refuse.
+	opened     []string
+	last       safehttp.Head
+	redirected bool
+}
+
+// NewHTTP returns a connection that behaves as a full client does.
+func NewHTTP(client *safehttp.Client, endpoint *url.URL, info ClientInfo) *HTTPConn {
+	h := &HTTPConn{http: client, endpoint: endpoint}
+	h.Conn = Conn{transport: h, client: info}
+	return h
+}
+
+// NewStateless returns a connection that sends its requests and nothing else: it
+// joins no session, answers no ping and resumes no stream.
+func NewStateless(client *safehttp.Client, endpoint *url.URL, info ClientInfo) *HTTPConn {
+	h := NewHTTP(client, endpoint, info)
+	h.stateless = true
+	return h
+}
+
+// LastReply returns the head of the reply to the latest request.
+func (h *HTTPConn) LastReply() safehttp.Head { return h.last }
+
+// Redirected reports whether any request was answered through a redirect.
+func (h *HTTPConn) Redirected() bool { return h.redirected }
+
+func (h *HTTPConn) request(verb, accept string) safehttp.Request {
+	return safehttp.Request{Method: verb, URL: h.endpoint, Accept: accept, ProtocolVersion: h.revision, SessionID: h.session}
+}
+
+func (h *HTTPConn) post(req request) safehttp.Request {
+	out := h.request(http.MethodPost, typeJSON+", "+typeEvents)
+	out.Body, out.Optional = req.encode(), req.Method == methodDiscover
+	if h.isModern() {
+		out.MCPMethod = string(req.Method)
+	}
+	return out
+}
+
+func (h *HTTPConn) call(ctx context.Context, req request) (response jsondoc.Value, err error) {
+	if req.Method == methodInitialize || req.Method == methodDiscover {
+		h.session = ""
+	}
+	out, events := h.post(req), new(eventReader)
+	h.last, err = h.http.Do(ctx, out, func(resp *safehttp.Response) (err error) {
+		h.noteSession(resp.SessionID, req.Method == methodInitialize)
+		*events = eventReader{}
+		response, err = h.readReply(ctx, req, resp, events)
+		return err
+	})
+	h.noteSession(h.last.SessionID, false)
+	h.redirected = h.redirected || h.last.Redirected && err == nil
+	if errors.Is(err, errResumable) {
+		return h.resume(ctx, req, events)
+	}
+	return response, h.explain(err, out, h.last.Status)
+}
+
+// explain looks in a refusal for a JSON-RPC error, which says more than a status.
+func (h *HTTPConn) explain(err error, sent safehttp.Request, status int) error {
+	refused, ok := errors.AsType[*safehttp.Fault](err)
+	if !ok {
+		return err
+	}
+	explained := &Fault{Finding: refused.Finding, Status: status}
+	if !refused.Breaks(safehttp.RuleStatus) {
+		return explained
+	}
+	if body, err := jsondoc.Parse(refused.Excerpt); err == nil && body.Get("jsonrpc").Exists() && body.Get("error").Kind() == jsondoc.Object {
+		explained = errorFault(body.Get("error"), status)
+	}
+	if status == http.StatusNotFound && sent.SessionID != "" && !explained.HasCode(CodeMethodNotFound) {
+		explained.Finding = ruleSessionLost.At(nowhere, "HTTP 404: the server does not know the session that it has just issued")
+	}
+	return explained
+}
+
+func (h *HTTPConn) readReply(ctx context.Context, req request, resp *safehttp.Response, events *eventReader) (jsondoc.Value, error) {
+	if resp.Status == http.StatusAccepted || resp.Status == http.StatusNoContent {
+		return jsondoc.Value{}, fault(RuleNoResponse.At(nowhere, "HTTP %d: the request got no response, as if it were a notification", resp.Status))
+	}
+	if resp.MediaType == typeEvents {
+		events.reset(resp)
+		return h.readEvents(ctx, req, events)
+	}
+	body, err := io.ReadAll(resp)
+	if err != nil {
+		return jsondoc.Value{}, err
+	}
+	if LooksLikeEvents(body) {
+		h.wrongContentType(req, check.Textf("an event stream is not labelled text/event-stream"))
+		events.reset(bytes.NewReader(body))
+		return h.readEvents(ctx, req, events)
+	}
+	message, err := resp.ParseJSON(body)
+	if err != nil {
+		return jsondoc.Value{}, err
+	}
+	if message.Kind() != jsondoc.Array && !looksLikeMessage(message) {
+		return jsondoc.Value{}, fault(RuleEnvelope.At(nowhere, "the reply is JSON, but not JSON-RPC, so the URL may not be an MCP endpoint"))
+	}
+	if resp.MediaType != typeJSON {
+		h.wrongContentType(req, check.Textf("a JSON reply is not labelled application/json"))
+	}
+	response, err := h.receive(ctx, req, message)
+	if err == nil && !response.Exists() {
+		err = fault(RuleNoResponse.At(nowhere, "the JSON reply is not a response"))
+	}
+	return response, err
+}
+
+// wrongContentType is silent for the board check, whose contract does not ask.
+func (h *HTTPConn) wrongContentType(req request, what check.Text) {
+	if !h.stateless {
+		h.observe(ruleContentType.At(req.Method.subject(), "the Content-Type is wrong: %s", what))
+	}
+}
+
+// looksLikeMessage tells a message, even a faulty one, from other JSON, such as
+// a line of a structured log.
+func looksLikeMessage(value jsondoc.Value) bool {
+	if value.Kind() == jsondoc.Array {
+		for _, first := range value.Items() {
+			return first.Get("jsonrpc").Exists()
+		}
+	}
+	return value.Get("jsonrpc").Exists() || value.Get("id").Exists() && (value.Get("result").Exists() || value.Get("error").Exists())
+}
+
+// readEvents stops at the response, without waiting for the stream to close.
+func (h *HTTPConn) readEvents(ctx context.Context, req request, events *eventReader) (jsondoc.Value, error) {
+	for {
+		e, err := events.next()
+		if err != nil {
+			return jsondoc.Value{}, h.streamEnded(err, events)
+		}
+		if e.kind == "endpoint" && !h.stateless && (req.Method == methodDiscover || req.Method == methodInitialize) {
+			return jsondoc.Value{}, &Fault{Finding: RuleNoResponse.At(nowhere, "the reply is the stream of the old HTTP+SSE transport"), OldTransport: true}
+		}
+		response, err := messageOf(e)
+		if response.Exists() {
+			response, err = h.receive(ctx, req, response)
+		}
+		if err != nil || response.Exists() {
+			return response, err
+		}
+	}
+}
+
+// messageOf returns the JSON of a message event, and no value for another kind.
+func messageOf(e event) (jsondoc.Value, error) {
+	if e.kind != "message" {
+		return jsondoc.Value{}, nil
+	}
+	message, err := jsondoc.Parse(e.data)
+	if err != nil {
+		return message, fault(RuleEnvelope.At(nowhere, "the data of a message event is not usable JSON: %s", err))
+	}
+	return message, nil
+}
+
+func (h *HTTPConn) streamEnded(err error, events *eventReader) error {
+	broke, _ := errors.AsType[*safehttp.Fault](err)
+	ended := errors.Is(err, io.EOF)
+	switch {
+	case ended && events.unfinished:
+		return fault(RuleNoResponse.At(nowhere, "the stream ended inside an event: without a blank line after it, clients drop it"))
+	case (ended || broke != nil && broke.Breaks(safehttp.RuleReset)) && h.canResume(events):
+		return errResumable
+	case ended:
+		return fault(RuleNoResponse.At(nowhere, "the event stream ended without a response"))
+	}
+	return err
+}
+
+func (h *HTTPConn) send(ctx context.Context, req request) error {
+	out := h.post(req)
+	head, err := h.http.Do(ctx, out, func(resp *safehttp.Response) error {
+		switch {
+		case req.pong != "":
+		case resp.Status != http.StatusAccepted:
+			h.observe(ruleNotificationReply.At(req.Method.subject(), "HTTP %d, where a notification must get 202", resp.Status))
+		case resp.HasBody():
+			h.observe(ruleNotificationReply.At(req.Method.subject(), "the 202 reply has a body"))
+		}
+		return nil
+	})
+	return h.explain(err, out, head.Status)
+}

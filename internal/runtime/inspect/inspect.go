@@ -1,0 +1,82 @@
+// Package inspect is the Inspector: a read-only view of a project's runtime state.
+package inspect
+
+import (
+	"slices"
+
+	"github.com/dryfit/dryfit/internal/runtime/session"
+	"github.com/dryfit/dryfit/internal/runtime/store"
+	"github.com/dryfit/dryfit/internal/runtime/task"
+)
+
+// Limit is the most messages, and the most events, that a report holds.
+const Limit = 10_000
+
+// Report is the state of a project at one moment. Its lists are oldest first.
+type Report struct {
+	Tasks    []task.Task       `json:"tasks"`
+	Sessions []session.Session `json:"sessions"`
+	Messages []store.Message   `json:"messages"`
+	Events   []store.Event     `json:"events"`
+	// Truncated means that the oldest messages or events were beyond the [Limit].
+	Truncated bool `json:"truncated"`
+}
+
+// Inspect returns the state of the project at root, or only what concerns one task.
+// An empty root is the enclosing Git repository. It changes no file.
+func Inspect(root, taskID string) (Report, error) {
+	b, err := store.Open(root)
+	if err != nil {
+		return Report{}, err
+	}
+	var report Report
+	err = b.View(func(tx *store.Tx) error {
+		if taskID == "" {
+			return report.everything(tx)
+		}
+		return report.oneTask(tx, taskID)
+	})
+	return report, err
+}
+
+func (r *Report) everything(tx *store.Tx) (err error) {
+	if r.Tasks, err = task.All(tx); err != nil {
+		return err
+	}
+	return r.history(tx, func(_, _ string) bool { return true })
+}
+
+func (r *Report) oneTask(tx *store.Tx, id string) error {
+	t, err := task.Get(tx, id)
+	if err != nil {
+		return err
+	}
+	r.Tasks = []task.Task{t}
+	// A task may have been through several sessions, which only its events name.
+	own, _, err := tx.Journal(Limit, func(event store.Event) bool { return event.TaskID == id })
+	if err != nil {
+		return err
+	}
+	sessions := []string{string(t.SessionID)}
+	for _, event := range own {
+		sessions = append(sessions, event.SessionID)
+	}
+	return r.history(tx, func(taskID, sessionID string) bool {
+		return taskID == id || taskID == "" && sessionID != "" && slices.Contains(sessions, sessionID)
+	})
+}
+
+// history fills in the sessions, messages and events that concerns accepts.
+func (r *Report) history(tx *store.Tx, concerns func(taskID, sessionID string) bool) (err error) {
+	if r.Sessions, err = session.All(tx); err != nil {
+		return err
+	}
+	r.Sessions = slices.DeleteFunc(r.Sessions, func(s session.Session) bool { return !concerns("", s.ID) })
+	var moreMessages, moreEvents bool
+	if r.Messages, moreMessages, err = tx.Messages(Limit, func(m store.Message) bool { return concerns(m.TaskID, "") }); err != nil {
+		return err
+	}
+	r.Events, moreEvents, err = tx.Journal(Limit, func(e store.Event) bool { return concerns(e.TaskID, e.SessionID) })
+	r.Truncated = moreMessages || moreEvents
+	return err
+}

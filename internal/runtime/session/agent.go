@@ -1,0 +1,177 @@
+package session
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/dryfit/dryfit/internal/runtime/pty"
+	"github.com/dryfit/dryfit/internal/runtime/screen"
+	"github.com/dryfit/dryfit/internal/sys/proc"
+)
+
+const (
+	defaultCols, defaultRows = 120, 40
+	maxSide                  = 1000
+	// maxReplies is how many answers to queries wait for an agent that does not read them.
+	maxReplies = 64
+)
+
+// agent is the running program, as its host sees it.
+type agent struct {
+	tree *proc.Tree
+	// terminal and keyboard are nil for a one-shot.
+	terminal *pty.Terminal
+	keyboard *keyboard
+	// silent is closed at the end of the output.
+	silent chan struct{}
+	// turn is held by the one submission that is under way.
+	turn chan struct{}
+
+	mu     sync.Mutex
+	screen *screen.Screen
+	// active is the time of the last output or submission.
+	started, drawn, active time.Time
+	submitted              bool
+}
+
+func startAgent(launch Launch, root string) (*agent, error) {
+	cmd := exec.Command(launch.Argv[0], launch.Argv[1:]...)
+	cmd.Dir = root
+	cmd.Env = cmd.Environ()
+	a := &agent{
+		silent: make(chan struct{}), turn: make(chan struct{}, 1),
+		screen: screen.New(defaultCols, defaultRows), started: time.Now(),
+	}
+	if launch.OneShot {
+		return a, a.startOnPipes(cmd, launch.Stdin)
+	}
+	return a, a.startOnTerminal(cmd)
+}
+
+func (a *agent) startOnPipes(cmd *exec.Cmd, stdin string) error {
+	output, sink, err := os.Pipe()
+	if err != nil {
+		return err
+	}
+	defer sink.Close()
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(stdin), sink, sink
+	if a.tree, err = proc.Start(cmd); err == nil {
+		go a.listen(output, nil)
+	}
+	return err
+}
+
+func (a *agent) startOnTerminal(cmd *exec.Cmd) (err error) {
+	// These describe the terminal that the opener was on.
+	foreign := []string{"COLUMNS", "LINES", "TERM", "TERM_PROGRAM", "TERM_PROGRAM_VERSION", "TMUX", "TMUX_PANE", "STY"}
+	cmd.Env = append(slices.DeleteFunc(cmd.Env, func(variable string) bool {
+		name, _, _ := strings.Cut(variable, "=")
+		return slices.Contains(foreign, name)
+	}), "TERM=xterm-256color")
+	if a.terminal, err = pty.Start(cmd, defaultCols, defaultRows); err != nil {
+		return err
+	}
+	a.tree, a.keyboard = a.terminal.Tree, newKeyboard(a.terminal)
+	replies := make(chan []byte, maxReplies)
+	go a.listen(a.terminal, replies)
+	go func() {
+		for reply := range replies {
+			_ = a.keyboard.send(context.Background(), reply) // an agent that does not read needs no answer
+		}
+	}()
+	return nil
+}
+
+// listen feeds the screen, and never waits for anything but the output.
+func (a *agent) listen(output io.Reader, replies chan<- []byte) {
+	defer close(a.silent)
+	buffer := make([]byte, 32<<10)
+	for {
+		n, err := output.Read(buffer)
+		a.mu.Lock()
+		reply := a.screen.Feed(buffer[:n])
+		if a.active = time.Now(); a.drawn.IsZero() && a.screen.Drawn() {
+			a.drawn = a.active
+		}
+		a.mu.Unlock()
+		if len(reply) > 0 {
+			select {
+			case replies <- reply:
+			default:
+			}
+		}
+		if err != nil {
+			return
+		}
+	}
+}
+
+func (a *agent) drain() {
+	select {
+	case <-a.silent:
+	case <-time.After(drainLimit):
+	}
+}
+
+func (a *agent) snapshot() screen.Snapshot {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return a.screen.Snapshot()
+}
+
+// interrupt presses Ctrl-C, which a full-screen program reads as a key and any
+// other gets as a signal.
+func (a *agent) interrupt() {
+	if a.keyboard == nil {
+		a.tree.Interrupt()
+		return
+	}
+	press := func() { _ = a.keyboard.send(context.Background(), []byte{0x03}) } // signals follow anyway
+	go press()
+	if a.terminal.LineLimit() == 0 { // most agent CLIs leave only at the second press
+		time.AfterFunc(closeGrace/4, press)
+	}
+}
+
+// show sends the display to an attached terminal until that leaves or done is closed.
+func (a *agent) show(conn io.Writer, done <-chan struct{}) {
+	for place, last := int64(-1), false; !last; {
+		select {
+		case <-done:
+			last = true
+		case <-time.After(pollInterval / 2):
+		}
+		var output []byte
+		a.mu.Lock()
+		output, place = a.screen.Display(place)
+		a.mu.Unlock()
+		if _, err := conn.Write(output); err != nil {
+			return
+		}
+	}
+}
+
+// takeKeys passes on what an attached terminal sends, and closes it when that ends.
+func (a *agent) takeKeys(input *json.Decoder, conn io.Closer) {
+	defer conn.Close()
+	for {
+		var next keystrokes
+		if input.Decode(&next) != nil {
+			return
+		}
+		if cols, rows := min(next.Cols, maxSide), min(next.Rows, maxSide); cols > 0 && rows > 0 {
+			a.mu.Lock()
+			a.screen.Resize(cols, rows)
+			a.mu.Unlock()
+			_ = a.terminal.Resize(cols, rows) // at worst it keeps its size
+		}
+		_ = a.keyboard.send(context.Background(), next.Keys) // the user sees that nothing happens
+	}
+}

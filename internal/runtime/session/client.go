@@ -1,0 +1,205 @@
+package session
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"net"
+	"strings"
+	"time"
+
+	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/runtime/screen"
+	"github.com/dryfit/dryfit/internal/runtime/store"
+	"github.com/dryfit/dryfit/internal/sys/proc"
+	"github.com/dryfit/dryfit/internal/sys/userfile"
+)
+
+const (
+	// MaxInput is the most bytes that one [Write] takes.
+	MaxInput = 4 << 20
+
+	answerLimit = 5 * time.Second
+	// endLimit covers the graces of a close, and the recording of its result.
+	endLimit = 10 * time.Second
+	// writeLimit is beyond the sum of the host's own limits for a write.
+	writeLimit = 3 * time.Minute
+)
+
+// Output is a stretch of what an agent printed, as redacted plain text.
+type Output struct {
+	Output string `json:"output"`
+	// Cursor is where the next read goes on.
+	Cursor int64 `json:"cursor"`
+	// Truncated means that some of the text after the given cursor is no longer kept.
+	Truncated bool `json:"truncated"`
+}
+
+// Reading is the result of [Read].
+type Reading struct {
+	Session Session `json:"session"`
+	Output
+}
+
+// Read returns what a session of the project at root has printed from cursor on,
+// where 0 is the beginning. An empty root is the enclosing Git repository. It
+// changes no file.
+func Read(ctx context.Context, root, id string, cursor int64) (Reading, error) {
+	b, err := store.Open(root)
+	if err != nil {
+		return Reading{}, err
+	}
+	return read(ctx, b, id, cursor)
+}
+
+func read(ctx context.Context, b *store.Bus, id string, cursor int64) (Reading, error) {
+	if cursor < 0 {
+		return Reading{}, store.Errorf(store.InvalidInput, "a cursor is 0 or more; use the one from the last read")
+	}
+	r, answer, err := call(ctx, b, id, request{Operation: opRead, Cursor: cursor}, answerLimit)
+	if err != nil || !r.Ended() {
+		return Reading{r.Session, answer.Output}, err
+	}
+	output := Output{Cursor: cursor, Truncated: r.Reason == hostLost} // a killed host saves nothing
+	err = b.View(func(tx *store.Tx) error {
+		var saved screen.Transcript
+		found, err := tx.Get(outputFolder+"/"+id, &saved)
+		if found {
+			output, err = outputFrom(saved, cursor, saved.End())
+		}
+		return err
+	})
+	return Reading{r.Session, output}, err
+}
+
+// outputFrom reads a transcript of a text that is length bytes long so far.
+func outputFrom(transcript screen.Transcript, cursor, length int64) (Output, error) {
+	if cursor > length {
+		return Output{}, store.Errorf(store.InvalidInput,
+			"the cursor is beyond the end of the output, which is at %d; use the one from this session's last read", length)
+	}
+	text, truncated := transcript.From(cursor)
+	return Output{text, max(cursor, transcript.End()), truncated}, nil
+}
+
+// Write types text into a session and presses Enter, once the agent is ready for it.
+func Write(ctx context.Context, b *store.Bus, id, text string) (Session, error) {
+	if len(text) > MaxInput {
+		return Session{}, store.Errorf(store.InvalidInput, "the text is longer than the limit of %s; put it in a file and name that", userfile.Size(MaxInput))
+	}
+	r, _, err := call(ctx, b, id, request{Operation: opWrite, Text: text}, writeLimit)
+	if err == nil && r.Ended() {
+		err = r.endedError(ctx, b)
+	}
+	return r.Session, err
+}
+
+// Settle gives a new session a moment to draw or to end, and returns it. That it
+// has failed is an error.
+func Settle(ctx context.Context, b *store.Bus, id string) (Session, error) {
+	r, _, err := call(ctx, b, id, request{Operation: opSettle}, settleLimit+answerLimit)
+	if err == nil && r.State == Failed {
+		err = store.Errorf(store.AgentExited, "%s; check the command with `dryfit setup show`", Obituary(ctx, b, r.Session))
+	}
+	return r.Session, err
+}
+
+// Close ends a session and all that its agent started, and returns when they are
+// gone. Closing an ended session changes nothing.
+func Close(ctx context.Context, b *store.Bus, id string) (Session, error) {
+	r, _, err := call(ctx, b, id, request{Operation: opClose}, answerLimit)
+	if err != nil && (ctx.Err() != nil || r.State == "") {
+		return r.Session, err
+	}
+	if !r.Ended() && b.Claimed(hostClaim(id)) {
+		proc.KillSession(r.HostPID, r.mark()) // the guard does the rest
+	}
+	gone := poll(ctx, endLimit, func() bool { return !b.Claimed(hostClaim(id)) && !b.Claimed(guardClaim(id)) })
+	if r, err = current(b.Update, id); err == nil && !gone && !r.Ended() {
+		err = store.Errorf(store.SessionFailed, "%s did not end within the limit of %s; kill its host, process %d", r.Who(), endLimit, r.HostPID)
+	}
+	return r.Session, err
+}
+
+// Obituary says how an ended session ended, with the last of its output.
+func Obituary(ctx context.Context, b *store.Bus, s Session) string {
+	const lastLines = 3
+	reading, _ := read(ctx, b, s.ID, 0) // the cause matters more than the output
+	lines := strings.Split(strings.TrimSpace(reading.Output.Output), "\n")
+	last := strings.Join(strings.Fields(strings.Join(lines[max(0, len(lines)-lastLines):], " ")), " ")
+	if last == "" {
+		return s.Who() + " " + s.Reason
+	}
+	return fmt.Sprintf("%s %s, after printing %q (`dryfit session read %s` shows more)", s.Who(), s.Reason, check.Line(last), s.ID)
+}
+
+func (r *record) endedError(ctx context.Context, b *store.Bus) error {
+	return store.Errorf(store.SessionEnded, "%s; start another with `dryfit session open --agent %s`", Obituary(ctx, b, r.Session), r.AgentID)
+}
+
+// call sends a request to a session's host. If the session ends before the host has
+// carried it out, call returns the ended record and no error.
+func call(ctx context.Context, b *store.Bus, id string, req request, limit time.Duration) (record, response, error) {
+	r, err := started(ctx, b, id)
+	if err != nil {
+		return record{}, response{}, err
+	}
+	if r.Ended() {
+		return r, response{}, nil
+	}
+	answer, err := r.exchange(ctx, req, limit)
+	switch {
+	case err == nil && answer.Error != nil:
+		return r, answer, store.Errorf(answer.Error.Code, "%s: %s", r.Who(), answer.Error.Message)
+	case err == nil && !answer.Ending:
+		return r, answer, nil
+	}
+	wait := endLimit
+	if err != nil {
+		wait = time.Second // a host that has died is noticed at once
+	}
+	ended := poll(ctx, wait, func() bool {
+		if now, err := current(b.View, id); err == nil {
+			r = now
+		}
+		return r.Ended()
+	})
+	switch {
+	case ended:
+		return r, response{}, nil
+	case ctx.Err() != nil:
+		return r, response{}, ctx.Err()
+	}
+	return r, response{}, r.unreachable(limit)
+}
+
+func (r *record) unreachable(limit time.Duration) error {
+	return store.Errorf(store.SessionFailed, "the host of %s cannot be reached, or did not answer within the limit of %s; end it with `dryfit session close %s`",
+		r.Who(), limit, r.ID)
+}
+
+func (r *record) exchange(ctx context.Context, req request, limit time.Duration) (response, error) {
+	conn, _, answer, err := r.dial(ctx, req, limit)
+	if err == nil {
+		_ = conn.Close()
+	}
+	return answer, err
+}
+
+// dial makes one exchange, and leaves the connection open for what may follow.
+func (r *record) dial(ctx context.Context, req request, limit time.Duration) (conn net.Conn, rest *json.Decoder, answer response, err error) {
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	if conn, err = new(net.Dialer).DialContext(ctx, "unix", r.Socket); err != nil {
+		return nil, nil, answer, err
+	}
+	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
+	req.Version, rest = protocolVersion, json.NewDecoder(conn)
+	if err = writeValue(conn, req); err == nil {
+		err = rest.Decode(&answer)
+	}
+	if err != nil {
+		_ = conn.Close()
+	}
+	return conn, rest, answer, err
+}

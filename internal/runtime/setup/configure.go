@@ -1,0 +1,152 @@
+package setup
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dryfit/dryfit/adapter"
+	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/kit/invoke"
+	"github.com/dryfit/dryfit/internal/kit/registry"
+	"github.com/dryfit/dryfit/internal/runtime/store"
+	"github.com/dryfit/dryfit/internal/sys/executable"
+)
+
+// Request is a change to one agent's set-up.
+type Request struct {
+	Agent, Adapter string
+	// Command and Args go to Scope. One that is nil stays as it is there, and an
+	// empty Command is removed.
+	Command *string
+	Args    []string
+	// Scope is [User] or [Project].
+	Scope Source
+}
+
+// Configure validates a set-up and detects its agent, and only then stores it.
+func Configure(ctx context.Context, b *store.Bus, request Request) (agent Agent, warnings []string, err error) {
+	if !store.ValidID(request.Agent) {
+		return agent, nil, store.Errorf(store.InvalidInput,
+			"an agent's id is lower-case letters, digits, - and _, up to a limit of 64, and begins with a letter or digit; try one such as dev")
+	}
+	p, user, err := read(b)
+	if err != nil {
+		return agent, nil, err
+	}
+	inProject, forUser := request.toProject(p.Agents[request.Agent]), request.toUser(user.Agents[request.Agent])
+	agent = effective(request.Agent, inProject, forUser)
+	// What the project overrides here is still stored, and counts in other projects.
+	if hidden := request.Scope == User && (request.Command != nil && inProject.Command != "" || request.Args != nil && inProject.Args != nil); hidden {
+		alone := effective(request.Agent, projectAgent{Adapter: request.Adapter}, forUser)
+		if err := alone.detect(ctx, b.Root(), true); err != nil {
+			return agent, nil, err
+		}
+		warnings = append(warnings, fmt.Sprintf("this project has its own command or args for agent %s, which win here; change them with --scope project", agent.ID))
+	}
+	if err := agent.detect(ctx, b.Root(), true); err != nil {
+		return agent, nil, err
+	}
+	return agent, warnings, request.store(ctx, b, agent)
+}
+
+func (r Request) toProject(old projectAgent) projectAgent {
+	if old.Adapter != r.Adapter { // a command and its arguments suit only their own adapter
+		old = projectAgent{Adapter: r.Adapter}
+	}
+	if r.Scope == Project {
+		old.Command, old.Args = r.over(old.Command, old.Args)
+	}
+	return old
+}
+
+func (r Request) toUser(old registry.Agent) registry.Agent {
+	if r.Scope == User {
+		old.Command, old.Args = r.over(old.Command, old.Args)
+	}
+	return old
+}
+
+func (r Request) over(command string, args []string) (string, []string) {
+	if r.Command != nil {
+		command = *r.Command
+	}
+	if r.Args != nil {
+		args = r.Args
+	}
+	return command, args
+}
+
+// store changes the user configuration and then the project. If the second fails,
+// the registry puts the first back.
+func (r Request) store(ctx context.Context, b *store.Bus, agent Agent) error {
+	storeProject := func() error {
+		if err := b.Create(); err != nil {
+			return err
+		}
+		return b.Update(func(tx *store.Tx) error {
+			p, err := loadProject(tx)
+			if err != nil {
+				return err
+			}
+			p.Agents[r.Agent] = r.toProject(p.Agents[r.Agent])
+			tx.Record(store.Event{Type: "AGENT_CONFIGURED", AgentID: r.Agent, Data: map[string]any{
+				"adapter": r.Adapter, "commandSource": agent.CommandSource,
+			}})
+			return tx.Put(projectRecord, p)
+		})
+	}
+	if r.Scope == Project || r.Command == nil && r.Args == nil {
+		return storeProject()
+	}
+	_, err := registry.Update(ctx, func(user *registry.Config) error {
+		return user.SetAgent(r.Agent, r.toUser(user.Agents[r.Agent]))
+	}, storeProject)
+	return err
+}
+
+// detect fills in what the adapter finds, and fails if the agent could not be started.
+func (a *Agent) detect(ctx context.Context, root string, saving bool) error {
+	return a.withInstance(ctx, func(instance *invoke.Instance, declared adapter.Capabilities) error {
+		if slices.ContainsFunc(a.args, func(arg string) bool { return strings.Contains(arg, "\x00") }) {
+			return store.Errorf(store.InvalidInput, "an argument holds a NUL character, which no process can receive")
+		}
+		var found adapter.Detection
+		if declared.Detection && !saving {
+			// Even a negative result names the default command.
+			found, _ = instance.Detect(ctx, adapter.DetectRequest{Root: root, Version: true})
+			a.learn(found)
+		}
+		ready, err := instance.Ready(ctx, root, saving)
+		if err != nil {
+			return err
+		}
+		if ready != nil && saving {
+			found = *ready
+			a.learn(found)
+		}
+		// An adapter may report a program that it never looked for.
+		if program := cmp.Or(found.RuntimeCommand, found.Command, a.Command); program != "" {
+			_, err = resolve(program, root)
+		}
+		return err
+	})
+}
+
+func (a *Agent) learn(found adapter.Detection) {
+	a.Command = cmp.Or(a.Command, check.Line(found.Command).String())
+	if found.Version != "" {
+		a.Version = new(check.Name(found.Version))
+	}
+}
+
+// resolve returns the first arguments of a process that runs command.
+func resolve(command, root string) ([]string, error) {
+	program, err := executable.Resolve(command, root)
+	if err != nil {
+		return nil, store.Errorf(store.CommandNotFound, "%s", check.Line(err.Error()))
+	}
+	return append([]string{program.Path}, program.Prefix...), nil
+}

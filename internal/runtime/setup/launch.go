@@ -1,0 +1,82 @@
+package setup
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"fmt"
+
+	"github.com/dryfit/dryfit/adapter"
+	"github.com/dryfit/dryfit/internal/kit/invoke"
+	"github.com/dryfit/dryfit/internal/runtime/session"
+	"github.com/dryfit/dryfit/internal/runtime/store"
+)
+
+// language is that of the prompts that dryfit writes.
+const language = "en"
+
+// Kind is the kind of launch that a caller needs.
+type Kind int
+
+// Either is a session if the adapter's descriptor offers one, and else a one-shot.
+const (
+	Either Kind = iota
+	Session
+	OneShot
+)
+
+// Plan is a launch that the validator has just passed.
+type Plan struct {
+	session.Launch
+	// CarriesPrompt is false if the prompt is still to be typed.
+	CarriesPrompt bool
+	Warnings      []string
+}
+
+// Prepare asks an agent's adapter for a fresh plan, and validates it.
+func Prepare(ctx context.Context, b *store.Bus, id, prompt string, kind Kind) (plan Plan, err error) {
+	p, user, err := read(b)
+	if err = cmp.Or(err, p.require(id)); err != nil {
+		return plan, err
+	}
+	agent := effective(id, p.Agents[id], user.Agents[id])
+	err = agent.withInstance(ctx, func(instance *invoke.Instance, declared adapter.Capabilities) error {
+		oneShot, err := choose(kind, declared)
+		if err != nil {
+			return err
+		}
+		request := adapter.LaunchRequest{Root: b.Root(), Prompt: prompt, Agent: id, Language: language}
+		valid, warnings, err := instance.Prepare(ctx, request, !oneShot)
+		if err != nil {
+			return err
+		}
+		program, err := resolve(valid.Command, b.Root())
+		if err != nil {
+			return err
+		}
+		plan.CarriesPrompt = oneShot || valid.InitialInputConsumed
+		plan.Launch = session.Launch{
+			AgentID: id, Command: cmp.Or(agent.Command, valid.Command), OneShot: oneShot, Argv: append(program, valid.Argv()[1:]...),
+			// A hash, since arguments may hold a secret.
+			Key: fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q", b.Root(), agent.Adapter, program, agent.args))),
+		}
+		if valid.PromptOnStdin {
+			plan.Stdin = prompt
+		}
+		for _, warning := range warnings {
+			plan.Warnings = append(plan.Warnings, fmt.Sprintf("agent %s (%s): %s", id, agent.describe(), warning))
+		}
+		return nil
+	})
+	return plan, err
+}
+
+func choose(kind Kind, declared adapter.Capabilities) (oneShot bool, err error) {
+	switch {
+	case kind == OneShot && !declared.OneShotLaunch:
+		return false, adapter.Errorf(adapter.CodeUnsupportedCapability, "", "the adapter has no oneShotLaunch; dispatch without --one-shot")
+	case kind == Session && !declared.PersistentSession:
+		return false, adapter.Errorf(adapter.CodeUnsupportedCapability, "", "the adapter has no persistentSession; dispatch a task, which runs as a one-shot")
+	}
+	return kind == OneShot || !declared.PersistentSession, nil
+}

@@ -1,0 +1,151 @@
+// Package setup records which adapter and command stand behind each agent of a
+// project, and turns them into launches.
+package setup
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/dryfit/dryfit/adapter"
+	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/kit/invoke"
+	"github.com/dryfit/dryfit/internal/kit/registry"
+	"github.com/dryfit/dryfit/internal/runtime/store"
+)
+
+const projectRecord = "config"
+
+// Source is where an agent's command comes from.
+type Source string
+
+// The sources, from the strongest to the weakest.
+const (
+	Project        Source = "project"
+	User           Source = "user"
+	AdapterDefault Source = "adapter-default"
+)
+
+// Agent is the effective set-up of one agent.
+type Agent struct {
+	ID      string `json:"id"`
+	Adapter string `json:"adapter"`
+	// Command is as it was typed.
+	Command       string `json:"command"`
+	CommandSource Source `json:"commandSource"`
+	// Version is what the adapter detected, if anything.
+	Version *check.Text `json:"version"`
+	// Error says why the agent cannot be started now.
+	Error string `json:"error,omitempty"`
+
+	args []string
+}
+
+type project struct {
+	Agents map[string]projectAgent `json:"agents"`
+}
+
+type projectAgent struct {
+	Adapter string `json:"adapter"`
+	Command string `json:"command,omitempty"`
+	// Args is nil if it is not set, which differs from an empty list.
+	Args []string `json:"args,omitzero"`
+}
+
+func loadProject(tx *store.Tx) (p project, err error) {
+	_, err = tx.Get(projectRecord, &p)
+	if p.Agents == nil {
+		p.Agents = map[string]projectAgent{}
+	}
+	return p, err
+}
+
+// read returns the two configurations.
+func read(b *store.Bus) (p project, user *registry.Config, err error) {
+	err = b.View(func(tx *store.Tx) (err error) {
+		p, err = loadProject(tx)
+		return err
+	})
+	if err == nil {
+		user, err = registry.Read()
+	}
+	return p, user, err
+}
+
+// Require fails unless the project has set up an agent.
+func Require(tx *store.Tx, id string) error {
+	p, err := loadProject(tx)
+	return cmp.Or(err, p.require(id))
+}
+
+func (p project) require(id string) error {
+	if _, ok := p.Agents[id]; ok {
+		return nil
+	}
+	return store.Errorf(store.AgentNotFound, "agent %q is not set up in this project; run `dryfit setup configure --agent %[1]s --adapter ID`", check.Name(id))
+}
+
+// effective applies the precedence, to the command and to the arguments apart.
+func effective(id string, project projectAgent, user registry.Agent) Agent {
+	agent := Agent{ID: id, Adapter: project.Adapter, CommandSource: AdapterDefault, args: project.Args}
+	if project.Command != "" {
+		agent.Command, agent.CommandSource = project.Command, Project
+	} else if user.Command != "" {
+		agent.Command, agent.CommandSource = user.Command, User
+	}
+	if agent.args == nil {
+		agent.args = user.Args
+	}
+	return agent
+}
+
+// Show returns each agent of the project, as its adapter finds it now. One that
+// cannot be started has an Error, and affects no other.
+func Show(ctx context.Context, b *store.Bus) ([]Agent, error) {
+	p, user, err := read(b)
+	if err != nil {
+		return nil, err
+	}
+	agents := []Agent{}
+	for _, id := range slices.Sorted(maps.Keys(p.Agents)) {
+		agent := effective(id, p.Agents[id], user.Agents[id])
+		if err := agent.detect(ctx, b.Root(), false); err != nil {
+			agent.Error = err.Error()
+		}
+		agents = append(agents, agent)
+	}
+	return agents, ctx.Err()
+}
+
+// withInstance loads the agent's adapter for the length of use. Its error names the agent.
+func (a *Agent) withInstance(ctx context.Context, use func(*invoke.Instance, adapter.Capabilities) error) (err error) {
+	defer func() {
+		if err != nil {
+			err = cmp.Or(ctx.Err(), fmt.Errorf("agent %s (%s): %w", a.ID, a.describe(), err))
+		}
+	}()
+	loaded, err := registry.Load(ctx, a.Adapter, 0)
+	if err != nil {
+		return err
+	}
+	defer loaded.Close()
+	instance, err := invoke.New(ctx, loaded.Descriptor, adapter.Config{Command: a.Command, Args: a.args}, 0)
+	if err == nil {
+		err = use(instance, loaded.Descriptor.Capabilities())
+	}
+	if err != nil {
+		return fmt.Errorf("%w\nChange the command with `dryfit setup configure`, or test the adapter with `dryfit check adapter %s`", err, check.Name(a.Adapter))
+	}
+	return nil
+}
+
+func (a *Agent) describe() string {
+	parts := []string{"adapter " + check.Name(a.Adapter).String()}
+	if a.Command != "" {
+		parts = append(parts, "command "+check.Line(a.Command).String())
+	}
+	return strings.Join(parts, ", ")
+}

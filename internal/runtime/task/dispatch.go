@@ -1,0 +1,167 @@
+package task
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/runtime/session"
+	"github.com/dryfit/dryfit/internal/runtime/setup"
+	"github.com/dryfit/dryfit/internal/runtime/store"
+)
+
+const (
+	// claimLimit bounds the wait for another dispatch of the same task.
+	claimLimit   = time.Minute
+	waitInterval = 25 * time.Millisecond
+)
+
+// Options are the choices of one dispatch.
+type Options struct {
+	// OneShot asks for a one-shot even if the adapter offers a session.
+	OneShot bool
+	// Wait is how long to wait for the round to be done.
+	Wait time.Duration
+	// Warn takes what does not stop the dispatch.
+	Warn func(string)
+}
+
+// Dispatch delivers the round's prompt to the task's agent, once. If the plan is
+// refused the task stays as it was; any later failure puts it in error.
+func Dispatch(ctx context.Context, b *store.Bus, id string, options Options) (Task, error) {
+	t, fresh, err := deliver(ctx, b, id, options)
+	switch {
+	case err != nil:
+		return t, err
+	case options.Wait > 0:
+		return await(ctx, b, t, options)
+	case !fresh:
+		return t, nil
+	}
+	s, err := session.Settle(ctx, b, string(t.SessionID))
+	if s.State == session.Failed {
+		return await(ctx, b, t, options)
+	}
+	if err != nil {
+		return t, err
+	}
+	// The prompt was delivered. If the agent has left, the next look at the task decides.
+	t, err = updateStored(b, id, func(*store.Tx, *record) error { return nil })
+	if s.Ended() && t.Status == WaitingImplementer {
+		options.Warn(fmt.Sprintf("%s without reporting the round as done; see `dryfit task status %s`", session.Obituary(ctx, b, s), id))
+	}
+	return t, err
+}
+
+// seize takes a task's claim, which makes every dispatch before it a thing of the past.
+func seize(ctx context.Context, b *store.Bus, id string) (r record, claim store.Claim, err error) {
+	if r, err = refresh(b, id); err != nil { // only the id of a task may name a claim
+		return r, claim, err
+	}
+	if claim, err = b.Claim(ctx, dispatchClaim(id), claimLimit); err != nil {
+		return r, claim, err
+	}
+	err = b.Update(func(tx *store.Tx) (err error) {
+		if r, err = load(tx, id); err == nil && r.Delivering {
+			return r.abandon(tx)
+		}
+		return err
+	})
+	if err != nil {
+		claim.Release()
+	}
+	return r, claim, err
+}
+
+// deliver also reports whether the prompt went with a new process, unseen by us.
+func deliver(ctx context.Context, b *store.Bus, id string, options Options) (t Task, fresh bool, err error) {
+	r, claim, err := seize(ctx, b, id)
+	if err != nil {
+		return t, false, err
+	}
+	defer claim.Release()
+	if err := r.allows(dispatch); err != nil {
+		return t, false, err
+	}
+	kind := setup.Either
+	if options.OneShot {
+		kind = setup.OneShot
+	}
+	plan, err := setup.Prepare(ctx, b, r.AgentID, r.prompt(b.Root(), true), kind)
+	if err != nil {
+		return t, false, err
+	}
+	for _, warning := range plan.Warnings {
+		options.Warn(warning)
+	}
+	// The task waits before the agent can know of it, so no report comes too early.
+	// No lock is held from here on, so the agent can always make one.
+	if _, err := updateStored(b, id, func(tx *store.Tx, now *record) error {
+		return errors.Join(now.apply(tx, dispatch, map[string]any{"oneShot": plan.OneShot}), now.tell(tx, "IMPLEMENT", now.Title))
+	}); err != nil {
+		return t, false, err
+	}
+
+	s, reused, failure := session.Open(ctx, b, plan.Launch)
+	fresh = plan.CarriesPrompt && !reused
+	if failure == nil && !fresh {
+		var after session.Session
+		if after, failure = session.Write(ctx, b, s.ID, r.prompt(b.Root(), s.ID != r.Briefed)); after.Ended() {
+			failure = store.Errorf(store.AgentExited, "%s", session.Obituary(ctx, b, after))
+		}
+	}
+	t, err = updateStored(b, id, func(tx *store.Tx, now *record) error {
+		now.SessionID = Optional(s.ID)
+		switch {
+		case failure == nil || now.DoneRound == r.Round:
+			failure, now.Briefed, now.Delivering = nil, s.ID, false
+			return now.save(tx, "PROMPT_DELIVERED", map[string]any{"reused": reused})
+		case ctx.Err() != nil:
+			return now.abandon(tx)
+		}
+		return now.fail(tx, check.Line(failure.Error()).String())
+	})
+	if err == nil && failure != nil {
+		err = withNextStep(t, failure)
+	}
+	return t, fresh, err
+}
+
+func withNextStep(t Task, cause error) error {
+	return fmt.Errorf("%w\n%s is now %s; once that is put right, %s", cause, t.ID, t.Status, t.NextStep())
+}
+
+// await returns when the round is no longer waiting, or when options.Wait is over.
+func await(ctx context.Context, b *store.Bus, t Task, options Options) (Task, error) {
+	for deadline := time.Now().Add(options.Wait); ; time.Sleep(waitInterval) {
+		r, err := refresh(b, t.ID)
+		switch {
+		case err != nil || r.DoneRound >= t.Round:
+			return r.Task, err
+		case r.Status == Error:
+			return r.Task, withNextStep(r.Task, exitError(ctx, b, r))
+		case r.Status != WaitingImplementer:
+			return r.Task, store.Errorf(store.TaskConflict, "%s of agent %s became %s before round %d was done; %s", r.ID, r.AgentID, r.Status, t.Round, r.NextStep())
+		case ctx.Err() != nil:
+			return r.Task, ctx.Err()
+		case time.Now().After(deadline):
+			options.Warn(fmt.Sprintf("agent %s has not reported round %d within the --wait limit of %s, and goes on; see what it shows with `dryfit session read %s`",
+				r.AgentID, r.Round, options.Wait, r.SessionID))
+			return r.Task, nil
+		}
+	}
+}
+
+func exitError(ctx context.Context, b *store.Bus, r record) error {
+	var s session.Session
+	_ = b.View(func(tx *store.Tx) (err error) { // without the session, the task's own account will do
+		s, err = session.Get(tx, string(r.SessionID))
+		return err
+	})
+	if !s.Ended() {
+		return store.Errorf(store.AgentExited, "%s", r.Error)
+	}
+	return store.Errorf(store.AgentExited, "round %d was not reported as done: %s", r.Round, session.Obituary(ctx, b, s))
+}

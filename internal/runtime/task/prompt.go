@@ -1,0 +1,30 @@
+package task
+
+import (
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/dryfit/dryfit/internal/sys/executable"
+)
+
+// prompt returns what the agent is told in this round. A session that has had the
+// specification gets only the feedback.
+func (r *record) prompt(root string, withSpec bool) string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "Task ID: %s\nRound: %d\n\n", r.ID, r.Round)
+	if withSpec || r.Round == 1 {
+		fmt.Fprintf(&text, "Specification:\n%s\n\n", r.Spec)
+	}
+	if r.Round > 1 {
+		fmt.Fprintf(&text, "Feedback from the review of round %d:\n%s\n\n", r.Round-1, r.Feedback)
+	}
+	// The full path, since dryfit need not be on the agent's PATH.
+	self, err := os.Executable()
+	if err != nil {
+		self = "dryfit"
+	}
+	fmt.Fprintf(&text, "Do not push, merge or tag. When the work is finished, run this command, adding --commit SHA if you made a commit:\n"+
+		"%s task done %s --round %d --root %s", executable.ShellWord(self), r.ID, r.Round, executable.ShellWord(root))
+	return text.String()
+}

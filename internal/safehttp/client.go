@@ -1,0 +1,232 @@
+// Package safehttp is dryfit's only HTTP client. A client is bound to one origin,
+// and a request has no field that could carry a credential. It reads no proxy
+// variable and keeps no cookie, and its errors are fixed classes that hold no
+// address, query or body text.
+package safehttp
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"net"
+	"net/http"
+	"net/url"
+	"sync/atomic"
+	"time"
+)
+
+// The limits of one request.
+const (
+	MaxBody      = 16 << 20
+	maxHeaders   = 256 << 10
+	maxRedirects = 5
+	retryPause   = time.Second
+	// MaxPause is the longest wait that a server can ask for.
+	MaxPause = 5 * time.Second
+)
+
+// userAgent is the same in every release and on every machine.
+const userAgent = "dryfit"
+
+// Client makes requests to one origin. It is safe for concurrent use.
+type Client struct {
+	origin    Origin
+	timeout   time.Duration
+	transport *http.Transport
+	// closed ends the dials that outlive their requests.
+	closed context.CancelFunc
+	// holdsStreams is set once the server has left a stream open after its reply.
+	holdsStreams atomic.Bool
+}
+
+// New returns a client for the origin. The caller must call [Client.Close].
+func New(origin Origin, opts Options) *Client {
+	open, closed := context.WithCancel(context.Background())
+	timeout := opts.Timeout
+	dialer := net.Dialer{Timeout: timeout}
+	// A Transport is used without an http.Client, which would follow redirects,
+	// add a Referer and turn a user name into a header. With its own dialer it
+	// speaks HTTP/1.1 alone, as the clients in the MCP SDKs mostly do.
+	transport := &http.Transport{
+		DialContext: func(_ context.Context, network, address string) (net.Conn, error) {
+			return dialer.DialContext(open, network, address)
+		},
+		TLSClientConfig:        tlsConfig(origin, opts.extraCAs),
+		TLSHandshakeTimeout:    timeout,
+		DisableCompression:     true,
+		MaxConnsPerHost:        opts.MaxConns,
+		MaxIdleConnsPerHost:    8,
+		MaxResponseHeaderBytes: maxHeaders,
+	}
+	if opts.proxy != nil {
+		transport.Proxy = http.ProxyURL(opts.proxy)
+		transport.OnProxyConnectResponse = proxyRefusal
+	}
+	return &Client{origin: origin, timeout: timeout, transport: transport, closed: closed}
+}
+
+// Origin returns the origin that the client is bound to.
+func (c *Client) Origin() Origin { return c.origin }
+
+// Timeout returns the time limit of one attempt.
+func (c *Client) Timeout() time.Duration { return c.timeout }
+
+// Close closes the client's idle connections.
+func (c *Client) Close() {
+	c.closed()
+	c.transport.CloseIdleConnections()
+}
+
+// Request is everything that can be sent.
+type Request struct {
+	// Method is GET, POST or DELETE.
+	Method string
+	// URL must be on the client's origin.
+	URL    *url.URL
+	Accept string
+	// Body is JSON, for a POST.
+	Body []byte
+
+	// The values of MCP's headers. An empty one is not sent.
+	ProtocolVersion, MCPMethod, SessionID, LastEventID string
+
+	// Avoid reports whether a redirect's target must not be requested.
+	Avoid func(*url.URL) bool
+	// Optional marks a request that the caller can do without. A timeout is then
+	// not worth a second attempt.
+	Optional bool
+}
+
+// Head is what is known of the last reply to a request, even one that failed.
+type Head struct {
+	// Status is 0 if no reply came.
+	Status     int
+	SessionID  string
+	Redirected bool
+}
+
+// Do sends a request, follows the redirects that are allowed, and passes a reply
+// with a 2xx status to read. After a transient fault, in read too, it tries once
+// more. The error is a [*Fault], the context's error, or one that read returned.
+func (c *Client) Do(ctx context.Context, req Request, read func(*Response) error) (Head, error) {
+	var head Head
+	err := c.retry(ctx, req, func() error {
+		resp, err := c.open(ctx, req, &head)
+		if err != nil {
+			return err
+		}
+		if err := read(resp); err != nil {
+			resp.Close()
+			return err
+		}
+		c.release(resp)
+		return nil
+	})
+	return head, err
+}
+
+// Stream is like [Client.Do] for a reply that outlasts the time limit, which then
+// covers its head alone. The body has no size limit either: the caller bounds
+// what it reads, and closes the response.
+func (c *Client) Stream(ctx context.Context, req Request) (*Response, error) {
+	var resp *Response
+	err := c.retry(ctx, req, func() (err error) {
+		resp, err = c.open(ctx, req, new(Head))
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	resp.deadline.Stop()
+	resp.remaining = 1 << 62
+	return resp, nil
+}
+
+func (c *Client) retry(ctx context.Context, req Request, attempt func() error) error {
+	err := attempt()
+	fault, isFault := errors.AsType[*Fault](err)
+	if !isFault || fault.pause == 0 || req.Optional && fault.Breaks(RuleTimeout) {
+		return err
+	}
+	if err := Sleep(ctx, fault.pause); err != nil {
+		return err
+	}
+	return attempt()
+}
+
+// Sleep waits for d, or returns the context's error before that.
+func Sleep(ctx context.Context, d time.Duration) error {
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(d):
+		return nil
+	}
+}
+
+// open makes one attempt, through its redirects, up to the head of a 2xx reply.
+func (c *Client) open(parent context.Context, req Request, head *Head) (*Response, error) {
+	*head = Head{}
+	if !c.origin.Holds(req.URL) {
+		return nil, errors.New("internal error: a request was addressed to another origin")
+	}
+	at := newAttempt(parent, c.timeout)
+	for hops := 0; ; hops++ {
+		reply, err := c.send(at, req)
+		if err != nil {
+			err = at.classify(err)
+			at.end()
+			return nil, err
+		}
+		*head = Head{reply.StatusCode, reply.Header.Get("Mcp-Session-Id"), hops > 0}
+		resp := newResponse(at, reply, *head)
+		if !isRedirect(reply) {
+			if err := resp.refusal(); err != nil {
+				resp.Close()
+				return nil, err
+			}
+			return resp, nil
+		}
+		if req.URL, err = c.follow(req, reply, hops); err != nil {
+			resp.Close()
+			return nil, err
+		}
+		// Reading a short body to its end frees the connection for the next hop.
+		if reply.ContentLength > 0 && reply.ContentLength <= maxExcerpt {
+			resp.excerpt()
+		}
+		reply.Body.Close()
+	}
+}
+
+func (c *Client) send(at *attempt, req Request) (*http.Response, error) {
+	// The address is rebuilt from the origin, whatever else req.URL holds.
+	address := c.origin.rebase(req.URL).String()
+	out, err := http.NewRequestWithContext(at.once(), req.Method, address, bytes.NewReader(req.Body))
+	if err != nil {
+		return nil, err
+	}
+	if req.Body != nil {
+		out.Header.Set("Content-Type", "application/json")
+	}
+	for name, value := range map[string]string{
+		"User-Agent": userAgent, "Accept": req.Accept, "Accept-Encoding": "gzip",
+		"MCP-Protocol-Version": req.ProtocolVersion, "Mcp-Method": req.MCPMethod,
+		"Mcp-Session-Id": req.SessionID, "Last-Event-ID": req.LastEventID,
+	} {
+		if value != "" {
+			out.Header.Set(name, value)
+		}
+	}
+	return c.transport.RoundTrip(out)
+}
+
+// release ends a response whose reader has what it needs. A stream usually ends
+// right after that, and a moment's wait then saves the connection.
+func (c *Client) release(resp *Response) {
+	const moment = 50 * time.Millisecond
+	if !c.holdsStreams.Load() && !resp.drain(moment) {
+		c.holdsStreams.Store(true)
+	}
+	resp.Close()
+}
