@@ -29,9 +29,16 @@ type Finding struct {
 	Fix string `json:"fix,omitempty"`
 	// Waived marks a finding that the user chose to accept. Its level is [Note].
 	Waived bool `json:"waived,omitempty"`
-	// Entry names the tool or other list entry that the finding is about, if
-	// there is one. Subject holds that name too.
+	// Entry names the tool, prompt or request that the finding is about, if there
+	// is one. Subject holds that name too.
 	Entry Text `json:"-"`
+	// Pointer is the JSON Pointer to the place inside Entry, if there is one.
+	// Subject ends with it.
+	Pointer Text `json:"-"`
+	// Clients says which MCP clients the finding harms, and how.
+	Clients Harms `json:"-"`
+	// Code is the canonical code of a finding about an adapter.
+	Code string `json:"-"`
 }
 
 // At returns a finding of the rule at subject, which may be the zero Text. The

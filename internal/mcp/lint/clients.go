@@ -158,7 +158,7 @@ func (j *judge) clientNode(n *graph.Node, reported []graph.Fault) {
 func (j *judge) clientDialect(rule *clientRule, n *graph.Node, reported []graph.Fault) {
 	for _, fault := range n.Faults(rule.validIn) {
 		if !slices.ContainsFunc(reported, func(other graph.Fault) bool { return other.Keyword == fault.Keyword }) {
-			j.findings.AddLazily(&rule.Rule, place(inputSchema, n, fault.Keyword), func() check.Text {
+			j.findings.AtLazily(&rule.Rule, place(inputSchema, n, fault.Keyword), func() check.Text {
 				return check.Textf("invalid in %s: it %s", rule.validIn, check.Line(fault.Problem))
 			})
 		}

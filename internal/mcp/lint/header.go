@@ -43,7 +43,7 @@ func (j *judge) headers(schema *graph.Schema) {
 }
 
 func (j *judge) badHeader(n *graph.Node, problem string) {
-	j.findings.AddLazily(&headerInvalid, place(inputSchema, n, headerKeyword), func() check.Text {
+	j.findings.AtLazily(&headerInvalid, place(inputSchema, n, headerKeyword), func() check.Text {
 		if j.opts.HTTP {
 			return check.Textf("%s, so clients drop the tool", problem)
 		}

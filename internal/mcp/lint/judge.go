@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/result/tally"
+	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/schema/graph"
 	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
@@ -20,7 +20,7 @@ type judge struct {
 	revision   string
 	serverName string
 	opts       Options
-	findings   tally.Tally
+	findings   result.Collector
 	// stopped says why entries are left unjudged, if they are.
 	stopped check.Text
 	// subschemas counts those of all tools so far.
@@ -86,7 +86,7 @@ func (j *judge) finish() []check.Finding {
 	if !j.stopped.IsZero() {
 		j.report(&listUnjudged, "", j.stopped)
 	}
-	findings := j.findings.All()
+	findings := j.findings.Findings()
 	for i, finding := range findings {
 		if rule := clientRuleOf(finding.Rule); rule != nil && slices.Contains(j.opts.Clients, rule.client) {
 			findings[i].Level = check.Review
@@ -100,12 +100,12 @@ func (j *judge) since(revision string) bool { return j.revision >= revision }
 
 // report adds a finding at a JSON Pointer into the current entry.
 func (j *judge) report(rule *check.Rule, pointer string, message check.Text) {
-	j.findings.Add(rule, func() string { return pointer }, message)
+	j.findings.At(rule, func() string { return pointer }, message)
 }
 
 // reportNode adds a finding at a subschema of a field, or at one of its keywords.
 func (j *judge) reportNode(rule *check.Rule, field string, n *graph.Node, keyword string, message check.Text) {
-	j.findings.Add(rule, place(field, n, keyword), message)
+	j.findings.At(rule, place(field, n, keyword), message)
 }
 
 func place(field string, n *graph.Node, keyword string) func() string {

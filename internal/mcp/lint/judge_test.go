@@ -11,7 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/result/tally"
+	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
 
@@ -156,10 +156,10 @@ func TestBoundsKeepEveryRule(t *testing.T) {
 		}
 		return counts
 	}
-	if got := count(noisy); got["client.openai-array-items"] != tally.MaxPerEntry+1 || got[schemaInvalid.ID] != 1 || got["summary"] != 3 {
+	if got := count(noisy); got["client.openai-array-items"] != result.MaxPerEntry+1 || got[schemaInvalid.ID] != 1 || got["summary"] != 3 {
 		t.Errorf("one tool: %v", got)
 	}
-	if got := count(strings.Repeat("null,", 3000) + noisy); got[toolField.ID] != tally.MaxInAll+1 || got[schemaInvalid.ID] != 1 {
+	if got := count(strings.Repeat("null,", 3000) + noisy); got[toolField.ID] != result.MaxPerRule+1 || got[schemaInvalid.ID] != 1 {
 		t.Errorf("many tools: %v", got)
 	}
 }

@@ -84,7 +84,7 @@ func JudgeResult(revision string, kind ResultKind, method check.Text, result jso
 		}
 	}
 	j.findings.Leave()
-	return j.findings.All()
+	return j.findings.Findings()
 }
 
 // settings checks a capability that maps names to objects.

@@ -82,7 +82,7 @@ func (j *judge) validity(field string, n *graph.Node, rootTypeReported bool) []g
 		if rootTypeReported && n.Parent == nil && fault.Keyword == "type" {
 			continue
 		}
-		j.findings.AddLazily(&schemaInvalid, place(field, n, fault.Keyword), func() check.Text {
+		j.findings.AtLazily(&schemaInvalid, place(field, n, fault.Keyword), func() check.Text {
 			return check.Textf("invalid in %s: it %s", dialect, check.Line(fault.Problem))
 		})
 	}

@@ -48,7 +48,7 @@ func (j *judge) value(pointer string, value jsondoc.Value, f *field) {
 }
 
 func (j *judge) wrongField(pointer string, message func() check.Text) {
-	j.findings.AddLazily(j.kind.shape, func() string { return pointer }, message)
+	j.findings.AtLazily(j.kind.shape, func() string { return pointer }, message)
 }
 
 func (j *judge) form(pointer string, value jsondoc.Value, form form) {

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/result/tally"
+	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/schema/graph"
 	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
@@ -20,11 +20,11 @@ func Compare(pinned, now Snapshot) []check.Finding {
 	}
 	c.list(listKind{"", toolFields, &toolRemoved, &toolAdded}, pinned.tools, now.tools)
 	c.list(listKind{"prompt ", promptFields, &promptRemoved, &promptAdded}, pinned.prompts, now.prompts)
-	return c.findings.All()
+	return c.findings.Findings()
 }
 
 type comparison struct {
-	findings tally.Tally
+	findings result.Collector
 	// reported counts the findings so far, kept or not.
 	reported int
 	// spent counts the steps that input schemas have taken so far.
@@ -43,7 +43,7 @@ func (c *comparison) report(rule *check.Rule, pointer string, message check.Text
 
 func (c *comparison) reportAt(rule *check.Rule, pointer func() string, message check.Text) {
 	c.reported++
-	c.findings.Add(rule, pointer, message)
+	c.findings.At(rule, pointer, message)
 }
 
 // list walks two sorted lists, one name at a time.

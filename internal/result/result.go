@@ -1,0 +1,3 @@
+// Package result is the model that every checker fills: a run, its targets and
+// their findings.
+package result
