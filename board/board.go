@@ -6,6 +6,7 @@
 package board
 
 import (
+	"cmp"
 	"context"
 	"crypto/x509"
 	"errors"
@@ -13,8 +14,8 @@ import (
 	"time"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/safehttp"
-	"github.com/dryfit/dryfit/internal/version"
 )
 
 // Options adjust how the board is reached. The zero value is ready to use.
@@ -50,24 +51,33 @@ func run(ctx context.Context, baseURL string, opts Options, now func() time.Time
 	c := &checker{http: safehttp.New(origin, httpOptions), origin: origin, now: now}
 	defer c.http.Close()
 
-	c.report = Report{ToolVersion: version.String(), CheckedAt: check.RoundTime(now()), Origin: origin.String()}
+	checked := result.Begin(ctx, "board", Rules())
+	checked.CheckedAt = check.RoundTime(now())
 	steps, err := c.runSteps(ctx)
 	if err != nil {
 		return nil, err
 	}
+	target := &result.Target{Name: check.Line(origin.String()), Server: c.server}
 	for _, s := range steps {
-		c.report.Checks = append(c.report.Checks, s.result())
-		c.report.Outcome = c.report.Outcome.Worse(check.OutcomeOf(s.findings))
+		done := s.result()
+		target.Steps = append(target.Steps, done)
+		target.ElapsedMs += done.ElapsedMs
 	}
-	return &c.report, nil
+	checked.Add(target)
+	report := reportOf(checked, c.feedItemCount)
+	checked.Reports = append(checked.Reports, report)
+	return report, nil
 }
 
-// checker is one run. Its steps write to different fields of the report.
+// checker is one run. The feed and MCP are checked side by side, and each writes
+// only to its own field.
 type checker struct {
 	http   *safehttp.Client
 	origin safehttp.Origin
 	now    func() time.Time
-	report Report
+
+	feedItemCount *int
+	server        result.Server
 }
 
 func (c *checker) runSteps(ctx context.Context) ([]*step, error) {
@@ -75,10 +85,11 @@ func (c *checker) runSteps(ctx context.Context) ([]*step, error) {
 	initialize, tools := &step{name: "mcp-initialize"}, &step{name: "mcp-tools"}
 
 	var found advertised
-	if err := c.timed(discovery, func() (err error) {
+	err := c.timed(discovery, func() (err error) {
 		found, err = c.checkDiscovery(ctx, discovery)
 		return err
-	}); err != nil {
+	})
+	if err != nil {
 		return nil, err
 	}
 
@@ -104,10 +115,8 @@ func (c *checker) runSteps(ctx context.Context) ([]*step, error) {
 		initialize.skip(found.whyNot("mcp.url"))
 		tools.skip(found.whyNot("mcp.url"))
 	}
-	if feedErr := <-feedDone; mcpErr == nil {
-		return []*step{discovery, feed, initialize, tools}, feedErr
-	}
-	return nil, mcpErr
+	feedErr := <-feedDone
+	return []*step{discovery, feed, initialize, tools}, cmp.Or(mcpErr, feedErr)
 }
 
 // timed runs a step. A fault of the board becomes the step's finding.

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/safehttp"
 	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
@@ -47,13 +48,14 @@ func (c *checker) judgeFeed(s *step, feed jsondoc.Value) {
 		s.add(ruleFeedField.At(check.Textf("items"), "it is %s, and the board requires an array", items.Kind()))
 		return
 	}
-	count := 0
 	for i, item := range items.Items() {
-		if count++; count <= maxItems {
-			c.judgeItem(s, check.Textf("items[%d]", i), item)
+		if i == maxItems {
+			break
 		}
+		c.judgeItem(s, check.Textf("items[%d]", i), item)
 	}
-	c.report.FeedItemCount = &count
+	c.feedItemCount = new(items.Len())
+	s.learnt = result.Count(*c.feedItemCount, "item")
 }
 
 func (c *checker) judgeItem(s *step, where check.Text, item jsondoc.Value) {

@@ -57,7 +57,7 @@ func FuzzDocuments(f *testing.F) {
 		}
 		c, s := &checker{origin: origin}, new(step)
 		c.judgeFeed(s, document)
-		if len(s.findings) == 0 && c.report.FeedItemCount == nil {
+		if len(s.findings.Findings()) == 0 && c.feedItemCount == nil {
 			t.Fatal("a feed without items passed")
 		}
 		findWriteEndpoints(s, document, origin)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/mcp/wire"
+	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/safehttp"
 	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
@@ -37,33 +38,39 @@ func (c *checker) checkMCP(ctx context.Context, initialize, tools *step) error {
 		})
 	}
 
-	var result jsondoc.Value
-	if err := exchange(initialize, func() (err error) {
-		result, err = conn.Initialize(ctx, baselineRevision)
+	var greeting jsondoc.Value
+	err := exchange(initialize, func() (err error) {
+		greeting, err = conn.Initialize(ctx, baselineRevision)
 		return err
-	}); err != nil {
+	})
+	if err != nil {
 		return err
 	}
-	if !result.Exists() {
+	if !greeting.Exists() {
 		tools.skip(check.Textf("initialize failed"))
 		return nil
 	}
-	conn.Agree(c.judgeInitialize(initialize, result))
+	conn.Agree(c.judgeInitialize(initialize, greeting))
+	initialize.learnt = check.Join([]check.Text{c.server.Name, check.Name(c.server.Revision)}, " · ")
 
 	issuedSession := conn.LastReply().SessionID != ""
-	return exchange(tools, func() error { return c.checkTools(ctx, tools, conn, issuedSession) })
+	err = exchange(tools, func() error { return c.checkTools(ctx, tools, conn, issuedSession) })
+	if c.server.ToolNames != nil {
+		tools.learnt = result.Count(len(c.server.ToolNames), "tool")
+	}
+	return err
 }
 
 // judgeInitialize returns the revision to name in later requests.
-func (c *checker) judgeInitialize(s *step, result jsondoc.Value) (revision string) {
-	c.report.ServerName = check.Name(s.text(ruleInitializeField, check.Textf("serverInfo.name"), result.Get("serverInfo", "name")))
+func (c *checker) judgeInitialize(s *step, greeting jsondoc.Value) (revision string) {
+	c.server.Name = check.Name(s.text(ruleInitializeField, check.Textf("serverInfo.name"), greeting.Get("serverInfo", "name")))
 
-	if kind := result.Get("capabilities", "tools").Kind(); kind != jsondoc.Object {
+	if kind := greeting.Get("capabilities", "tools").Kind(); kind != jsondoc.Object {
 		s.add(ruleToolsCapability.At(check.Textf("capabilities.tools"), "it is %s, and the board requires an object", kind))
 	}
 
 	where := check.Textf("protocolVersion")
-	revision = s.text(ruleInitializeField, where, result.Get("protocolVersion"))
+	revision = s.text(ruleInitializeField, where, greeting.Get("protocolVersion"))
 	switch {
 	case revision == "":
 		return baselineRevision
@@ -73,7 +80,7 @@ func (c *checker) judgeInitialize(s *step, result jsondoc.Value) (revision strin
 	case revision != baselineRevision:
 		s.add(ruleProtocolVersion.At(where, "the server chose %s, and the baseline is %s", revision, baselineRevision))
 	}
-	c.report.ProtocolVersion = check.Name(revision)
+	c.server.Revision = revision
 	return revision
 }
 
@@ -95,8 +102,8 @@ func (c *checker) checkTools(ctx context.Context, s *step, conn *wire.HTTPConn, 
 	if err != nil {
 		return err // an incomplete list cannot show that a tool is missing
 	}
-	if c.report.ToolNames == nil {
-		c.report.ToolNames = []check.Text{}
+	if c.server.ToolNames == nil {
+		c.server.ToolNames = []check.Text{}
 	}
 	if !listed[readTool] {
 		s.add(ruleReadTool.At(check.Name(readTool), "the tool is not listed"))
@@ -112,7 +119,8 @@ func (c *checker) checkTools(ctx context.Context, s *step, conn *wire.HTTPConn, 
 // isRefusal tells an answer, in any of the forms that the SDKs give to a missing
 // session, from a reply that never came or was too large to read.
 func isRefusal(fault *wire.Fault) bool {
-	return fault.Status/100 > 2 || !fault.Lost() && !fault.Breaks(safehttp.RuleSizeLimit, wire.RuleLimit)
+	wasRead := !fault.Lost() && !fault.Breaks(safehttp.RuleSizeLimit, wire.RuleLimit)
+	return fault.Status/100 > 2 || wasRead
 }
 
 // judgeTools returns the set of names.
@@ -124,8 +132,9 @@ func (c *checker) judgeTools(s *step, tools []jsondoc.Value) map[string]bool {
 			continue
 		}
 		shown := check.Name(name)
-		if nameBytes += len(shown.String()) + len(`    "",`); nameBytes <= maxToolNameBytes {
-			c.report.ToolNames = append(c.report.ToolNames, shown)
+		nameBytes += len(shown.String()) + len(`    "",`)
+		if nameBytes <= maxToolNameBytes {
+			c.server.ToolNames = append(c.server.ToolNames, shown)
 		}
 		var finding check.Finding
 		switch {
@@ -134,13 +143,14 @@ func (c *checker) judgeTools(s *step, tools []jsondoc.Value) map[string]bool {
 		case name != readTool && !slices.Contains(writeTools, name):
 			finding = ruleToolAdditional.At(shown, "the tool is not in the baseline, and may change state")
 		}
-		if listed[name] = true; finding.Rule != "" {
+		listed[name] = true
+		if finding.Rule != "" {
 			finding.Entry = shown
 			s.add(finding)
 		}
 	}
 	if nameBytes > maxToolNameBytes {
-		s.add(ruleToolAdditional.At(check.Textf("toolNames"), "only the first %d names fit the report's limit of 64 KiB", len(c.report.ToolNames)))
+		s.add(ruleToolAdditional.At(check.Textf("toolNames"), "only the first %d names fit the report's limit of 64 KiB", len(c.server.ToolNames)))
 	}
 	return listed
 }

@@ -5,14 +5,8 @@ import (
 	"time"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/result"
 )
-
-// maxReasons is how many findings of one rule a check lists. It lets every
-// inspected feed item be named, and keeps the report small whatever the board sends.
-const maxReasons = maxItems
-
-// maxReasonBytes bounds the text of those findings, for when names are long.
-const maxReasonBytes = 16 << 10
 
 // Report is all that a check records. It is safe to publish: it holds no body,
 // header, address of a host, query or local path. A fact that was not learnt is
@@ -61,38 +55,25 @@ func (r Reason) MarshalJSON() ([]byte, error) {
 	}{r.Rule, r.Level, message})
 }
 
-func (s *step) result() Check {
-	result := Check{Name: s.name, Status: check.StatusSkipped, HTTPStatus: s.status, Reasons: reasonsOf(s.findings)}
-	if !s.skipped {
-		result.Status, result.ElapsedMs = check.StatusOf(s.findings), new(check.RoundElapsed(s.elapsed))
+// reportOf projects a run whose one target is a board.
+func reportOf(run *result.Run, feedItemCount *int) *Report {
+	target := run.Targets[0]
+	report := &Report{
+		ToolVersion: run.Version, CheckedAt: run.CheckedAt, Origin: target.Name.String(), Outcome: target.Outcome,
+		ProtocolVersion: check.Name(target.Server.Revision), ServerName: target.Server.Name,
+		FeedItemCount: feedItemCount, ToolNames: target.Server.ToolNames,
 	}
-	return result
-}
-
-// reasonsOf lists findings up to the bounds of each rule, and counts the rest.
-func reasonsOf(findings []check.Finding) []Reason {
-	type tally struct{ listed, bytes, leftOut int }
-	tallies := map[string]*tally{}
-	reasons := []Reason{}
-	var firstLeftOut []check.Finding
-	for _, finding := range findings {
-		if tallies[finding.Rule] == nil {
-			tallies[finding.Rule] = new(tally)
+	for _, step := range target.Steps {
+		c := Check{Name: step.Name, Status: step.Status, HTTPStatus: step.HTTPStatus, Reasons: []Reason{}}
+		if step.Status == check.StatusSkipped {
+			c.Reasons = append(c.Reasons, Reason(ruleSkipped.At(check.Text{}, "%s", step.Detail)))
+		} else {
+			c.ElapsedMs = new(step.ElapsedMs)
 		}
-		t := tallies[finding.Rule]
-		if t.listed < maxReasons && t.bytes < maxReasonBytes {
-			t.listed, t.bytes = t.listed+1, t.bytes+len(finding.String())
-			reasons = append(reasons, Reason(finding))
-			continue
+		for _, finding := range step.Findings {
+			c.Reasons = append(c.Reasons, Reason(finding))
 		}
-		if t.leftOut++; t.leftOut == 1 {
-			firstLeftOut = append(firstLeftOut, finding)
-		}
+		report.Checks = append(report.Checks, c)
 	}
-	for _, finding := range firstLeftOut {
-		finding.Subject, finding.Entry = check.Text{}, check.Text{}
-		finding.Message = check.Textf("%d more findings of this rule are past the report's limit", tallies[finding.Rule].leftOut)
-		reasons = append(reasons, Reason(finding))
-	}
-	return reasons
+	return report
 }

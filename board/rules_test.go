@@ -123,7 +123,7 @@ var fixtures = []struct {
 		s.tool(1)["inputSchema"] = object{"type": "array"}
 		s.AddTools(7, object{})
 	}},
-	{"too many tools", "pppf", "board.tool-additional rpc.limit", "more findings", func(s *stage) {
+	{"too many tools", "pppf", "board.tool-additional rpc.limit", "more like this", func(s *stage) {
 		for i := range wire.MaxEntries {
 			s.AddTools(sample.Tool(fmt.Sprint(i, strings.Repeat("é", 130)), "Does.", nil))
 		}

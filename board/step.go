@@ -10,24 +10,38 @@ import (
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/mcp/wire"
+	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/safehttp"
 	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
 
 // step gathers what one of the four checks sees.
 type step struct {
-	name     string
-	skipped  bool
-	status   int
-	elapsed  time.Duration
-	findings []check.Finding
+	name string
+	// skipped says why the step did not run, if it did not.
+	skipped check.Text
+	status  int
+	elapsed time.Duration
+	// learnt is a short phrase about what the step read.
+	learnt   check.Text
+	findings result.Collector
 }
 
-func (s *step) add(findings ...check.Finding) { s.findings = append(s.findings, findings...) }
+func (s *step) add(findings ...check.Finding) { s.findings.Add(findings...) }
 
-func (s *step) skip(cause check.Text) {
-	s.skipped = true
-	s.add(ruleSkipped.At(check.Text{}, "not checked, because %s", cause))
+func (s *step) skip(cause check.Text) { s.skipped = check.Textf("not checked, because %s", cause) }
+
+func (s *step) result() result.Step {
+	if !s.skipped.IsZero() {
+		return result.Step{Name: s.name, Status: check.StatusSkipped, Detail: s.skipped}
+	}
+	done := result.Step{Name: s.name, HTTPStatus: s.status, ElapsedMs: check.RoundElapsed(s.elapsed), Findings: s.findings.Findings()}
+	var status check.Text
+	if s.status != 0 {
+		status = check.Textf("HTTP %d", s.status)
+	}
+	done.Detail = check.Join([]check.Text{status, s.learnt, result.Elapsed(done.ElapsedMs)}, " · ")
+	return done
 }
 
 // absorb records a fault of the board, and returns any other error.
@@ -50,7 +64,8 @@ func (c *checker) get(ctx context.Context, s *step, req safehttp.Request, shape 
 		if resp.Status != http.StatusOK {
 			return safehttp.StatusFault(resp.Status)
 		}
-		if document, err = resp.JSON(); err == nil && document.Kind() != jsondoc.Object {
+		document, err = resp.JSON()
+		if err == nil && document.Kind() != jsondoc.Object {
 			return &safehttp.Fault{Finding: shape.At(check.Text{}, "the document is %s, not an object", document.Kind())}
 		}
 		return err

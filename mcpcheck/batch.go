@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/safehttp"
 )
 
@@ -31,7 +32,8 @@ func lanes(targets []Target) []*queue {
 		q := byOrigin[target.origin]
 		if q == nil || target.address == nil {
 			q = new(queue)
-			byOrigin[target.origin], queues = q, append(queues, q)
+			byOrigin[target.origin] = q
+			queues = append(queues, q)
 		}
 		q.waiting = append(q.waiting, i)
 	}
@@ -54,7 +56,8 @@ func (q *queue) take(r *run) (index int, client *safehttp.Client, ok bool) {
 	if len(q.waiting) == 0 {
 		return 0, nil, false
 	}
-	index, q.waiting, q.working = q.waiting[0], q.waiting[1:], q.working+1
+	index, q.waiting = q.waiting[0], q.waiting[1:]
+	q.working++
 	if target := r.targets[index]; q.client == nil && target.address != nil {
 		q.client = safehttp.New(target.origin, r.http)
 	}
@@ -64,7 +67,8 @@ func (q *queue) take(r *run) (index int, client *safehttp.Client, ok bool) {
 func (q *queue) finish() {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	if q.working--; q.working == 0 && len(q.waiting) == 0 && q.client != nil {
+	q.working--
+	if q.working == 0 && len(q.waiting) == 0 && q.client != nil {
 		q.client.Close()
 		q.client = nil
 	}
@@ -72,23 +76,25 @@ func (q *queue) finish() {
 
 // checkAll returns a result for every target. An error is a local one, such as
 // running out of file descriptors, and stops the run.
-func (r *run) checkAll(parent context.Context) ([]Result, error) {
+func (r *run) checkAll(parent context.Context) ([]*result.Target, error) {
 	ctx, abort := context.WithCancel(parent)
 	defer abort()
 	var (
-		results = make([]Result, len(r.targets))
+		results = make([]*result.Target, len(r.targets))
 		mu      sync.Mutex
 		done    int
 		failure error
 	)
-	record := func(index int, result Result, err error) {
+	record := func(index int, checked *result.Target, err error) {
 		mu.Lock()
 		defer mu.Unlock()
-		if results[index] = result; err != nil && failure == nil {
+		results[index] = checked
+		if err != nil && failure == nil {
 			failure = err
 			abort()
 		}
-		if done++; r.progress != nil {
+		done++
+		if r.progress != nil {
 			r.progress(done)
 		}
 	}
@@ -100,9 +106,9 @@ func (r *run) checkAll(parent context.Context) ([]Result, error) {
 		jobs.Go(func() {
 			for q := range work {
 				for index, client, ok := q.take(r); ok; index, client, ok = q.take(r) {
-					result, err := r.checkSafely(ctx, index, client)
+					checked, err := r.checkSafely(ctx, index, client)
 					q.finish()
-					record(index, result, err)
+					record(index, checked, err)
 				}
 			}
 		})
@@ -117,7 +123,7 @@ func (r *run) checkAll(parent context.Context) ([]Result, error) {
 
 // checkSafely turns a panic into an error, since the caller of Run could not
 // recover one from this goroutine.
-func (r *run) checkSafely(ctx context.Context, index int, client *safehttp.Client) (result Result, err error) {
+func (r *run) checkSafely(ctx context.Context, index int, client *safehttp.Client) (_ *result.Target, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("internal error while checking %s, which is a bug in dryfit: %s", r.targets[index].shown, check.Line(fmt.Sprint(cause)))

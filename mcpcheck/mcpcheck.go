@@ -18,8 +18,9 @@ import (
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/mcp/lint"
+	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/safehttp"
-	"github.com/dryfit/dryfit/internal/version"
+	"github.com/dryfit/dryfit/internal/sys/userfile"
 )
 
 const (
@@ -38,8 +39,9 @@ type Options struct {
 
 	// Clients are those of [Clients] whose rules count as review, not as notes.
 	Clients []string
-	// Ignore holds waivers, each "RULE" or "RULE:TOOL". A waived finding stays in
-	// the report, as a note.
+	// Ignore holds waivers, each "RULE" or "RULE:SUBJECT". A subject is a tool, a
+	// prompt or a request, such as resources/list. A waived finding stays in the
+	// report, as a note. No waiver makes a target pass that was not read.
 	Ignore []string
 
 	// PinFile is the path of a pin to compare the targets with.
@@ -66,36 +68,62 @@ func Clients() []string { return lint.Clients() }
 // alone, and returns what it knows together with the context's error. A pin that
 // cannot be written is the other error that comes with a report.
 func Run(ctx context.Context, targets []Target, opts Options) (*Report, error) {
-	r, err := prepare(targets, opts)
+	checked := result.Begin(ctx, "mcp", Rules())
+	if err := addToPolicy(checked, opts); err != nil {
+		return nil, err
+	}
+	r, err := prepare(ctx, targets, opts)
 	if err != nil {
 		return nil, err
 	}
-	report := &Report{ToolVersion: version.String(), CheckedAt: check.RoundTime(time.Now())}
-	if report.Targets, err = r.checkAll(ctx); err != nil {
+	results, err := r.checkAll(ctx)
+	if err != nil {
 		return nil, err
 	}
-	for _, target := range report.Targets {
-		report.Outcome = report.Outcome.Worse(target.Outcome)
+	err = ctx.Err()
+	checked.Interrupted = err != nil
+	if !checked.Interrupted {
+		err = r.pin.save(results)
 	}
-	if err := ctx.Err(); err != nil {
-		report.Interrupted = true
-		return report, err
+	for _, target := range results {
+		checked.Add(target)
+		describeClients(target, len(results) == 1)
 	}
-	return report, r.pin.save()
+	checked.NoteUnusedWaivers()
+	report := reportOf(checked)
+	checked.Reports = append(checked.Reports, report)
+	return report, err
+}
+
+// addToPolicy adds the options' clients and waivers to the run's policy.
+func addToPolicy(checked *result.Run, opts Options) error {
+	for _, name := range opts.Clients {
+		client := strings.ToLower(name)
+		if !slices.Contains(Clients(), client) {
+			return fmt.Errorf("there are no rules for the client %q; choose from %s", check.Name(client), strings.Join(Clients(), ", "))
+		}
+		checked.Policy.Clients = append(checked.Policy.Clients, client)
+	}
+	for _, text := range opts.Ignore {
+		waiver, err := result.ParseWaiver(text, checked.Rules)
+		if err != nil {
+			return err
+		}
+		checked.Policy.Waivers = append(checked.Policy.Waivers, waiver)
+	}
+	return nil
 }
 
 // run is the checked options of one [Run].
 type run struct {
 	targets  []Target
 	http     safehttp.Options
-	clients  []string
-	waivers  waivers
 	pin      *pinning
 	jobs     int
 	progress func(int)
 }
 
-func prepare(targets []Target, opts Options) (r *run, err error) {
+func prepare(ctx context.Context, targets []Target, opts Options) (r *run, err error) {
 	switch {
 	case len(targets) == 0:
 		return nil, errors.New("there is no target to check")
@@ -105,20 +133,13 @@ func prepare(targets []Target, opts Options) (r *run, err error) {
 		return nil, fmt.Errorf("the number of jobs must be from 1 to the limit of %d", maxJobs)
 	}
 	r = &run{targets: targets, jobs: cmp.Or(opts.Jobs, defaultJobs), progress: opts.Progress}
-	for _, client := range opts.Clients {
-		if client = strings.ToLower(client); !slices.Contains(Clients(), client) {
-			return nil, fmt.Errorf("there are no rules for the client %q; choose from %s", check.Name(client), strings.Join(Clients(), ", "))
-		}
-		r.clients = append(r.clients, client)
-	}
-	if r.http, err = safehttp.NewOptions(opts.Timeout, opts.ExtraCAs, opts.Proxy); err != nil {
+	r.http, err = safehttp.NewOptions(opts.Timeout, opts.ExtraCAs, opts.Proxy)
+	if err != nil {
 		return nil, err
 	}
-	if r.waivers, err = parseWaivers(opts.Ignore); err != nil {
-		return nil, err
+	r.pin, err = userfile.Await(ctx, func() (*pinning, error) { return openPin(opts.PinFile, opts.UpdatePin, targets) })
+	if errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
+		return r, nil // the targets are reported as interrupted
 	}
-	if r.pin, err = openPin(opts.PinFile, opts.UpdatePin, targets); err != nil {
-		return nil, err
-	}
-	return r, nil
+	return r, err
 }

@@ -99,11 +99,6 @@ func TestWaiversAndClients(t *testing.T) {
 	}
 }
 
-func TestAWaivedFailureToConnectIsNoPass(t *testing.T) {
-	locked := urlTarget(t, listen(t, testenv.Reply(401, "")))
-	requireVerdict(t, checkAll(t, Options{Ignore: []string{"http.credentials"}}, locked)[0], check.Skipped, "http.credentials")
-}
-
 func TestBadOptions(t *testing.T) {
 	target := urlTarget(t, listen(t, func(http.ResponseWriter, *http.Request) { t.Error("a request was sent") }))
 	for want, opts := range map[string]Options{
@@ -195,12 +190,6 @@ func TestAStuckTargetHoldsUpNoOther(t *testing.T) {
 	if peak > jobsPerOrigin {
 		t.Errorf("%d requests at a time on one origin", peak)
 	}
-}
-
-func TestTheTimeLimitOfAWholeExchange(t *testing.T) {
-	defer func(usual func(time.Duration) time.Duration) { timeLimit = usual }(timeLimit)
-	timeLimit = func(time.Duration) time.Duration { return 50 * time.Millisecond }
-	requireVerdict(t, checkAll(t, Options{}, urlTarget(t, listen(t, testenv.Stall)))[0], check.Incompatible, ruleTimeLimit.ID)
 }
 
 func TestAClientConfiguration(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 	"github.com/dryfit/dryfit/internal/mcp/probe"
 	"github.com/dryfit/dryfit/internal/mcp/targets"
 	"github.com/dryfit/dryfit/internal/mcp/wire"
+	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/safehttp"
 )
 
@@ -17,15 +18,10 @@ import (
 // it, a thousand slow pages could each take a whole timeout.
 var timeLimit = func(timeout time.Duration) time.Duration { return time.Minute + 10*timeout }
 
-func (r *run) checkOne(ctx context.Context, index int, client *safehttp.Client) (Result, error) {
+func (r *run) checkOne(ctx context.Context, index int, client *safehttp.Client) (*result.Target, error) {
 	target := r.targets[index]
-	result := Result{Target: target.shown, Name: target.name}
-	skipped := func(cause check.Text) Result {
-		result.Outcome, result.Findings = check.Skipped, []check.Finding{probe.Skipped(cause)}
-		return result
-	}
 	if !target.isChecked() {
-		return skipped(target.skip), nil
+		return skipped(target, target.skip, r.pin.skip(index, target)...), nil
 	}
 
 	start := time.Now()
@@ -33,32 +29,40 @@ func (r *run) checkOne(ctx context.Context, index int, client *safehttp.Client) 
 	if err == nil && seen.Listing.Revision != "" {
 		judging, cancel := context.WithTimeout(ctx, timeLimit(r.http.Timeout))
 		defer cancel()
-		options := lint.Options{Clients: r.clients, HTTP: target.address != nil}
-		seen.Findings = append(seen.Findings, lint.Judge(judging, seen.Listing, options)...)
+		seen.Findings = append(seen.Findings, lint.Judge(judging, seen.Listing, lint.Options{HTTP: target.address != nil})...)
 	}
 	if ctx.Err() != nil {
-		return skipped(check.Textf("the run was interrupted")), nil
+		return skipped(target, check.Textf("the run was interrupted")), nil
 	}
 	if err != nil {
-		return result, err
+		return nil, err
 	}
 
-	result.Findings = slices.Concat(seen.Findings, r.pin.apply(index, target, seen))
-	if result.Findings == nil {
-		result.Findings = []check.Finding{}
+	checked := &result.Target{
+		Name: target.shown, Key: target.name, Server: serverOf(seen), Findings: seen.Findings, Unchecked: uncheckedIn(seen),
 	}
-	r.waivers.apply(result.Findings)
-	result.Outcome = check.OutcomeOf(result.Findings)
-	if seen.Listing.Revision == "" && result.Outcome != check.Incompatible {
-		result.Outcome = check.Skipped // the failure is waived, yet nothing is known of the server
+	r.pin.apply(index, target, seen, checked)
+	checked.ElapsedMs = check.RoundElapsed(time.Since(start))
+	checked.Facts = factsOf(checked)
+	return checked, nil
+}
+
+func skipped(target Target, cause check.Text, more ...check.Finding) *result.Target {
+	findings := append([]check.Finding{probe.Skipped(cause)}, more...)
+	return &result.Target{Name: target.shown, Key: target.name, Skipped: true, Findings: findings}
+}
+
+// uncheckedIn names what a pass would vouch for and the exchange did not show.
+func uncheckedIn(seen probe.Observation) check.Text {
+	switch {
+	case seen.Listing.Revision == "":
+		return check.Textf("the handshake, and all that follows it,")
+	case !seen.ToolsRead:
+		return check.Textf("the tool list")
+	case slices.ContainsFunc(seen.Findings, lint.LeavesUnjudged):
+		return check.Textf("a part of the lists")
 	}
-	result.Transport, result.ProtocolVersion, result.ServerName = seen.Transport, seen.Listing.Revision, check.Name(seen.Listing.ServerName)
-	if seen.ToolsRead || len(seen.Listing.Tools) > 0 {
-		result.ToolNames = append([]check.Text{}, lint.ToolNames(seen.Listing)...)
-		result.RefusedBy = lint.Refusers(result.Findings)
-	}
-	result.ElapsedMs = check.RoundElapsed(time.Since(start))
-	return result, nil
+	return check.Text{}
 }
 
 func (r *run) observe(parent context.Context, target Target, client *safehttp.Client) (seen probe.Observation, err error) {

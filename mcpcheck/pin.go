@@ -11,6 +11,7 @@ import (
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/mcp/pin"
 	"github.com/dryfit/dryfit/internal/mcp/probe"
+	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/sys/userfile"
 )
 
@@ -23,9 +24,10 @@ type pinning struct {
 	// renamed means that the file's only entry now stands under another address.
 	renamed bool
 
-	mu       sync.Mutex
-	file     *pin.File
-	recorded bool
+	mu   sync.Mutex
+	file *pin.File
+	// recorded holds the indexes of the targets that are to be saved.
+	recorded []int
 }
 
 func openPin(path string, update bool, targets []Target) (*pinning, error) {
@@ -89,17 +91,42 @@ func pinKeys(targets []Target) []string {
 	return keys
 }
 
-// apply records a target or compares it. Half a listing would do neither truly.
-func (p *pinning) apply(index int, target Target, seen probe.Observation) []check.Finding {
+// skip returns the finding about a skipped target that the pin holds, or none.
+func (p *pinning) skip(index int, target Target) []check.Finding {
 	if p == nil {
 		return nil
 	}
-	var whole check.Text
-	if !seen.ToolsRead || !seen.PromptsRead && target.saved == nil {
-		if p.update {
-			return []check.Finding{rulePinUnread.At(whole, "the pin was left as it is, because the target's lists could not be read")}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	// An entry whose command or URL could not be worked out has no key that matches,
+	// so it is taken for any pinned entry of its kind that no other target has.
+	isRemote := strings.HasPrefix(target.shown.String(), "config:")
+	couldBeTarget := func(key string) bool {
+		if slices.Contains(p.keys, key) {
+			return key == p.keys[index]
 		}
-		return []check.Finding{rulePinUnread.At(whole, "not compared with the pin, because the target's lists could not be read")}
+		return strings.HasSuffix(key, " ("+target.name.String()+")") || (isRemote && strings.Contains(key, "://"))
+	}
+	if !slices.ContainsFunc(p.file.Names(), couldBeTarget) {
+		return nil
+	}
+	return []check.Finding{rulePinSkipped.At(check.Text{}, "it is pinned, and was not compared")}
+}
+
+// apply records a target or compares it, and adds what it finds to checked. A
+// partial list would look like removed tools, so it is neither compared nor recorded.
+func (p *pinning) apply(index int, target Target, seen probe.Observation, checked *result.Target) {
+	if p == nil {
+		return
+	}
+	promptsKnown := seen.PromptsRead || target.saved != nil
+	if !seen.ToolsRead || !promptsKnown {
+		consequence := "not compared with the pin"
+		if p.update {
+			consequence = "the pin was left as it is"
+		}
+		checked.Binding = append(checked.Binding, rulePinUnread.At(check.Text{}, "%s, because the target's lists could not be read", consequence))
+		return
 	}
 	now := pin.Capture(seen.Listing)
 
@@ -110,28 +137,37 @@ func (p *pinning) apply(index int, target Target, seen probe.Observation) []chec
 	}
 	if p.update {
 		p.file.Set(p.keys[index], now)
-		p.recorded = true
+		p.recorded = append(p.recorded, index)
 	}
 	p.mu.Unlock()
 
 	switch {
-	case p.update && p.renamed:
-		return []check.Finding{rulePinRecorded.At(whole, "recorded in place of the pin's only entry, which had another address; to pin both, name both")}
 	case p.update:
-		return []check.Finding{rulePinRecorded.At(whole, "recorded in the pin")}
 	case !known:
-		return []check.Finding{rulePinMissing.At(whole, "the pin has no entry for this target")}
+		checked.Findings = append(checked.Findings, rulePinMissing.At(check.Text{}, "the pin has no entry for this target"))
+	default:
+		checked.Findings = append(checked.Findings, pin.Compare(pinned, now)...)
 	}
-	return pin.Compare(pinned, now)
 }
 
-func (p *pinning) save() error {
-	if p == nil || !p.recorded {
+// save writes the pin, and only then says of each target that it was recorded.
+func (p *pinning) save(results []*result.Target) error {
+	if p == nil || len(p.recorded) == 0 {
 		return nil
 	}
 	text, err := p.file.Marshal()
 	if err != nil {
 		return err
 	}
-	return userfile.Write(p.path, text, 0o666)
+	if err := userfile.Write(p.path, text, 0o666); err != nil {
+		return err
+	}
+	note := rulePinRecorded.At(check.Text{}, "recorded in the pin")
+	if p.renamed {
+		note.Message = check.Textf("recorded in place of the pin's only entry, which had another address; to pin both, name both")
+	}
+	for _, index := range p.recorded {
+		results[index].Findings = append(results[index].Findings, note)
+	}
+	return nil
 }

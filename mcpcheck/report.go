@@ -4,6 +4,8 @@ import (
 	"time"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/mcp/lint"
+	"github.com/dryfit/dryfit/internal/result"
 )
 
 // Report is the result of a [Run]. It is safe to publish: it holds names of
@@ -39,4 +41,21 @@ type Result struct {
 	// ElapsedMs is rounded to the nearest 100.
 	ElapsedMs int64           `json:"elapsedMs"`
 	Findings  []check.Finding `json:"findings"`
+}
+
+// reportOf projects a finished run.
+func reportOf(run *result.Run) *Report {
+	report := &Report{ToolVersion: run.Version, CheckedAt: run.CheckedAt, Outcome: run.Outcome, Interrupted: run.Interrupted}
+	report.Targets = make([]Result, len(run.Targets))
+	for i, t := range run.Targets {
+		report.Targets[i] = Result{
+			Target: t.Name, Name: t.Key, Outcome: t.Outcome,
+			Transport: t.Server.Transport, ProtocolVersion: t.Server.Revision, ServerName: t.Server.Name, ToolNames: t.Server.ToolNames,
+			RefusedBy: lint.Refusers(t.Findings), ElapsedMs: t.ElapsedMs, Findings: t.Findings,
+		}
+		if t.Findings == nil {
+			report.Targets[i].Findings = []check.Finding{}
+		}
+	}
+	return report
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/dryfit/dryfit/internal/mcp/lint"
 	"github.com/dryfit/dryfit/internal/mcp/pin"
 	"github.com/dryfit/dryfit/internal/mcp/probe"
+	"github.com/dryfit/dryfit/internal/result"
 )
 
 const sourcePin = "dryfit: docs/mcp-pins.md"
@@ -23,9 +24,14 @@ var (
 		Fix:         "Record the target with --update-pin, and commit the file.",
 	}
 	rulePinUnread = check.Rule{
-		ID: "pin.target-unread", Level: check.Note, Source: sourcePin,
-		Requirement: "A target is compared or recorded only if its tools and prompts were read whole.",
+		ID: "pin.target-unread", Level: check.Fail, Source: sourcePin,
+		Requirement: "A target is compared or recorded only if its tools and prompts were read whole. No waiver lifts this.",
 		Fix:         "Fix the target's other findings first.",
+	}
+	rulePinSkipped = check.Rule{
+		ID: "pin.target-skipped", Level: check.Review, Source: sourcePin,
+		Requirement: "A pinned target that is in the run is checked, or it could drift unseen.",
+		Fix:         "Remove the cause for which it was skipped, or take its entry out of the pin.",
 	}
 	rulePinRecorded = check.Rule{
 		ID: "pin.target-recorded", Level: check.Note, Source: sourcePin,
@@ -36,9 +42,9 @@ var (
 
 // Rules returns every rule that a finding can name.
 func Rules() []check.Rule {
-	return slices.Concat(probe.Rules(), lint.Rules(), pin.Rules(), ownRules())
+	return slices.Concat(probe.Rules(), lint.Rules(), pin.Rules(), ownRules(), result.Rules())
 }
 
 func ownRules() []check.Rule {
-	return []check.Rule{ruleTimeLimit, rulePinMissing, rulePinUnread, rulePinRecorded}
+	return []check.Rule{ruleTimeLimit, rulePinMissing, rulePinUnread, rulePinSkipped, rulePinRecorded}
 }

@@ -48,6 +48,9 @@ type Options struct {
 	// Node, if set, is the absolute path of a Node.js that runs the fake agent
 	// and so is the fixture's command. Otherwise this binary is the fake.
 	Node string
+	// LoadError, if set, says why the adapter could not be loaded. It is the failure
+	// in the report, and the subject is not looked at.
+	LoadError error
 }
 
 // Run checks an adapter. Whatever goes wrong, in the adapter or in the call, is in
@@ -58,16 +61,16 @@ func Run[S Subject](ctx context.Context, subject S, options Options) *Report {
 		definition = any(subject).(adapter.Descriptor).Definition()
 	}
 	s := newSuite(definition.ID, options)
-	s.descriptor, s.defineErr = adapter.Define(definition)
+	if s.defineErr == nil {
+		s.descriptor, s.defineErr = adapter.Define(definition)
+	}
 	return s.run(ctx)
 }
 
 // LoadFailure returns the report for an adapter that could not be loaded or
 // defined, with err as the failure and the later checks skipped.
 func LoadFailure(err error) *Report {
-	s := newSuite("", Options{})
-	s.defineErr = err
-	return s.run(context.Background())
+	return Run(context.Background(), adapter.Definition{}, Options{LoadError: err})
 }
 
 // Assert is [Run] for code that should stop on a failure. The error is an [*Error].
@@ -128,6 +131,7 @@ func Test[Testing T[Testing], S Subject](t Testing, subject S, options Options) 
 			}
 			show(report.Failures, t.Errorf, "")
 			show(report.Warnings, t.Logf, "warning: ")
+			show(report.Notes, t.Logf, "note: ")
 			if result.Status == check.StatusSkipped {
 				t.Skip(result.Reason)
 			}

@@ -41,7 +41,7 @@ func (s *suite) whyNotExecute(kind *launchKind) string {
 		return notDeclared
 	case s.options.NoExecute:
 		return "execution is turned off"
-	case slices.ContainsFunc(s.report.Failures, func(p Problem) bool { return p.Code == adapter.CodeUnsafeLaunch }):
+	case s.unsafe:
 		return "a plan is unsafe"
 	case kind.valid == nil:
 		return "the plan is not valid"

@@ -5,6 +5,7 @@ import (
 
 	"github.com/dryfit/dryfit/adapter"
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/result"
 )
 
 const maxDiagnostics = 32
@@ -23,6 +24,8 @@ type Report struct {
 	Checks   []Check   `json:"checks"`
 	Failures []Problem `json:"failures"`
 	Warnings []Problem `json:"warnings"`
+	// Notes are worth knowing, or are waived, and do not change the outcome.
+	Notes []Problem `json:"notes,omitempty"`
 	// Diagnostics words the first 32 failures and warnings, one line each.
 	Diagnostics  []check.Text `json:"diagnostics"`
 	Observations Observations `json:"observations"`
@@ -42,7 +45,7 @@ type Check struct {
 	Reason string `json:"reason,omitempty"`
 }
 
-// Problem is a failure or a warning.
+// Problem is a failure, a warning or a note.
 type Problem struct {
 	// Check is the name of the check that found it.
 	Check   string       `json:"check"`
@@ -52,6 +55,8 @@ type Problem struct {
 	// Rule is the id of one of the [Rules], and Fix is that rule's.
 	Rule string `json:"rule"`
 	Fix  string `json:"fix"`
+	// Waived marks a problem that the user chose to accept.
+	Waived bool `json:"waived,omitempty"`
 }
 
 // String returns the code, the path and the message on one line.
@@ -119,38 +124,48 @@ type Summary struct {
 	Failed  int `json:"failed"`
 }
 
-// record adds a check whose problems are already in the report.
-func (r *Report) record(name, skipReason string) {
-	result := Check{Name: name, Status: check.StatusPassed}
-	count := &r.Summary.Passed
-	if failure, failed := r.firstFailure(name); failed {
-		result.Status, result.Code, result.Path, count = check.StatusFailed, failure.Code, failure.Path, &r.Summary.Failed
-	} else if skipReason != "" {
-		result.Status, result.Reason, count = check.StatusSkipped, skipReason, &r.Summary.Skipped
+// project fills in all that follows from the target's findings.
+func (r *Report) project(target *result.Target) {
+	r.Outcome, r.OK = target.Outcome, target.Outcome != check.Incompatible
+	for _, step := range target.Steps {
+		r.addProblems(step.Name, step.Findings)
+		r.addCheck(step)
 	}
-	*count++
-	r.Checks = append(r.Checks, result)
-}
+	r.addProblems("policy", target.Findings)
 
-func (r *Report) firstFailure(name string) (Problem, bool) {
 	for _, failure := range r.Failures {
-		if failure.Check == name {
-			return failure, true
-		}
+		r.Diagnostics = append(r.Diagnostics, check.Textf("%s: %s", failure.Check, failure.text()))
 	}
-	return Problem{}, false
-}
-
-// conclude fills in what follows from the failures and warnings.
-func (r *Report) conclude() {
-	r.OK, r.Outcome = len(r.Failures) == 0, check.Compatible
 	for _, warning := range r.Warnings {
-		r.Outcome = check.ReviewNeeded
 		r.Diagnostics = append(r.Diagnostics, check.Textf("%s: warning: %s", warning.Check, warning.text()))
-	}
-	for i, failure := range r.Failures {
-		r.Outcome = check.Incompatible
-		r.Diagnostics = slices.Insert(r.Diagnostics, i, check.Textf("%s: %s", failure.Check, failure.text()))
 	}
 	r.Diagnostics = r.Diagnostics[:min(len(r.Diagnostics), maxDiagnostics)]
 }
+
+func (r *Report) addProblems(checkName string, findings []check.Finding) {
+	lists := map[check.Level]*[]Problem{check.Fail: &r.Failures, check.Review: &r.Warnings, check.Note: &r.Notes}
+	for _, f := range findings {
+		*lists[f.Level] = append(*lists[f.Level], Problem{
+			Check: checkName, Code: adapter.Code(f.Code), Path: f.Subject, Message: f.Message, Rule: f.Rule, Fix: f.Fix, Waived: f.Waived,
+		})
+	}
+}
+
+func (r *Report) addCheck(step result.Step) {
+	c := Check{Name: step.Name, Status: step.Status}
+	switch step.Status {
+	case check.StatusFailed:
+		first := step.Findings[slices.IndexFunc(step.Findings, isFailure)]
+		c.Code, c.Path = adapter.Code(first.Code), first.Subject
+		r.Summary.Failed++
+	case check.StatusSkipped:
+		c.Reason = step.Detail.String()
+		r.Summary.Skipped++
+	default:
+		c.Status = check.StatusPassed
+		r.Summary.Passed++
+	}
+	r.Checks = append(r.Checks, c)
+}
+
+func isFailure(finding check.Finding) bool { return finding.Level == check.Fail }

@@ -1,6 +1,7 @@
 package adaptertest
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/dryfit/dryfit/adapter"
@@ -82,28 +83,23 @@ var rules = []check.Rule{
 		"Write logs to stderr."),
 }
 
-// ruleFor returns the rule of a failure. A malformed value has its check's own rule.
+// ruleFor returns the rule of a failure. An adapter can throw any code from any
+// method, so the code decides. A malformed value has its check's own rule.
 func ruleFor(checkName string, code adapter.Code) check.Rule {
-	switch code {
-	case adapter.CodeInvalidInput:
-		if checkName != "options" && checkName != "instance" {
-			return ruleByID("adapter.method-failed") // the adapter's own error, or an interruption
-		}
-		return ruleByID("adapter.options")
-	case adapter.CodeUnsupportedCapability:
-		return ruleByID("adapter.unsupported-capability")
-	case adapter.CodeFixtureFailed:
-		return ruleByID("adapter.fixture")
-	case adapter.CodeMethodFailed:
-		return ruleByID("adapter.method-failed")
-	case adapter.CodeUnsafeLaunch:
-		return ruleByID("adapter.unsafe-launch")
-	case adapter.CodeInputMismatch:
-		return ruleByID("adapter.initial-input")
-	case adapter.CodeProcessFailed:
-		return ruleByID("adapter.process")
+	if code == adapter.CodeInvalidInput && checkName != "options" && checkName != "instance" {
+		code = adapter.CodeMethodFailed // the adapter's own error, or an interruption
 	}
-	return ruleByID("adapter." + checkName)
+	return ruleByID(cmp.Or(ruleOfCode[code], "adapter."+checkName))
+}
+
+var ruleOfCode = map[adapter.Code]string{
+	adapter.CodeInvalidInput:          "adapter.options",
+	adapter.CodeUnsupportedCapability: "adapter.unsupported-capability",
+	adapter.CodeFixtureFailed:         "adapter.fixture",
+	adapter.CodeMethodFailed:          "adapter.method-failed",
+	adapter.CodeUnsafeLaunch:          "adapter.unsafe-launch",
+	adapter.CodeInputMismatch:         "adapter.initial-input",
+	adapter.CodeProcessFailed:         "adapter.process",
 }
 
 func ruleByID(id string) check.Rule {

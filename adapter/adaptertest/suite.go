@@ -12,6 +12,7 @@ import (
 	"github.com/dryfit/dryfit/adapter"
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/kit/invoke"
+	"github.com/dryfit/dryfit/internal/result"
 )
 
 // step is one check. run reports problems through the suite, and returns a reason
@@ -51,8 +52,13 @@ type suite struct {
 	report     *Report
 	scrubber   *scrubber
 
+	// target holds the finished checks, and findings those of the running one.
+	target   result.Target
+	findings result.Collector
 	// current is the running check, and blocked is why the rest are skipped.
 	current, blocked string
+	// unsafe means that some plan must not be started.
+	unsafe bool
 
 	fixture          *Fixture
 	instance         *invoke.Instance
@@ -66,7 +72,7 @@ type suite struct {
 }
 
 func newSuite(id string, options Options) *suite {
-	s := &suite{options: options, scrubber: newScrubber(), session: launchKind{session: true}}
+	s := &suite{options: options, defineErr: options.LoadError, scrubber: newScrubber(), session: launchKind{session: true}}
 	s.report = &Report{
 		KitVersion: KitVersion, ContractVersion: adapter.ContractVersion, AdapterID: s.scrubber.name(id),
 		Failures: []Problem{}, Warnings: []Problem{}, Diagnostics: []check.Text{},
@@ -75,26 +81,56 @@ func newSuite(id string, options Options) *suite {
 }
 
 func (s *suite) run(ctx context.Context) *Report {
-	defer s.finish()
+	run := result.Begin(ctx, "adapter", Rules())
+	run.Policy.Strict = s.options.Strict
+	s.runSteps(ctx)
+
+	s.target.Name = s.report.AdapterID
+	if s.blocked != "" || s.unsafe {
+		s.target.Unchecked = check.Textf("the rest of the kit")
+	}
+	run.Add(&s.target)
+	s.report.project(&s.target)
+	s.target.Facts = []check.Text{
+		check.Textf("%s passed", result.Count(s.report.Summary.Passed, "check")),
+		check.Textf("%s run", result.Count(s.report.Fixture.Spawned, "plan")),
+	}
+	run.Reports = append(run.Reports, s.report)
+	return s.report
+}
+
+func (s *suite) runSteps(ctx context.Context) {
+	defer s.cleanUp()
 	for _, step := range steps {
 		s.current = step.name
 		if s.blocked == "" && ctx.Err() != nil {
 			s.fail(invoke.Unusable(adapter.Errorf(adapter.CodeInvalidInput, "", "the run was interrupted: %w", ctx.Err())))
 		}
-		reason := s.blocked
-		if reason == "" {
-			reason = step.run(s, ctx)
+		skipReason := s.blocked
+		if skipReason == "" {
+			skipReason = step.run(s, ctx)
 		}
-		if _, failed := s.report.firstFailure(step.name); failed && step.blocking {
+		failed := s.endStep(skipReason)
+		if failed && step.blocking {
 			s.blocked = step.name + " failed"
 		}
-		s.report.record(step.name, reason)
 	}
-	return s.report
 }
 
-// finish runs on every path out of a run.
-func (s *suite) finish() {
+// endStep moves the running check's findings to the target.
+func (s *suite) endStep(skipReason string) (failed bool) {
+	step := result.Step{Name: s.current, Findings: s.findings.Findings()}
+	s.findings = result.Collector{}
+	failed = slices.ContainsFunc(step.Findings, isFailure)
+	if skipReason != "" && !failed {
+		step.Status, step.Detail = check.StatusSkipped, check.Line(skipReason)
+	}
+	s.target.Steps = append(s.target.Steps, step)
+	return failed
+}
+
+// cleanUp is the last check. It runs on every path out of a run.
+func (s *suite) cleanUp() {
 	s.current = "cleanup"
 	if s.instance != nil && s.instance.StrayLines() > 0 {
 		s.warn(adapter.Warning{
@@ -104,12 +140,11 @@ func (s *suite) finish() {
 	}
 	if s.fixture == nil {
 		s.report.Fixture.Cleaned = true
-		s.report.record(s.current, "no fixture was made")
-	} else {
-		s.report.Fixture.Cleaned = s.passes(s.fixture.Cleanup())
-		s.report.record(s.current, "")
+		s.endStep("no fixture was made")
+		return
 	}
-	s.report.conclude()
+	s.report.Fixture.Cleaned = s.passes(s.fixture.Cleanup())
+	s.endStep("")
 }
 
 // passes records err, if there is one, as a failure of the running check.
@@ -126,7 +161,8 @@ func (s *suite) fail(err error) {
 		fault = adapter.Errorf(adapter.CodeInvalidConfig, "", "%w", err)
 	}
 	s.blockIfUnusable(err)
-	s.report.Failures = append(s.report.Failures, s.problem(ruleFor(s.current, fault.Code), fault.Code, fault.Path, fault.Message))
+	s.unsafe = s.unsafe || fault.Code == adapter.CodeUnsafeLaunch
+	s.add(ruleFor(s.current, fault.Code), fault.Code, fault.Path, fault.Message)
 }
 
 func (s *suite) blockIfUnusable(err error) {
@@ -136,15 +172,13 @@ func (s *suite) blockIfUnusable(err error) {
 }
 
 func (s *suite) warn(warning adapter.Warning) {
-	list := &s.report.Warnings
-	if s.options.Strict {
-		list = &s.report.Failures
-	}
-	*list = append(*list, s.problem(ruleByID(warning.Rule), warning.Code, warning.Path, warning.Message))
+	s.add(ruleByID(warning.Rule), warning.Code, warning.Path, warning.Message)
 }
 
-func (s *suite) problem(rule check.Rule, code adapter.Code, path, message string) Problem {
-	return Problem{Check: s.current, Code: code, Path: s.scrubber.name(path), Message: s.scrubber.line(message), Rule: rule.ID, Fix: rule.Fix}
+func (s *suite) add(rule check.Rule, code adapter.Code, path, message string) {
+	finding := rule.At(s.scrubber.name(path), "%s", s.scrubber.line(message))
+	finding.Code = string(code)
+	s.findings.Add(finding)
 }
 
 func (s *suite) checkOptions(context.Context) string {
@@ -183,7 +217,8 @@ func (s *suite) checkCapabilities(context.Context) string {
 
 func (s *suite) makeFixture(context.Context) string {
 	var err error
-	if s.fixture, err = newFixture(s.options.Node); !s.passes(err) {
+	s.fixture, err = newFixture(s.options.Node)
+	if !s.passes(err) {
 		return ""
 	}
 	s.scrubber.hidePath(s.fixture.base, "<fixture>")

@@ -2,25 +2,26 @@ package cli
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/dryfit/dryfit/adapter"
-	"github.com/dryfit/dryfit/adapter/adaptertest"
 	"github.com/dryfit/dryfit/internal/kit/conformance"
 	"github.com/dryfit/dryfit/internal/kit/invoke"
 	"github.com/dryfit/dryfit/internal/kit/registry"
+	"github.com/dryfit/dryfit/internal/render"
+	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/sys/userfile"
 )
 
 type checkAdapterFlags struct {
-	output         outputFlags
-	options        adaptertest.Options
-	config         string
-	exec, showPlan bool
+	output  outputFlags
+	options conformance.Options
+	config  string
+	exec    bool
 }
 
 func (a *app) checkAdapterCommand() *cobra.Command {
@@ -46,11 +47,11 @@ protocol.
 	}
 	flags := cmd.Flags()
 	flags.BoolVar(&f.exec, "exec", false, "each PATH is a program that speaks the adapter protocol")
-	flags.BoolVar(&f.options.NoExecute, "no-execute", false, "validate the plans without starting them")
-	flags.BoolVar(&f.options.Strict, "strict", false, "make each warning a failure")
+	flags.BoolVar(&f.options.Kit.NoExecute, "no-execute", false, "validate the plans without starting them")
+	flags.BoolVar(&f.options.Kit.Strict, "strict", false, "make each warning a failure")
 	flags.StringVar(&f.config, "config", "", "the adapter's configuration, as a `JSON` object")
-	flags.DurationVar(&f.options.Timeout, "timeout", invoke.DefaultTimeout, "the deadline of each call into an adapter")
-	flags.BoolVar(&f.showPlan, "show-plan", false, "print each launch kind's arguments for a sample prompt")
+	flags.DurationVar(&f.options.Kit.Timeout, "timeout", invoke.DefaultTimeout, "the deadline of each call into an adapter")
+	flags.BoolVar(&f.options.ShowPlans, "show-plan", false, "print each launch kind's arguments for a sample prompt")
 	f.output.register(cmd)
 	return cmd
 }
@@ -59,61 +60,60 @@ func (a *app) checkAdapters(cmd *cobra.Command, f checkAdapterFlags, targets []s
 	if len(targets) == 0 {
 		return usageError(cmd, "give the id or the path of an adapter; the built-in ids are %s", strings.Join(adapter.ReservedIDs(), ", "))
 	}
-	if f.options.Timeout <= 0 {
+	if f.options.Kit.Timeout <= 0 {
 		return usageError(cmd, "--timeout must be more than zero")
 	}
 	if cmd.Flags().Changed("config") {
 		document, err := userfile.ParseJSON([]byte(f.config))
 		if err == nil {
-			err = json.Unmarshal([]byte(document.Raw()), &f.options.Config)
+			err = json.Unmarshal([]byte(document.Raw()), &f.options.Kit.Config)
 		}
 		if err != nil {
 			return usageError(cmd, "--config: %v", err)
 		}
 	}
-	files, paths, err := locateAdapters(targets, f.exec)
-	if err == nil {
-		err = f.output.prepare(cmd, paths...)
-	}
+	subjects, paths, err := locateAdapters(targets, f.exec)
 	if err != nil {
 		return err
 	}
-
-	var checked []checkedAdapter
-	for _, target := range targets {
-		one := checkedAdapter{name: filepath.Base(target)}
-		if file, isFile := files[target]; isFile {
-			one.Result, err = conformance.File(cmd.Context(), file, f.options)
-		} else {
-			one.Result, err = conformance.ByID(cmd.Context(), target, f.options)
-		}
-		if err != nil {
-			return err
-		}
-		if checked = append(checked, one); cmd.Context().Err() != nil {
-			break
-		}
+	if err := f.output.prepare(cmd, paths...); err != nil {
+		return err
 	}
-	r := adapterResult(checked, f.showPlan)
-	r.document.Interrupted = cmd.Context().Err() != nil
-	if f.showPlan && f.output.format != "text" {
-		a.printPlans(checked)
+	ctx, run := f.output.newRun(cmd)
+	if err := conformance.CheckAll(ctx, subjects, f.options); err != nil {
+		return err
 	}
-	return a.publish(f.output, r)
+	if f.output.format != "text" {
+		a.printPlans(run)
+	}
+	return a.publish(f.output, run, nil)
 }
 
-// locateAdapters returns the targets that are files. An id has no dot or separator,
-// so only a program in the current folder can look like one.
-func locateAdapters(targets []string, exec bool) (files map[string]registry.Entry, paths []string, err error) {
-	files = map[string]registry.Entry{}
+// printPlans keeps the plans on the console when stdout holds a report.
+func (a *app) printPlans(run *result.Run) {
+	for _, target := range run.Targets {
+		for _, plan := range target.Plans {
+			_, _ = a.stderr.Write(render.InertText(fmt.Appendf(nil, "%s %s: %s\n", target.Name, plan.Label, plan.Value)))
+		}
+	}
+}
+
+// locateAdapters tells ids from files, whose paths it also returns. An id has no
+// dot or separator, so only a program in the current folder can look like one.
+func locateAdapters(targets []string, exec bool) (subjects []conformance.Subject, paths []string, err error) {
 	for _, target := range targets {
-		if _, err := os.Stat(target); !strings.ContainsAny(target, `./\`) && (!exec || err != nil) {
+		_, statErr := os.Stat(target)
+		isLocalProgram := exec && statErr == nil
+		if !strings.ContainsAny(target, `./\`) && !isLocalProgram {
+			subjects = append(subjects, conformance.Subject{ID: target})
 			continue
 		}
-		if files[target], err = registry.Locate(target, exec); err != nil {
+		file, err := registry.Locate(target, exec)
+		if err != nil {
 			return nil, nil, err
 		}
+		subjects = append(subjects, conformance.Subject{File: file})
 		paths = append(paths, target)
 	}
-	return files, paths, nil
+	return subjects, paths, nil
 }

@@ -4,17 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dryfit/dryfit/board"
-	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/render"
 )
-
-func boardPart() part {
-	return part{
-		checks: func(a *app) []*cobra.Command { return []*cobra.Command{a.checkBoardCommand()} },
-		rules:  board.Rules,
-		demo:   (*app).demoBoard,
-	}
-}
 
 func (a *app) checkBoardCommand() *cobra.Command {
 	var (
@@ -50,61 +40,14 @@ It writes a file only where --report or --badge names one.
 				return err
 			}
 			waiting := a.startProgress("waiting for the board; a free host may be waking")
-			report, err := board.Run(cmd.Context(), baseURL, board.Options{Timeout: network.timeout, ExtraCAs: roots, Proxy: network.proxy})
+			ctx, run := output.newRun(cmd)
+			_, err = board.Run(ctx, baseURL, board.Options{Timeout: network.timeout, ExtraCAs: roots, Proxy: network.proxy})
 			waiting.stop()
-			if err != nil {
-				return err
-			}
-			return a.publish(output, boardResult(report))
+			return a.publish(output, run, err)
 		},
 	}
 	cmd.Flags().StringVar(&baseURL, "base-url", "", "the board's HTTPS `URL` (required)")
 	network.register(cmd)
 	output.register(cmd)
 	return cmd
-}
-
-func boardResult(report *board.Report) result {
-	learnt := map[string]check.Text{"mcp-initialize": check.Join([]check.Text{report.ServerName, report.ProtocolVersion}, " · ")}
-	if report.FeedItemCount != nil {
-		learnt["feed"] = render.Count(*report.FeedItemCount, "item")
-	}
-	if report.ToolNames != nil {
-		learnt["mcp-tools"] = render.Count(len(report.ToolNames), "tool")
-	}
-
-	target := render.Target{Name: check.Line(report.Origin), Outcome: report.Outcome}
-	for _, c := range report.Checks {
-		step := render.Step{Name: c.Name, Status: c.Status}
-		if c.Status == check.StatusSkipped {
-			step.Detail = c.Reasons[0].Message
-			target.Steps = append(target.Steps, step)
-			continue
-		}
-		var details []check.Text
-		if c.HTTPStatus != 0 {
-			details = append(details, check.Textf("HTTP %d", c.HTTPStatus))
-		}
-		step.ElapsedMs = *c.ElapsedMs
-		step.Detail = check.Join(append(details, learnt[c.Name], elapsed(step.ElapsedMs)), " · ")
-		for _, reason := range c.Reasons {
-			step.Findings = append(step.Findings, check.Finding(reason))
-		}
-		target.ElapsedMs += step.ElapsedMs
-		target.Steps = append(target.Steps, step)
-	}
-	return result{
-		report:    report,
-		document:  render.Document{Check: "board", Outcome: report.Outcome, Targets: []render.Target{target}},
-		badge:     render.BoardBadge,
-		checkedAt: report.CheckedAt,
-	}
-}
-
-// elapsed words a rounded time, unless it rounds to nothing.
-func elapsed(milliseconds int64) check.Text {
-	if milliseconds == 0 {
-		return check.Text{}
-	}
-	return check.Textf("%.1f s", float64(milliseconds)/1000)
 }

@@ -1,25 +1,15 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/render"
+	"github.com/dryfit/dryfit/internal/sys/userfile"
 	"github.com/dryfit/dryfit/mcpcheck"
 )
-
-func mcpPart() part {
-	return part{
-		checks: func(a *app) []*cobra.Command { return []*cobra.Command{a.checkMCPCommand()} },
-		rules:  mcpcheck.Rules,
-		demo:   (*app).demoMCP,
-	}
-}
 
 // mcpFlags are the flags of `check mcp`.
 type mcpFlags struct {
@@ -59,7 +49,7 @@ resource and sends no credentials.
 	flags.BoolVar(&f.trust.RunCommands, "run-commands", false, "start the stdio servers of --config too")
 	flags.BoolVar(&f.trust.AllowHTTP, "allow-http", false, "allow plain http: to other hosts than this machine")
 	flags.StringSliceVar(&f.options.Clients, "client", nil, "treat the rules of client `NAME` as review: "+strings.Join(mcpcheck.Clients(), ", "))
-	flags.StringArrayVar(&f.options.Ignore, "ignore", nil, "waive `RULE[:TOOL]`; its findings become notes")
+	flags.StringArrayVar(&f.options.Ignore, "ignore", nil, "waive `RULE[:SUBJECT]`, for a tool, prompt or request; its findings become notes")
 	flags.StringVar(&f.options.PinFile, "pin", "", "compare tools, prompts and instructions with the pin `FILE`")
 	flags.BoolVar(&f.options.UpdatePin, "update-pin", false, "write the --pin file instead of comparing")
 	flags.IntVar(&f.options.Jobs, "jobs", 32, "check `N` targets at a time, at most 4 on one origin")
@@ -69,7 +59,7 @@ resource and sends no credentials.
 	return cmd
 }
 
-func (a *app) checkMCP(cmd *cobra.Command, args []string, f *mcpFlags) (err error) {
+func (a *app) checkMCP(cmd *cobra.Command, args []string, f *mcpFlags) error {
 	options := f.options
 	options.Timeout, options.Proxy = f.network.timeout, f.network.proxy
 	switch {
@@ -78,10 +68,12 @@ func (a *app) checkMCP(cmd *cobra.Command, args []string, f *mcpFlags) (err erro
 	case cmd.Flags().Changed("pin") && options.PinFile == "": // an unset variable must not turn the gate off
 		return usageError(cmd, "--pin needs the path of a file")
 	}
-	if options.ExtraCAs, err = f.network.prepare(cmd); err != nil {
+	roots, err := f.network.prepare(cmd)
+	if err != nil {
 		return err
 	}
-	targets, err := f.targets(cmd, args)
+	options.ExtraCAs = roots
+	targets, err := userfile.Await(cmd.Context(), func() ([]mcpcheck.Target, error) { return f.targets(cmd, args) })
 	if err != nil {
 		return err
 	}
@@ -95,24 +87,18 @@ func (a *app) checkMCP(cmd *cobra.Command, args []string, f *mcpFlags) (err erro
 		options.Progress = func(done int) { waiting.set(fmt.Sprintf("checked %d of %d targets", done, len(targets))) }
 		options.Progress(0)
 	}
-	report, err := mcpcheck.Run(cmd.Context(), targets, options)
+	ctx, run := f.output.newRun(cmd)
+	_, err = mcpcheck.Run(ctx, targets, options)
 	waiting.stop()
-	switch {
-	case report == nil:
-		return err
-	case report.Interrupted:
-		return a.publish(f.output, mcpResult(report))
-	case report.Outcome == check.Skipped:
-		err = errors.New("nothing was checked, because every target was skipped")
-	}
-	return errors.Join(a.publish(f.output, mcpResult(report)), err)
+	return a.publish(f.output, run, err)
 }
 
 // targets returns the URLs, then the command, then the targets of each kind of file.
 func (f *mcpFlags) targets(cmd *cobra.Command, args []string) ([]mcpcheck.Target, error) {
 	urls, command := args, []string(nil)
 	if dash := cmd.ArgsLenAtDash(); dash >= 0 {
-		if urls, command = args[:dash], args[dash:]; len(command) == 0 || command[0] == "" {
+		urls, command = args[:dash], args[dash:]
+		if len(command) == 0 || command[0] == "" {
 			return nil, usageError(cmd, "the server's command is missing after --")
 		}
 	}
@@ -162,51 +148,8 @@ func looksLikeCommandOrFile(arg string) bool {
 	}
 	host, _, hasPath := strings.Cut(arg, "/")
 	isFile := func(extension string) bool { return !hasPath && strings.HasSuffix(strings.ToLower(arg), extension) }
-	return strings.Trim(host, ".") == "" || !strings.ContainsAny(host, ".:") && host != "localhost" ||
+	isRelativePath := strings.Trim(host, ".") == ""
+	isBareWord := !strings.ContainsAny(host, ".:") && host != "localhost"
+	return isRelativePath || isBareWord ||
 		slices.ContainsFunc([]string{".json", ".jsonc", ".csv", ".tsv", ".txt", ".js", ".mjs", ".cjs", ".ts", ".py", ".exe"}, isFile)
-}
-
-func mcpResult(report *mcpcheck.Report) result {
-	doc := render.Document{Check: "mcp", Outcome: report.Outcome, Interrupted: report.Interrupted}
-	doc.Targets = make([]render.Target, len(report.Targets))
-	for i, r := range report.Targets {
-		target := render.Target{Name: r.Target, Outcome: r.Outcome, Findings: r.Findings, ElapsedMs: r.ElapsedMs}
-		if !r.Name.IsZero() {
-			target.Name = check.Textf("%s (%s)", r.Target, r.Name)
-		}
-		target.Facts = mcpFacts(r)
-		if r.Outcome == check.Skipped && len(report.Targets) > 1 { // the table is all that is shown of it
-			target.Facts = []check.Text{r.Findings[0].Message}
-		}
-		if len(report.Targets) == 1 && len(r.ToolNames) > 0 {
-			target.Rows = []render.Row{{Label: "clients", Value: clientVerdicts(r.RefusedBy)}}
-		} else if len(r.RefusedBy) > 0 {
-			target.Facts = append(target.Facts, check.Textf("refused by %s", strings.Join(r.RefusedBy, ", ")))
-		}
-		doc.Targets[i] = target
-	}
-	return result{report: report, document: doc, badge: render.MCPBadge, checkedAt: report.CheckedAt}
-}
-
-func mcpFacts(r mcpcheck.Result) []check.Text {
-	facts := []check.Text{r.ServerName, check.Name(r.ProtocolVersion)}
-	if !strings.HasPrefix(r.Target.String(), r.Transport+":") {
-		facts = append(facts, check.Name(r.Transport))
-	}
-	if r.ToolNames != nil {
-		facts = append(facts, render.Count(len(r.ToolNames), "tool"))
-	}
-	return append(facts, elapsed(r.ElapsedMs))
-}
-
-func clientVerdicts(refusedBy []string) check.Text {
-	var verdicts []check.Text
-	for _, client := range mcpcheck.Clients() {
-		if slices.Contains(refusedBy, client) {
-			verdicts = append(verdicts, check.Textf("✗ %s", client))
-		} else {
-			verdicts = append(verdicts, check.Textf("✓ %s", client))
-		}
-	}
-	return check.Join(verdicts, "  ")
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/render"
 	"github.com/dryfit/dryfit/internal/version"
 )
 
@@ -61,6 +62,8 @@ func Main() int {
 	if !signal.Ignored(syscall.SIGHUP) { // keep nohup working
 		signals = append(signals, syscall.SIGHUP)
 	}
+	// A closed stdout must be an error to handle, not a death that leaves processes behind.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	ctx, stop := signal.NotifyContext(context.Background(), signals...)
 	defer stop()
 	context.AfterFunc(ctx, func() { time.AfterFunc(cleanUpTime, stop) })
@@ -69,8 +72,16 @@ func Main() int {
 
 // Run runs one command line and returns its exit code.
 func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	a := &app{stdin: stdin, stdout: stdout, stderr: stderr, color: "auto"}
-	return a.execute(ctx, a.rootCommand(), args)
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	watched := &watchedWriter{out: stdout, onFailure: cancel}
+	a := &app{stdin: stdin, stdout: watched, stderr: stderr, color: "auto"}
+	code := a.execute(ctx, a.rootCommand(), args)
+	if watched.err != nil {
+		a.complain(fmt.Errorf("cannot write to stdout: %w", watched.err))
+		return exitError
+	}
+	return code
 }
 
 func (a *app) execute(ctx context.Context, root *cobra.Command, args []string) (code int) {
@@ -93,12 +104,19 @@ func (a *app) execute(ctx context.Context, root *cobra.Command, args []string) (
 
 // fail reports an error in the form that the user asked for.
 func (a *app) fail(cmd *cobra.Command, args []string, err error) int {
-	if cmd != nil && wantsJSON(cmd, args) {
+	watched, _ := a.stdout.(*watchedWriter)
+	switch {
+	case watched != nil && watched.err != nil: // that is the cause, and Run reports it
+	case cmd != nil && wantsJSON(cmd, args):
 		a.replyFailure(cmd, err)
-	} else {
-		fmt.Fprintf(a.stderr, "dryfit: %s\n", withoutControls(err.Error()))
+	default:
+		a.complain(err)
 	}
 	return exitError
+}
+
+func (a *app) complain(err error) {
+	_, _ = a.stderr.Write(render.InertText(fmt.Appendf(nil, "dryfit: %s\n", withoutControls(err.Error()))))
 }
 
 // withoutControls keeps the lines of a local message, such as one with a file
@@ -143,16 +161,9 @@ agent board.
 	root.SetFlagErrorFunc(flagError)
 	choiceFlag(root, root.PersistentFlags(), &a.color, "color", "colour the output", "auto", "always", "never")
 
-	checks := group("check", "Check a board, an adapter or an MCP server")
-	for _, p := range parts() {
-		if p.checks != nil {
-			checks.AddCommand(p.checks(a)...)
-		}
-		if p.commands != nil {
-			root.AddCommand(p.commands(a)...)
-		}
-	}
-	root.AddCommand(checks, a.demoCommand(), a.rulesCommand())
+	checks := group("check", "Check a board, an adapter or an MCP server", a.checkBoardCommand(), a.checkMCPCommand(), a.checkAdapterCommand())
+	root.AddCommand(checks, a.adapterCommand(), a.demoCommand(), a.rulesCommand())
+	root.AddCommand(a.runtimeCommands()...)
 
 	root.InitDefaultCompletionCmd()
 	completion, _, _ := root.Find([]string{"completion"})
@@ -161,4 +172,5 @@ agent board.
 }
 
 const exitCodeHelp = `A check exits with 0 for compatible, 2 for review needed, 3 for incompatible,
-and 1 for a usage, file or internal error.`
+and 1 for a usage, file or internal error. --fail-on incompatible lets a review
+exit with 0.`

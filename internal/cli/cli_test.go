@@ -29,19 +29,14 @@ func TestAPanicExitsWithOne(t *testing.T) {
 func TestEveryRuleIsComplete(t *testing.T) {
 	id := regexp.MustCompile(`^[a-z]+\.[a-z0-9]+(-[a-z0-9]+)*$`)
 	byID := map[string]check.Rule{}
-	for _, p := range parts() {
-		if p.rules == nil {
-			continue
+	for _, rule := range rulesOfEveryCheck() {
+		if !id.MatchString(rule.ID) || rule.Level == "" || rule.Requirement == "" || rule.Source == "" || rule.Fix == "" {
+			t.Errorf("incomplete rule: %+v", rule)
 		}
-		for _, rule := range p.rules() {
-			if !id.MatchString(rule.ID) || rule.Level == "" || rule.Requirement == "" || rule.Source == "" || rule.Fix == "" {
-				t.Errorf("incomplete rule: %+v", rule)
-			}
-			if twin, shared := byID[rule.ID]; shared && twin.Requirement != rule.Requirement {
-				t.Errorf("two rules are called %s", rule.ID)
-			}
-			byID[rule.ID] = rule
+		if twin, shared := byID[rule.ID]; shared && twin.Requirement != rule.Requirement {
+			t.Errorf("two rules are called %s", rule.ID)
 		}
+		byID[rule.ID] = rule
 	}
 }
 

@@ -1,11 +1,13 @@
 package cli
 
 import (
-	"fmt"
+	"context"
+	"io"
+	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/demo"
 )
 
 func (a *app) demoCommand() *cobra.Command {
@@ -21,40 +23,15 @@ It needs no network, account or agent CLI, and leaves nothing behind.`,
   dryfit demo --serve`,
 		Args: exactArgs(),
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			tour := demo.Tour{Out: a.stdout, Style: a.style(), Dryfit: func(ctx context.Context, args []string, output io.Writer) int {
+				return Run(ctx, args, strings.NewReader(""), output, output)
+			}}
 			if serve {
-				return a.demoServe(cmd.Context())
+				return tour.Serve(cmd.Context())
 			}
-			for _, p := range parts() {
-				if p.demo == nil {
-					continue
-				}
-				if err := p.demo(a, cmd.Context()); err != nil {
-					return fmt.Errorf("demo: %w", err)
-				}
-			}
-			fmt.Fprintln(a.stdout, "Every sample got the verdict that it should. Next: dryfit check mcp YOUR-URL")
-			return nil
+			return tour.Play(cmd.Context())
 		},
 	}
 	cmd.Flags().BoolVar(&serve, "serve", false, "keep the sample board up, and print the commands that check it")
 	return cmd
-}
-
-// scene starts one scene of the demo.
-func (a *app) scene(title string) {
-	fmt.Fprintf(a.stdout, "%s\n\n", a.style().Bold("── "+title))
-}
-
-// showScene prints the result of a check in the demo, which fails unless the
-// outcome is the wanted one.
-func (a *app) showScene(title string, r result, want check.Outcome) error {
-	a.scene(title)
-	if err := a.print("text", r); err != nil {
-		return err
-	}
-	fmt.Fprintln(a.stdout)
-	if got := r.document.Outcome; got != want {
-		return fmt.Errorf("%q came out %s, and should be %s", title, got, want)
-	}
-	return nil
 }

@@ -2,27 +2,28 @@ package cli
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/render"
+	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/sys/userfile"
-	"github.com/dryfit/dryfit/internal/version"
 )
 
 // outputFlags are the flags that every check command has.
 type outputFlags struct {
-	format, report, badge string
+	format, report, badge, failOn string
 }
 
 func (f *outputFlags) register(cmd *cobra.Command) {
-	choiceFlag(cmd, cmd.Flags(), &f.format, "format", "what to print", "text", "json", "junit", "sarif", "markdown")
+	choiceFlag(cmd, cmd.Flags(), &f.format, "format", "what to print", render.Formats()...)
+	choiceFlag(cmd, cmd.Flags(), &f.failOn, "fail-on", "the best outcome that exits non-zero", string(check.ReviewNeeded), string(check.Incompatible))
 	cmd.Flags().StringVar(&f.report, "report", "", "write the JSON report to `PATH`")
 	cmd.Flags().StringVar(&f.badge, "badge", "", "write an SVG badge to `PATH`, if the outcome is compatible")
 }
@@ -67,75 +68,60 @@ func sameFile(a, b string) bool {
 	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }
 
-// result is a finished check, ready to be shown.
-type result struct {
-	// report is the value of the JSON report.
-	report any
-	// document is the same result, for the other formats. publish fills in its
-	// Version and Rules.
-	document render.Document
-	badge    render.Badge
-	// checkedAt dates the badge.
-	checkedAt time.Time
+// newRun returns a run with the flags' policy, and the context that makes a checker fill it.
+func (f *outputFlags) newRun(cmd *cobra.Command) (context.Context, *result.Run) {
+	run := &result.Run{Policy: result.Policy{FailOn: check.Outcome(f.failOn)}}
+	return result.Into(cmd.Context(), run), run
 }
 
-// publish writes the files that the flags name, prints the result, and sets the
-// exit code. An interrupted run is printed, but leaves no file.
-func (a *app) publish(f outputFlags, r result) error {
-	if r.document.Interrupted {
-		return errors.Join(a.print(f.format, r), fmt.Errorf("%w; no file was written", errInterrupted))
+// publish prints a run, writes the files that the flags name, and sets the exit
+// code. checkErr is the checker's error, which may come with a run or without.
+func (a *app) publish(f outputFlags, run *result.Run, checkErr error) error {
+	if len(run.Targets) == 0 {
+		return checkErr
 	}
-	// Files come first: a reader that closes stdout early ends this process.
-	if err := errors.Join(writeFiles(f, r), a.print(f.format, r)); err != nil {
+	if run.Interrupted {
+		return errors.Join(render.Write(a.stdout, f.format, run, a.style()), fmt.Errorf("%w; no file was written", errInterrupted))
+	}
+	if run.CheckedNothing() && !run.Fails() {
+		checkErr = errors.Join(checkErr, errors.New("nothing was checked, because every target was skipped"))
+	}
+	err := errors.Join(checkErr, writeReport(f.report, run), render.Write(a.stdout, f.format, run, a.style()))
+	if err != nil {
 		return err
 	}
-	if f.badge != "" && r.document.Outcome != check.Compatible {
-		fmt.Fprintln(a.stderr, "No badge was written, because the outcome is not compatible. An existing one is left as it is.")
-	}
-	a.exit = exitCodeOf(r.document.Outcome)
-	return nil
+	a.exit = exitCodeOf(run)
+	return a.writeBadge(f.badge, run) // last, since it vouches for all of the above
 }
 
-func exitCodeOf(outcome check.Outcome) int {
-	switch outcome {
-	case check.Compatible:
+func exitCodeOf(run *result.Run) int {
+	switch {
+	case !run.Fails():
 		return exitOK
-	case check.ReviewNeeded:
+	case run.Outcome == check.ReviewNeeded:
 		return exitReviewNeeded
-	case check.Incompatible:
-		return exitIncompatible
 	}
-	return exitError
+	return exitIncompatible
 }
 
-func (a *app) print(format string, r result) error {
-	r.document.Version = version.String()
-	switch format {
-	case "json":
-		return render.JSON(a.stdout, r.report)
-	case "junit":
-		return render.JUnit(a.stdout, r.document)
-	case "sarif":
-		r.document.Rules = catalogue()
-		return render.SARIF(a.stdout, r.document)
-	case "markdown":
-		return render.Markdown(a.stdout, r.document)
-	}
-	return render.Text(a.stdout, r.document, a.style())
-}
-
-func writeFiles(f outputFlags, r result) error {
-	if f.report != "" {
-		var report bytes.Buffer
-		if err := render.JSON(&report, r.report); err != nil {
-			return err
-		}
-		if err := userfile.Write(f.report, report.Bytes(), 0o666); err != nil {
-			return err
-		}
-	}
-	if f.badge == "" || r.document.Outcome != check.Compatible {
+func writeReport(path string, run *result.Run) error {
+	if path == "" {
 		return nil
 	}
-	return userfile.Write(f.badge, r.badge.SVG(r.checkedAt), 0o666)
+	var report bytes.Buffer
+	if err := render.Write(&report, "json", run, render.Style{}); err != nil {
+		return err
+	}
+	return userfile.Write(path, report.Bytes(), 0o666)
+}
+
+func (a *app) writeBadge(path string, run *result.Run) error {
+	if path == "" {
+		return nil
+	}
+	if run.Outcome != check.Compatible {
+		fmt.Fprintln(a.stderr, "No badge was written, because the outcome is not compatible. An existing one is left as it is.")
+		return nil
+	}
+	return userfile.Write(path, render.Badge(run), 0o666)
 }

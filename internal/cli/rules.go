@@ -6,23 +6,25 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/dryfit/dryfit/adapter/adaptertest"
+	"github.com/dryfit/dryfit/board"
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/render"
+	"github.com/dryfit/dryfit/mcpcheck"
 )
+
+func rulesOfEveryCheck() []check.Rule {
+	return slices.Concat(board.Rules(), mcpcheck.Rules(), adaptertest.Rules())
+}
 
 // catalogue returns every rule once, although checks share some.
 func catalogue() []check.Rule {
 	var rules []check.Rule
 	seen := map[string]bool{}
-	for _, p := range parts() {
-		if p.rules == nil {
-			continue
-		}
-		for _, rule := range p.rules() {
-			if !seen[rule.ID] {
-				seen[rule.ID] = true
-				rules = append(rules, rule)
-			}
+	for _, rule := range rulesOfEveryCheck() {
+		if !seen[rule.ID] {
+			seen[rule.ID] = true
+			rules = append(rules, rule)
 		}
 	}
 	return rules

@@ -10,19 +10,14 @@ import (
 	"github.com/dryfit/dryfit/internal/runtime/store"
 )
 
-func runtimePart() part {
-	return part{
-		commands: func(a *app) []*cobra.Command {
-			commands := []*cobra.Command{a.setupCommand(), a.taskCommand(), a.sessionCommand(), a.inspectCommand()}
-			for _, cmd := range commands {
-				jsonFlag(cmd)
-				cmd.PersistentFlags().String("root", "", "the project's folder `DIR` (default: the enclosing Git repository)")
-				_ = cmd.MarkPersistentFlagDirname("root") // the flag exists
-			}
-			return commands
-		},
-		demo: (*app).runtimeDemo,
+func (a *app) runtimeCommands() []*cobra.Command {
+	commands := []*cobra.Command{a.setupCommand(), a.taskCommand(), a.sessionCommand(), a.inspectCommand()}
+	for _, cmd := range commands {
+		jsonFlag(cmd)
+		cmd.PersistentFlags().String("root", "", "the project's folder `DIR` (default: the enclosing Git repository)")
+		_ = cmd.MarkPersistentFlagDirname("root") // the flag exists
 	}
+	return commands
 }
 
 // projectRoot returns the value of --root. An empty one, as from an unset shell

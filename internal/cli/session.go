@@ -160,7 +160,7 @@ func (a *app) attach(cmd *cobra.Command, b *store.Bus, id string) (session.Sessi
 	if _, isTerminal := terminalWidth(a.stdout); !isTerminal || !isFile || !term.IsTerminal(int(in.Fd())) {
 		return session.Session{}, usageError(cmd, "attach needs a terminal on stdin and stdout; in a script, use `dryfit session write` and `read`")
 	}
-	out := a.stdout.(*os.File)
+	out := fileBehind(a.stdout)
 	cooked, err := term.MakeRaw(int(in.Fd()))
 	if err != nil {
 		return session.Session{}, fmt.Errorf("cannot take over this terminal: %w", err)

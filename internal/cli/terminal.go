@@ -3,7 +3,6 @@ package cli
 import (
 	"fmt"
 	"io"
-	"os"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -16,8 +15,8 @@ import (
 // terminalWidth returns the columns of the terminal behind w, if w is one that
 // obeys escape sequences. The width is 0 for a terminal that has no size.
 func terminalWidth(w io.Writer) (width int, ok bool) {
-	file, isFile := w.(*os.File)
-	if !isFile || !term.IsTerminal(int(file.Fd())) || !enableEscapes(file) {
+	file := fileBehind(w)
+	if file == nil || !term.IsTerminal(int(file.Fd())) || !enableEscapes(file) {
 		return 0, false
 	}
 	width, _, _ = term.GetSize(int(file.Fd()))

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/dryfit/dryfit/internal/render"
+	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/testenv"
 )
 
@@ -21,7 +22,7 @@ func TestTheScansCanFail(t *testing.T) {
 			t.Errorf("%s passed", report)
 		}
 	}
-	badge := string(render.BoardBadge.SVG(time.Now()))
+	badge := string(render.Badge(&result.Run{Check: "board", CheckedAt: time.Now()}))
 	for _, addition := range []string{`<script/>`, `<use href="a.svg"/>`, `<g onload="a()"/>`, `<text>Certified</text>`, `<g>`} {
 		if scanBadge([]byte(strings.Replace(badge, "</svg>", addition+"</svg>", 1))) == nil {
 			t.Errorf("a badge with %s passed", addition)

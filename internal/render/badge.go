@@ -4,22 +4,16 @@ import (
 	"fmt"
 	"html"
 	"time"
+
+	"github.com/dryfit/dryfit/internal/result"
 )
 
-// Badge is the static picture that a check can leave when it passes.
-type Badge struct {
-	// Subject and Claim are the two halves of the visible text.
-	Subject, Claim string
-	// Check names the check in the alternative text.
-	Check string
+// badges holds each check's visible text, and its name in the alternative text.
+var badges = map[string]struct{ text, name string }{
+	"board":   {"Common Room · read-only compatible", "Common Room read-only compatibility check"},
+	"mcp":     {"MCP · read-only compatible", "MCP read-only compatibility check"},
+	"adapter": {"Adapter Contract v1 · conformant", "Adapter Contract v1 conformance check"},
 }
-
-// The badge of each check.
-var (
-	BoardBadge   = Badge{"Common Room", "read-only compatible", "Common Room read-only compatibility check"}
-	MCPBadge     = Badge{"MCP", "read-only compatible", "MCP read-only compatibility check"}
-	AdapterBadge = Badge{"Adapter Contract v1", "conformant", "Adapter Contract v1 conformance check"}
-)
 
 // badgeSVG holds no script, link, font or identifier. The text is one element,
 // fitted to the width, so it reads as one phrase in whatever font is at hand.
@@ -30,10 +24,10 @@ const badgeSVG = `<svg xmlns="http://www.w3.org/2000/svg" width="%[1]d" height="
 </svg>
 `
 
-// SVG draws the badge of a check that passed at the given time.
-func (b Badge) SVG(passed time.Time) []byte {
-	text := b.Subject + " · " + b.Claim
-	alt := b.Check + " passed on " + passed.UTC().Format(time.DateOnly)
+// Badge draws the static picture that a run can leave when it passes.
+func Badge(run *result.Run) []byte {
+	text := badges[run.Check].text
+	alt := badges[run.Check].name + " passed on " + run.CheckedAt.UTC().Format(time.DateOnly)
 	textWidth := columns(text) * 6 // the mean advance of Verdana at 11 pixels
 	return fmt.Appendf(nil, badgeSVG, textWidth+16, html.EscapeString(alt), textWidth, html.EscapeString(text))
 }

@@ -3,9 +3,11 @@ package render
 import (
 	"encoding/xml"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/result"
 )
 
 type junitCounts struct {
@@ -43,14 +45,14 @@ type junitMessage struct {
 	Body    string `xml:",chardata"`
 }
 
-// JUnit writes a suite for each target, and a test case for each step and for
+// writeJUnit writes a suite for each target, and a test case for each step and for
 // each rule with findings outside the steps. JUnit has no state between pass and
 // fail, so reviews and notes are the output of a case that passes.
-func JUnit(w io.Writer, doc Document) error {
-	all := junitSuites{Name: "dryfit check " + doc.Check}
-	for _, target := range doc.Targets {
-		suite := junitSuite{Name: target.Name.String(), Seconds: seconds(target.ElapsedMs)}
-		for _, step := range target.junitSteps(doc.Check) {
+func writeJUnit(w io.Writer, run *result.Run) error {
+	all := junitSuites{Name: "dryfit check " + run.Check}
+	for _, target := range run.Targets {
+		suite := junitSuite{Name: target.Title().String(), Seconds: seconds(target.ElapsedMs)}
+		for _, step := range junitSteps(target, run.Check) {
 			test := junitCaseOf(step, suite.Name)
 			suite.Cases = append(suite.Cases, test)
 			suite.count(test)
@@ -70,25 +72,25 @@ func JUnit(w io.Writer, doc Document) error {
 	return err
 }
 
-func (t Target) junitSteps(checkName string) []Step {
-	steps := append([]Step(nil), t.Steps...)
+func junitSteps(t *result.Target, checkName string) []result.Step {
+	steps := slices.Clone(t.Steps)
 	if t.Outcome == check.Skipped {
-		return append(steps, Step{Name: checkName, Status: check.StatusSkipped, Detail: check.Join(t.Facts, ", "), Findings: t.Findings})
+		return append(steps, result.Step{Name: checkName, Status: check.StatusSkipped, Detail: check.Line(remarkOn(t)), Findings: t.Findings})
 	}
 	if len(steps) == 0 && t.Outcome != check.Incompatible {
-		steps = append(steps, Step{Name: checkName, ElapsedMs: t.ElapsedMs})
+		steps = append(steps, result.Step{Name: checkName, ElapsedMs: t.ElapsedMs})
 	}
 	for _, g := range groupByRule(t.Findings) {
 		name := g[0].Rule
 		if g[0].Waived {
 			name += " (waived)"
 		}
-		steps = append(steps, Step{Name: name, Findings: g})
+		steps = append(steps, result.Step{Name: name, Findings: g})
 	}
 	return steps
 }
 
-func junitCaseOf(step Step, class string) junitCase {
+func junitCaseOf(step result.Step, class string) junitCase {
 	test := junitCase{Name: step.Name, Class: class, Seconds: seconds(step.ElapsedMs)}
 	if step.Status == check.StatusSkipped {
 		test.Skipped = &junitMessage{Message: step.Detail.String()}

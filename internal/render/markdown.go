@@ -1,41 +1,39 @@
 package render
 
 import (
-	"bufio"
 	"fmt"
 	"io"
 	"strings"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/result"
 )
 
 // markdownFindings is how many findings of one rule Markdown spells out.
 const markdownFindings = 20
 
-// Markdown writes a summary for a pull request or a CI job page. Whatever came
+// writeMarkdown writes a summary for a pull request or a CI job page. Whatever came
 // from outside stands in a code span, where no link, image, mention or HTML
 // takes effect.
-func Markdown(w io.Writer, doc Document) error {
-	out := bufio.NewWriter(w)
-	verdict := doc.verdict()
-	fmt.Fprintf(out, "## dryfit check %s: %s %s\n\n", doc.Check, verdict.mark, verdict.word)
+func writeMarkdown(out io.Writer, run *result.Run) {
+	verdict := verdictOf(run)
+	fmt.Fprintf(out, "## dryfit check %s: %s %s\n\n", run.Check, verdict.mark, verdict.word)
 	fmt.Fprint(out, "| Target | Outcome | Details |\n|---|---|---|\n")
-	for _, target := range doc.Targets {
+	for _, target := range run.Targets {
 		verdict := outcomeLooks[target.Outcome]
-		fmt.Fprintf(out, "| %s | %s %s | %s |\n", cell(target.Name.String()), verdict.mark, verdict.word, cell(target.remark()))
+		fmt.Fprintf(out, "| %s | %s %s | %s |\n", cell(target.Title().String()), verdict.mark, verdict.word, cell(remarkOn(target)))
 	}
-	for _, target := range doc.Targets {
+	for _, target := range run.Targets {
 		markdownTarget(out, target)
 	}
-	return out.Flush()
 }
 
-func markdownTarget(out io.Writer, target Target) {
-	findings := target.allFindings()
+func markdownTarget(out io.Writer, target *result.Target) {
+	findings := target.AllFindings()
 	if len(target.Steps) == 0 && len(findings) == 0 {
 		return
 	}
-	fmt.Fprintf(out, "\n### %s\n", codeSpan(target.Name.String()))
+	fmt.Fprintf(out, "\n### %s\n", codeSpan(target.Title().String()))
 	if len(target.Steps) > 0 {
 		fmt.Fprint(out, "\n| Check | Status | Details |\n|---|---|---|\n")
 	}

@@ -13,6 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/testenv"
 )
 
@@ -22,7 +23,7 @@ var (
 	notable  = check.Rule{ID: "b.size", Level: check.Note, Requirement: "It is small.", Source: "B", Fix: "Nothing."}
 )
 
-func document(hostileName string) Document {
+func document(hostileName string) *result.Run {
 	name := check.Name(hostileName)
 	var repeated []check.Finding
 	for i := range 22 {
@@ -32,12 +33,12 @@ func document(hostileName string) Document {
 	}
 	waived := failing.At(check.Textf("old"), "is broken")
 	waived.Level, waived.Waived = check.Note, true
-	return Document{Check: "mcp", Version: "1.2.3", Outcome: check.Incompatible, Rules: []check.Rule{failing, doubtful, notable}, Targets: []Target{
-		{Name: check.Textf("https://a.example:8443/%s", name), Outcome: check.Incompatible, ElapsedMs: 1200, Facts: []check.Text{name, {}, Count(22, "tool")},
+	return &result.Run{Check: "mcp", Version: "1.2.3", Outcome: check.Incompatible, Rules: []check.Rule{failing, doubtful, notable}, Targets: []*result.Target{
+		{Name: check.Textf("https://a.example:8443/%s", name), Outcome: check.Incompatible, ElapsedMs: 1200, Facts: []check.Text{name, {}, result.Count(22, "tool")},
 			Findings: append(repeated, notable.At(check.Text{}, "is large"), notable.At(name, "is large"), notable.At(name, "is larger"),
 				failing.At(name, "is broken by %s", name), waived),
-			Rows: []Row{{"clients", check.Textf("only on the console")}}},
-		{Name: check.Textf("stepped"), Outcome: check.Incompatible, Steps: []Step{
+			Rows: []result.Row{{Label: "clients", Value: check.Textf("only on the console")}}},
+		{Name: check.Textf("stepped"), Outcome: check.Incompatible, Steps: []result.Step{
 			{Name: "first", Status: check.StatusPassed, Detail: name, ElapsedMs: 100},
 			{Name: "the-second", Status: check.StatusFailed, Findings: []check.Finding{
 				failing.At(check.Textf("items[2].id"), "is broken in a way that takes a good many words to explain to anyone")}},
@@ -48,7 +49,7 @@ func document(hostileName string) Document {
 	}}
 }
 
-func rendered(t interface{ Fatal(...any) }, write func(io.Writer, Document) error, doc Document) string {
+func rendered(t interface{ Fatal(...any) }, write func(io.Writer, *result.Run) error, doc *result.Run) string {
 	var out bytes.Buffer
 	if err := write(&out, doc); err != nil {
 		t.Fatal(err)
@@ -56,20 +57,24 @@ func rendered(t interface{ Fatal(...any) }, write func(io.Writer, Document) erro
 	return out.String()
 }
 
-func textIn(style Style) func(io.Writer, Document) error {
-	return func(w io.Writer, doc Document) error { return Text(w, doc, style) }
+func textIn(style Style) func(io.Writer, *result.Run) error {
+	return func(w io.Writer, doc *result.Run) error { return Write(w, "text", doc, style) }
+}
+
+func in(format string) func(io.Writer, *result.Run) error {
+	return func(w io.Writer, doc *result.Run) error { return Write(w, format, doc, Style{}) }
 }
 
 func TestFormats(t *testing.T) {
-	for file, write := range map[string]func(io.Writer, Document) error{
+	for file, write := range map[string]func(io.Writer, *result.Run) error{
 		"plain.txt": textIn(Style{}), "terminal.txt": textIn(Style{Color: true, Width: 60}),
-		"junit.xml": JUnit, "summary.md": Markdown,
-		"sarif.json": func(w io.Writer, doc Document) error {
+		"junit.xml": in("junit"), "summary.md": in("markdown"),
+		"sarif.json": func(w io.Writer, doc *result.Run) error {
 			doc.Targets[0].Findings = doc.Targets[0].Findings[21:] // SARIF groups nothing
-			return SARIF(w, doc)
+			return in("sarif")(w, doc)
 		},
-		"rules.txt": func(w io.Writer, doc Document) error { return RulesText(w, doc.Rules, Style{}) },
-		"rules.md":  func(w io.Writer, doc Document) error { return RulesMarkdown(w, doc.Rules) },
+		"rules.txt": func(w io.Writer, doc *result.Run) error { return RulesText(w, doc.Rules, Style{}) },
+		"rules.md":  func(w io.Writer, doc *result.Run) error { return RulesMarkdown(w, doc.Rules) },
 	} {
 		got := rendered(t, write, document("<img src=x>]]>|`[a](b)\x00"))
 		testenv.Golden(t, "testdata/"+file, strings.ReplaceAll(got, "\x1b", "␛"))
@@ -102,14 +107,14 @@ func TestANameStaysTextInEveryFormat(t *testing.T) {
 		pieces := rapid.SampledFrom([]string{"`", "``", "|", `\`, "<b>", "]]>", "&", `"`, "[a](b)", "\n# ", "\x1b[2J", "\x00", "\uffff", "@me", " ", "é"})
 		doc := document("x" + strings.Join(rapid.SliceOfN(pieces, 0, 8).Draw(t, "name"), ""))
 
-		markdown, plainMarkdown := rendered(t, Markdown, doc), rendered(t, Markdown, plain)
+		markdown, plainMarkdown := rendered(t, in("markdown"), doc), rendered(t, in("markdown"), plain)
 		if outsideCode(markdown) != outsideCode(plainMarkdown) {
 			t.Fatalf("the name left its code span:\n%s", markdown)
 		}
-		if err := xml.Unmarshal([]byte(rendered(t, JUnit, doc)), new(junitSuites)); err != nil {
+		if err := xml.Unmarshal([]byte(rendered(t, in("junit"), doc)), new(junitSuites)); err != nil {
 			t.Fatal(err)
 		}
-		if sarif := rendered(t, SARIF, doc); !json.Valid([]byte(sarif)) || regexp.MustCompile(`"text": ".*[^\\]\]\(`).MatchString(sarif) {
+		if sarif := rendered(t, in("sarif"), doc); !json.Valid([]byte(sarif)) || regexp.MustCompile(`"text": ".*[^\\]\]\(`).MatchString(sarif) {
 			t.Fatalf("the name became a link:\n%s", sarif)
 		}
 		if text := rendered(t, textIn(Style{}), doc); strings.Contains(text, "\x1b") || strings.Count(text, "\n") != strings.Count(rendered(t, textIn(Style{}), plain), "\n") {
@@ -118,10 +123,30 @@ func TestANameStaysTextInEveryFormat(t *testing.T) {
 	})
 }
 
+func TestNoOutputIsACICommand(t *testing.T) {
+	command := regexp.MustCompile(`(?mi)^\s*::|##(vso)?\[`)
+	testenv.Property(t, func(t *rapid.T) {
+		pieces := rapid.SampledFrom([]string{"::", ":", "#", "##", "[", "vso", "error", " ", strings.Repeat("x", 30)})
+		name := strings.Join(rapid.SliceOfN(pieces, 1, 8).Draw(t, "name"), "")
+		doc := document(name)
+		doc.Reports = []any{doc.Targets[0].Facts[0]}
+		for _, format := range Formats() {
+			var out bytes.Buffer
+			if err := Write(&out, format, doc, Style{Width: 45}); err != nil || command.Match(out.Bytes()) {
+				t.Fatalf("%s: %v\n%s", format, err, &out)
+			}
+		}
+		var readBack string
+		if err := json.Unmarshal([]byte(rendered(t, in("json"), doc)), &readBack); err != nil || readBack != check.Name(name).String() {
+			t.Fatalf("JSON turned %q into %q: %v", name, readBack, err)
+		}
+	})
+}
+
 func TestBadges(t *testing.T) {
 	passed := time.Date(2026, 12, 31, 23, 0, 0, 0, time.FixedZone("", -3600))
-	for file, badge := range map[string]Badge{"board.svg": BoardBadge, "mcp.svg": MCPBadge, "adapter.svg": AdapterBadge} {
-		svg := badge.SVG(passed)
+	for name := range badges {
+		file, svg := name+".svg", Badge(&result.Run{Check: name, CheckedAt: passed})
 		testenv.Golden(t, "testdata/"+file, string(svg))
 		rest := strings.Replace(string(svg), "http://www.w3.org/2000/svg", "", 1)
 		if found := regexp.MustCompile(`(?i)script|href|<image|url\(|@import|http|\bid=|certified|secure|official|endorsed`).FindString(rest); found != "" {

@@ -2,11 +2,11 @@ package render
 
 import (
 	"cmp"
-	"io"
 	"net/url"
 	"strings"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/result"
 )
 
 type sarifLog struct {
@@ -74,27 +74,27 @@ var (
 	sarifEscapes = strings.NewReplacer(`\`, `\\`, `[`, `\[`, `]`, `\]`)
 )
 
-// SARIF writes a SARIF 2.1.0 log with a result for each finding.
-func SARIF(w io.Writer, doc Document) error {
+// sarifOf returns a SARIF 2.1.0 log with a result for each finding.
+func sarifOf(checked *result.Run) sarifLog {
 	catalogue := map[string]check.Rule{}
-	for _, rule := range doc.Rules {
+	for _, rule := range checked.Rules {
 		catalogue[rule.ID] = rule
 	}
-	run := sarifRun{Results: []sarifResult{}, Invocations: []sarifInvocation{{!doc.Interrupted}}}
-	driver := sarifDriver{Name: "dryfit", Version: doc.Version, Rules: []sarifRule{}}
+	run := sarifRun{Results: []sarifResult{}, Invocations: []sarifInvocation{{!checked.Interrupted}}}
+	driver := sarifDriver{Name: "dryfit", Version: checked.Version, Rules: []sarifRule{}}
 	index := map[string]int{}
-	for _, target := range doc.Targets {
-		for _, finding := range target.allFindings() {
+	for _, target := range checked.Targets {
+		for _, finding := range target.AllFindings() {
 			if _, listed := index[finding.Rule]; !listed {
 				index[finding.Rule] = len(driver.Rules)
 				requirement := cmp.Or(catalogue[finding.Rule].Requirement, finding.Rule)
 				driver.Rules = append(driver.Rules, sarifRule{finding.Rule, sarifText{requirement}, sarifText{finding.Fix}})
 			}
-			run.Results = append(run.Results, sarifResultOf(finding, index[finding.Rule], target.Name))
+			run.Results = append(run.Results, sarifResultOf(finding, index[finding.Rule], target.Title()))
 		}
 	}
 	run.Tool.Driver = driver
-	return JSON(w, sarifLog{"2.1.0", []sarifRun{run}})
+	return sarifLog{"2.1.0", []sarifRun{run}}
 }
 
 func sarifResultOf(finding check.Finding, ruleIndex int, target check.Text) sarifResult {
@@ -103,14 +103,14 @@ func sarifResultOf(finding check.Finding, ruleIndex int, target check.Text) sari
 	if !finding.Subject.IsZero() {
 		location.Logical = []sarifLogicalLocation{{finding.Subject}}
 	}
-	result := sarifResult{
+	entry := sarifResult{
 		RuleID: finding.Rule, RuleIndex: ruleIndex, Level: sarifLevels[finding.Level],
 		Message: sarifText{sarifMessage(describe(finding))}, Locations: []sarifLocation{location},
 	}
 	if finding.Waived {
-		result.Suppressions = []sarifSuppression{{"external"}}
+		entry.Suppressions = []sarifSuppression{{"external"}}
 	}
-	return result
+	return entry
 }
 
 // sarifMessage escapes a message only if it could hold a link, since viewers

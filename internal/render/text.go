@@ -1,13 +1,13 @@
 package render
 
 import (
-	"bufio"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/result"
 )
 
 const (
@@ -23,33 +23,39 @@ const (
 	levelWidth = len(check.Review) + 2
 )
 
-// Text writes a document for people. Of several targets, only those with
-// something to act on or with rows are shown in full, and a table follows.
-func Text(w io.Writer, doc Document, style Style) error {
-	out := bufio.NewWriter(w)
+// writeText writes a run for people. Of several targets, only those with something
+// to show are written in full, and a table follows.
+func writeText(out io.Writer, run *result.Run, style Style) {
 	c := console{style, out}
-	several := len(doc.Targets) > 1
-	for _, target := range doc.Targets {
-		quiet := target.Outcome == check.Compatible || target.Outcome == check.Skipped
-		if !several || !quiet || len(target.Rows) > 0 {
+	several := len(run.Targets) > 1
+	for _, target := range run.Targets {
+		if !several || !isQuiet(target) {
 			c.target(target)
 			c.line()
 		}
 	}
 	if several {
-		c.table(doc.Targets)
+		c.table(run.Targets)
 		c.line()
 	}
-	verdict, summary := doc.verdict(), doc.summary()
+	verdict, summary := verdictOf(run), summaryOf(run)
 	if summary != "" {
 		summary = ": " + summary
 	}
 	c.line(c.paint(bold+";"+verdict.ink, verdict.mark+" "+verdict.word), summary)
-	return out.Flush()
 }
 
-func (c console) target(target Target) {
-	c.line(c.Bold(target.Name.String()), "  ", c.Dim(check.Join(target.Facts, " · ").String()))
+// isQuiet reports whether a line in the table says enough about a target.
+func isQuiet(target *result.Target) bool {
+	if target.Outcome != check.Compatible && target.Outcome != check.Skipped {
+		return false
+	}
+	isAboutWaiver := func(finding check.Finding) bool { return finding.Rule == result.RuleWaiverUnused.ID }
+	return len(target.Plans)+len(target.Rows) == 0 && !slices.ContainsFunc(target.Findings, isAboutWaiver)
+}
+
+func (c console) target(target *result.Target) {
+	c.line(c.Bold(target.Title().String()), "  ", c.Dim(check.Join(target.Facts, " · ").String()))
 	width := 0
 	for _, step := range target.Steps {
 		width = max(width, columns(step.Name))
@@ -59,12 +65,13 @@ func (c console) target(target Target) {
 		c.findings(step.Findings, 4, levelWidth)
 	}
 
+	rows := slices.Concat(target.Plans, target.Rows)
 	width = levelWidth
-	for _, row := range target.Rows {
+	for _, row := range rows {
 		width = max(width, columns(row.Label)+2)
 	}
 	c.findings(target.Findings, 2, width)
-	for _, row := range target.Rows {
+	for _, row := range rows {
 		c.hanging("  "+c.Dim(pad(row.Label, width)), width+2, plain, row.Value.String())
 	}
 }
@@ -91,7 +98,7 @@ func (c console) findings(findings []check.Finding, indent, labelWidth int) {
 }
 
 func (g group) lines() []string {
-	if g[0].Level == check.Note && len(g) > shownNotes {
+	if g[0].Level == check.Note && len(g) > shownNotes && g[0].Rule != result.RuleWaiverUnused.ID {
 		return []string{fmt.Sprintf("%s (and %d more)", describe(g[0]), len(g)-1)}
 	}
 	var lines []string
@@ -123,23 +130,26 @@ func more(rest group) string {
 	return text + ", in " + strings.Join(names, ", ")
 }
 
-func (c console) table(targets []Target) {
+func (c console) table(targets []*result.Target) {
 	nameWidth, wordWidth := 0, 0
 	for _, target := range targets {
-		nameWidth = max(nameWidth, min(columns(target.Name.String()), widestName))
+		nameWidth = max(nameWidth, min(columns(target.Title().String()), widestName))
 		wordWidth = max(wordWidth, len(outcomeLooks[target.Outcome].word))
 	}
 	for _, target := range targets {
 		verdict := outcomeLooks[target.Outcome]
-		c.line("  ", c.paint(verdict.ink, verdict.mark), " ", pad(target.Name.String(), nameWidth), "  ",
-			c.paint(verdict.ink, pad(strings.ToLower(verdict.word), wordWidth)), "  ", c.Dim(target.remark()))
+		c.line("  ", c.paint(verdict.ink, verdict.mark), " ", pad(target.Title().String(), nameWidth), "  ",
+			c.paint(verdict.ink, pad(strings.ToLower(verdict.word), wordWidth)), "  ", c.Dim(remarkOn(target)))
 	}
 }
 
-// remark is what the summary table says of a target.
-func (t Target) remark() string {
-	if problems := tally(t.allFindings()); problems != "" {
+// remarkOn returns what the summary table says of a target.
+func remarkOn(t *result.Target) string {
+	if problems := tally(t.AllFindings()); problems != "" {
 		return problems
+	}
+	if t.Skipped && len(t.Findings) > 0 {
+		return t.Findings[0].Message.String()
 	}
 	return check.Join(t.Facts, " · ").String()
 }

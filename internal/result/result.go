@@ -1,3 +1,148 @@
 // Package result is the model that every checker fills: a run, its targets and
-// their findings.
+// their findings. The [Policy] is applied here and nowhere else. Every format,
+// and each checker's public report, is a projection of a [Run].
 package result
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/version"
+)
+
+// Run is one run of a check command.
+type Run struct {
+	// Policy must be complete before the first target is added.
+	Policy Policy
+
+	// Check is the name of the command: board, adapter or mcp.
+	Check   string
+	Version string
+	// Rules is the catalogue that the findings refer to.
+	Rules []check.Rule
+	// CheckedAt is rounded to the nearest hour.
+	CheckedAt time.Time
+
+	Targets []*Target
+	// Outcome is the worst of the targets'.
+	Outcome check.Outcome
+	// Interrupted means that the run was stopped, so Outcome is no verdict.
+	Interrupted bool
+	// Reports holds the public reports that were made of the run, for its JSON.
+	Reports []any
+
+	// matched holds the indexes of the waivers that have met a finding.
+	matched map[int]bool
+}
+
+type runKey struct{}
+
+// Into returns a context that makes a checker fill run. The run travels this way,
+// as an httptrace.ClientTrace does, so that the model is no part of the public API.
+func Into(ctx context.Context, run *Run) context.Context {
+	return context.WithValue(ctx, runKey{}, run)
+}
+
+// Begin returns the run that a checker is to fill: the context's, or else a new one.
+func Begin(ctx context.Context, checkName string, rules []check.Rule) *Run {
+	run, given := ctx.Value(runKey{}).(*Run)
+	if !given {
+		run = new(Run)
+	}
+	run.Check, run.Version, run.Rules = checkName, version.String(), rules
+	run.CheckedAt = check.RoundTime(time.Now())
+	return run
+}
+
+// Target is one board, adapter or server. Apart from Plans and Rows, it holds only
+// what is safe to publish.
+type Target struct {
+	Name check.Text
+	// Key is a server's key in a client's configuration.
+	Key check.Text
+	// Facts are a few short phrases, such as "3 tools".
+	Facts []check.Text
+	// Server is what a handshake and a tool list showed.
+	Server    Server
+	ElapsedMs int64
+
+	// Steps are for checks that have a fixed list of them.
+	Steps []Step
+	// Findings are those that belong to no step.
+	Findings []check.Finding
+	// Binding holds findings that no waiver lifts. [Run.Add] moves them to Findings.
+	Binding []check.Finding
+
+	// Skipped means that no attempt was made to check the target.
+	Skipped bool
+	// Unchecked names a part that a pass would vouch for and that was not checked,
+	// such as "the tool list". Such a target is never compatible.
+	Unchecked check.Text
+	// Outcome is set by [Run.Add].
+	Outcome check.Outcome
+
+	// Plans and Rows are lines for the console alone. Plans are an adapter's arguments.
+	Plans, Rows []Row
+}
+
+// Server holds the facts about an MCP server. One that was not learnt is zero.
+type Server struct {
+	Transport string
+	Revision  string
+	Name      check.Text
+	// ToolNames is nil if no tool list was read.
+	ToolNames []check.Text
+}
+
+// Step is one named part of a check.
+type Step struct {
+	Name string
+	// Status is set by [Run.Add], unless the checker has set it to skipped.
+	Status check.Status
+	// Detail is a short phrase for the step's line, such as why it was skipped.
+	Detail     check.Text
+	HTTPStatus int
+	ElapsedMs  int64
+	Findings   []check.Finding
+}
+
+// Row is a labelled line of the text format.
+type Row struct {
+	Label string
+	Value check.Text
+}
+
+// Title is the target's name, with its key if it has one.
+func (t *Target) Title() check.Text {
+	if t.Key.IsZero() {
+		return t.Name
+	}
+	return check.Textf("%s (%s)", t.Name, t.Key)
+}
+
+// AllFindings returns the target's own findings, and then those of its steps.
+func (t *Target) AllFindings() []check.Finding {
+	all := slices.Clip(t.Findings)
+	for _, step := range t.Steps {
+		all = append(all, step.Findings...)
+	}
+	return all
+}
+
+// Count words a number of things, for a noun whose plural ends in "s".
+func Count(n int, noun string) check.Text {
+	if n == 1 {
+		return check.Textf("1 %s", noun)
+	}
+	return check.Textf("%d %ss", n, noun)
+}
+
+// Elapsed words a rounded time, unless it rounds to nothing.
+func Elapsed(milliseconds int64) check.Text {
+	if milliseconds == 0 {
+		return check.Text{}
+	}
+	return check.Textf("%.1f s", float64(milliseconds)/1000)
+}

@@ -46,23 +46,37 @@ type spelling struct {
 func Clients() []string { return []string{"openai", "anthropic", "gemini", "vscode", "cursor"} }
 
 // Refusers returns those of [Clients] that would refuse a tool or the whole
-// list, going by the findings that are not waived. An input schema that is
-// missing or invalid counts against every client.
+// list, going by the findings that are not waived.
 func Refusers(findings []check.Finding) []string {
 	refuses := map[string]bool{}
 	for _, finding := range findings {
-		if finding.Waived {
-			continue
-		}
-		if rule := clientRuleOf(finding.Rule); rule != nil && !rule.tolerated {
-			refuses[rule.client] = true
-		}
-		breaksSchema := finding.Rule == toolField.ID || finding.Rule == schemaRoot.ID || finding.Rule == schemaInvalid.ID
-		if breaksSchema && strings.Contains(finding.Subject.String(), ": "+inputSchema) {
-			return Clients()
+		for _, harm := range finding.Clients.List() {
+			if !finding.Waived && harm.Effect != check.Changed {
+				refuses[harm.Client] = true
+			}
 		}
 	}
 	return slices.DeleteFunc(Clients(), func(client string) bool { return !refuses[client] })
+}
+
+// harmsOf returns what a finding does to [Clients]. An input schema that is missing
+// or invalid counts against all of them.
+func harmsOf(finding check.Finding) check.Harms {
+	if rule := clientRuleOf(finding.Rule); rule != nil {
+		if rule.tolerated {
+			return check.HarmsOf(check.Harm{Client: rule.client, Effect: check.Changed})
+		}
+		return check.HarmsOf(check.Harm{Client: rule.client, Effect: check.ToolLost})
+	}
+	breaksSchema := finding.Rule == toolField.ID || finding.Rule == schemaRoot.ID || finding.Rule == schemaInvalid.ID
+	if !breaksSchema || !strings.HasPrefix(finding.Pointer.String(), inputSchema) {
+		return check.Harms{}
+	}
+	var harms []check.Harm
+	for _, client := range Clients() {
+		harms = append(harms, check.Harm{Client: client, Effect: check.ToolLost})
+	}
+	return check.HarmsOf(harms...)
 }
 
 func clientRuleOf(id string) *clientRule {

@@ -57,24 +57,16 @@ var clientFixtures = []fixture{
 
 func TestClientRules(t *testing.T) { run(t, "client.", clientFixtures) }
 
-func TestChoosingAClientRaisesOnlyItsRules(t *testing.T) {
-	listing := named("notes.list").listing(t)
-	for client, want := range map[string]check.Outcome{"anthropic": check.ReviewNeeded, "gemini": check.Compatible} {
-		if got := check.OutcomeOf(Judge(t.Context(), listing, Options{Clients: []string{client}})); got != want {
-			t.Errorf("%s: got %s", client, got)
-		}
-	}
-}
-
 func TestRefusers(t *testing.T) {
 	judge := func(tools string) []check.Finding {
 		return Judge(t.Context(), fixture{tools: tools}.listing(t), Options{})
 	}
 	for tools, want := range map[string][]string{
-		parameter(`{"type":"array"}`):               {"openai", "gemini", "vscode"},
-		manyTools(129):                              {"openai"},
-		parameter(`{"type":"int"}`):                 Clients(),
-		toolWith(`"outputSchema":{"type":"array"}`): nil,
+		parameter(`{"type":"array"}`):                        {"openai", "gemini", "vscode"},
+		manyTools(129):                                       {"openai"},
+		parameter(`{"type":"int"}`):                          Clients(),
+		toolWith(`"outputSchema":{"type":"array"}`):          nil,
+		toolWith(`"name":"a: /inputSchema","description":5`): {"openai", "anthropic", "gemini"},
 	} {
 		findings := judge(tools)
 		if got := Refusers(findings); !slices.Equal(got, want) {

@@ -2,7 +2,6 @@ package lint
 
 import (
 	"context"
-	"slices"
 	"strings"
 
 	"github.com/dryfit/dryfit/check"
@@ -88,9 +87,7 @@ func (j *judge) finish() []check.Finding {
 	}
 	findings := j.findings.Findings()
 	for i, finding := range findings {
-		if rule := clientRuleOf(finding.Rule); rule != nil && slices.Contains(j.opts.Clients, rule.client) {
-			findings[i].Level = check.Review
-		}
+		findings[i].Clients = harmsOf(finding)
 	}
 	return findings
 }

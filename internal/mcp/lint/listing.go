@@ -23,8 +23,6 @@ type Listing struct {
 
 // Options adjusts [Judge].
 type Options struct {
-	// Clients are those of [Clients] whose rules rise from note to review.
-	Clients []string
 	// HTTP says that the transport is HTTP, where a client must drop a tool
 	// with a bad x-mcp-header.
 	HTTP bool
@@ -46,6 +44,9 @@ func Judge(ctx context.Context, l Listing, opts Options) []check.Finding {
 	}
 	return j.finish()
 }
+
+// LeavesUnjudged reports whether a finding says that [Judge] stopped early.
+func LeavesUnjudged(finding check.Finding) bool { return finding.Rule == listUnjudged.ID }
 
 // ToolNames returns the names of the tools that have one, in order.
 func ToolNames(l Listing) []check.Text {

@@ -71,7 +71,7 @@ var (
 // JudgeResult returns the findings about the fields of a result of method.
 func JudgeResult(revision string, kind ResultKind, method check.Text, result jsondoc.Value) []check.Finding {
 	j := &judge{ctx: context.Background(), revision: revision, kind: &listKind{shape: &ResultRule}}
-	j.findings.Enter(func() (label, name check.Text) { return method, check.Text{} })
+	j.findings.Enter(func() (label, name check.Text) { return method, method })
 	j.object("", result, kind.fields)
 	j.object("", result, everyResultFields)
 	if j.since(rev20260728) && result.Get("ttlMs").Float() < 0 {

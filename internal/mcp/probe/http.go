@@ -15,12 +15,7 @@ import (
 // HTTP observes the server at a URL on the client's origin, over whichever HTTP
 // transport it speaks. The error is the context's, and comes with what was seen.
 func HTTP(ctx context.Context, client *safehttp.Client, address *url.URL) (Observation, error) {
-	x := new(exchange)
-	err := func() error {
-		defer x.hangUp(ctx)
-		return x.absorb(x.overHTTP(ctx, client, address))
-	}()
-	return x.Observation, err
+	return observe(ctx, func(x *exchange) error { return x.overHTTP(ctx, client, address) })
 }
 
 func (x *exchange) overHTTP(ctx context.Context, client *safehttp.Client, address *url.URL) error {
@@ -66,8 +61,8 @@ func hasNoPOST(refusal *wire.Fault) bool {
 }
 
 func mayBeOldTransport(refusal *wire.Fault) bool {
-	return refusal.OldTransport || hasNoPOST(refusal) ||
-		refusal.Status/100 == 4 && refusal.Breaks(safehttp.RuleStatus, safehttp.RuleNotAcceptable, wire.RuleError)
+	refusesTheRequest := refusal.Status/100 == 4 && refusal.Breaks(safehttp.RuleStatus, safehttp.RuleNotAcceptable, wire.RuleError)
+	return refusal.OldTransport || hasNoPOST(refusal) || refusesTheRequest
 }
 
 func (x *exchange) overSSE(ctx context.Context, client *safehttp.Client, address *url.URL, postRefusal *wire.Fault) error {

@@ -6,11 +6,11 @@ package probe
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/mcp/lint"
 	"github.com/dryfit/dryfit/internal/mcp/wire"
+	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/safehttp"
 	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 	"github.com/dryfit/dryfit/internal/version"
@@ -42,6 +42,9 @@ type exchange struct {
 	capabilities jsondoc.Value
 	// lost means that the server has stopped answering.
 	lost bool
+
+	findings result.Collector
+	recorded map[check.Finding]bool
 }
 
 func clientInfo() wire.ClientInfo {
@@ -54,10 +57,25 @@ func (x *exchange) add(findings ...check.Finding) {
 		if finding.Rule == safehttp.RuleCredentials.ID {
 			finding.Fix = fixCredentials
 		}
-		if len(x.Findings) < maxFindings && !slices.Contains(x.Findings, finding) {
-			x.Findings = append(x.Findings, finding)
+		if finding.Entry.IsZero() {
+			finding.Entry = finding.Subject // the request, which a waiver may name
+		}
+		if !x.recorded[finding] {
+			x.recorded[finding] = true
+			x.findings.Add(finding)
 		}
 	}
+}
+
+// observe holds an exchange by talk, and ends it whatever happens.
+func observe(ctx context.Context, talk func(*exchange) error) (seen Observation, err error) {
+	x := &exchange{recorded: map[check.Finding]bool{}}
+	defer func() {
+		x.hangUp(ctx)
+		seen = x.Observation
+		seen.Findings = x.findings.Findings()
+	}()
+	return seen, x.absorb(talk(x))
 }
 
 // absorb records a fault of the server, and returns any other error.
@@ -119,15 +137,15 @@ func (x *exchange) survey(ctx context.Context) error {
 	if x.isModern() || x.lost {
 		return nil
 	}
-	result, err := x.conn.Ping(ctx)
+	pong, err := x.conn.Ping(ctx)
 	if err == nil {
-		x.judge(lint.PlainResult, check.Textf("ping"), result)
+		x.judge(lint.PlainResult, check.Textf("ping"), pong)
 	}
 	return x.absorb(err)
 }
 
-func (x *exchange) judge(kind lint.ResultKind, method check.Text, result jsondoc.Value) {
-	x.add(lint.JudgeResult(x.Listing.Revision, kind, method, result)...)
+func (x *exchange) judge(kind lint.ResultKind, method check.Text, reply jsondoc.Value) {
+	x.add(lint.JudgeResult(x.Listing.Revision, kind, method, reply)...)
 }
 
 func (x *exchange) list(ctx context.Context, list wire.List) ([]jsondoc.Value, error) {
@@ -136,7 +154,8 @@ func (x *exchange) list(ctx context.Context, list wire.List) ([]jsondoc.Value, e
 		x.judge(lint.PlainResult, list.Method(), page)
 		x.add(NullCursor(list, page.Get("nextCursor"))...)
 		if scope := page.Get("cacheScope").Str(); x.isModern() && scope != "" {
-			if scopes = append(scopes, scope); scope != scopes[0] {
+			scopes = append(scopes, scope)
+			if scope != scopes[0] {
 				x.add(ruleCacheScope.At(list.Method(), "cacheScope differs from that of the first page"))
 			}
 		}

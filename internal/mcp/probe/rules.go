@@ -9,9 +9,6 @@ import (
 	"github.com/dryfit/dryfit/internal/safehttp"
 )
 
-// maxFindings bounds the findings of one exchange, apart from those on entries.
-const maxFindings = 500
-
 // Fixes that fit an MCP server better than those of the shared HTTP rules.
 const (
 	fixCredentials = "Save the server's tools/list result with a client that is logged in, and check that file with --tools FILE."

@@ -15,15 +15,11 @@ const discoverWait = 5 * time.Second
 // Stdio starts a server and observes it. Its processes are gone when Stdio
 // returns. The error is the context's, and comes with what was seen.
 func Stdio(ctx context.Context, command Command, timeout time.Duration) (Observation, error) {
-	x := &exchange{Observation: Observation{Transport: TransportStdio}}
-	err := func() error {
-		defer x.hangUp(ctx)
-		return x.absorb(x.overStdio(ctx, command, timeout))
-	}()
-	return x.Observation, err
+	return observe(ctx, func(x *exchange) error { return x.overStdio(ctx, command, timeout) })
 }
 
 func (x *exchange) overStdio(ctx context.Context, command Command, timeout time.Duration) error {
+	x.Transport = TransportStdio
 	// Each era gets a new process: some servers refuse initialize after a discover.
 	start := func() error {
 		if x.conn != nil {

@@ -46,11 +46,11 @@ func File(ctx context.Context, entry registry.Entry, options adaptertest.Options
 	}
 	// Where the file is kept is no part of a report.
 	fault.Message = strings.ReplaceAll(fault.Message, entry.Path, filepath.Base(entry.Path))
-	result := Result{Report: adaptertest.LoadFailure(fault), Kind: entry.Kind()}
+	checked := Result{Report: adaptertest.Run(ctx, adapter.Definition{}, adaptertest.Options{LoadError: fault}), Kind: entry.Kind()}
 	if crash, ok := errors.AsType[*external.LoadError](err); ok {
-		result.Stderr = crash.Stderr
+		checked.Stderr = crash.Stderr
 	}
-	return result, nil
+	return checked, nil
 }
 
 func run(ctx context.Context, loaded *registry.Loaded, options adaptertest.Options) Result {
@@ -59,9 +59,9 @@ func run(ctx context.Context, loaded *registry.Loaded, options adaptertest.Optio
 	if loaded.Kind == registry.JavaScript {
 		options.Node = loaded.Process.Node
 	}
-	result := Result{Report: adaptertest.Run(ctx, loaded.Descriptor, options), Kind: loaded.Kind}
+	checked := Result{Report: adaptertest.Run(ctx, loaded.Descriptor, options), Kind: loaded.Kind}
 	if loaded.Kind == registry.Executable {
-		result.Stderr = loaded.Process.Stderr()
+		checked.Stderr = loaded.Process.Stderr()
 	}
-	return result
+	return checked
 }

@@ -1,4 +1,4 @@
-package cli
+package demo
 
 import (
 	"context"
@@ -20,18 +20,15 @@ type sampleScene struct {
 	want   check.Outcome
 }
 
-func (a *app) playSampleScenes(scenes []sampleScene, run func(*sample.Server) (result, error)) error {
+func (t Tour) playSampleScenes(ctx context.Context, scenes []sampleScene, runCheck func(context.Context, *sample.Server) error) error {
 	for _, scene := range scenes {
 		server, err := serveSample(scene.change)
 		if err != nil {
 			return err
 		}
-		r, err := run(server)
+		err = t.showCheck(ctx, scene.title, scene.want, func(ctx context.Context) error { return runCheck(ctx, server) })
 		server.Close()
 		if err != nil {
-			return err
-		}
-		if err := a.showScene(scene.title, r, scene.want); err != nil {
 			return err
 		}
 	}
@@ -48,25 +45,22 @@ func serveSample(change func(*sample.Board)) (*sample.Server, error) {
 	})
 }
 
-func (a *app) demoBoard(ctx context.Context) error {
-	return a.playSampleScenes([]sampleScene{
+func (t Tour) board(ctx context.Context) error {
+	return t.playSampleScenes(ctx, []sampleScene{
 		{"check board: a sound board", nil, check.Compatible},
 		{"check board: a broken board", func(b *sample.Board) {
 			b.Discovery["participation"] = sample.Object{"reading": "public"}
 			b.Item(2)["date_published"] = "last Tuesday"
 			b.AddTools(sample.Tool("delete_message", "Deletes a message.", sample.Object{}))
 		}, check.Incompatible},
-	}, func(server *sample.Server) (result, error) {
-		report, err := board.Run(ctx, server.Origin, board.Options{ExtraCAs: server.Roots})
-		if err != nil {
-			return result{}, err
-		}
-		return boardResult(report), nil
+	}, func(ctx context.Context, server *sample.Server) error {
+		_, err := board.Run(ctx, server.Origin, board.Options{ExtraCAs: server.Roots})
+		return err
 	})
 }
 
-// demoServe keeps the sample board up until the context ends.
-func (a *app) demoServe(ctx context.Context) error {
+// Serve keeps the sample board up until the context ends.
+func (t Tour) Serve(ctx context.Context) error {
 	server, err := serveSample(nil)
 	if err != nil {
 		return err
@@ -85,7 +79,7 @@ func (a *app) demoServe(ctx context.Context) error {
 	if err != nil || filepath.Base(os.Args[0]) == os.Args[0] { // it was found on PATH
 		self = "dryfit"
 	}
-	fmt.Fprintf(a.stdout, `The sample board is up at %[1]s. Check it from another terminal:
+	fmt.Fprintf(t.Out, `The sample board is up at %[1]s. Check it from another terminal:
 
   %[2]s check board --base-url %[1]s --ca-file %[3]s
   %[2]s check mcp %[1]s/mcp --ca-file %[3]s

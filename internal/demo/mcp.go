@@ -1,4 +1,4 @@
-package cli
+package demo
 
 import (
 	"context"
@@ -8,23 +8,20 @@ import (
 	"github.com/dryfit/dryfit/mcpcheck"
 )
 
-func (a *app) demoMCP(ctx context.Context) error {
-	return a.playSampleScenes([]sampleScene{
+func (t Tour) mcp(ctx context.Context) error {
+	return t.playSampleScenes(ctx, []sampleScene{
 		{"check mcp: a sound server", nil, check.Compatible},
 		{"check mcp: a broken server", func(b *sample.Board) {
 			b.AddTools(
 				sample.Tool("search", "Searches the messages.", sample.Object{"filter": sample.Object{"$ref": "#/$defs/Filter"}}),
 				sample.Tool("post_message", "Posts a draft.", sample.Object{}))
 		}, check.Incompatible},
-	}, func(server *sample.Server) (result, error) {
+	}, func(ctx context.Context, server *sample.Server) error {
 		target, err := mcpcheck.URL(server.Origin+"/mcp", mcpcheck.Trust{})
 		if err != nil {
-			return result{}, err
+			return err
 		}
-		report, err := mcpcheck.Run(ctx, []mcpcheck.Target{target}, mcpcheck.Options{ExtraCAs: server.Roots})
-		if err != nil {
-			return result{}, err
-		}
-		return mcpResult(report), nil
+		_, err = mcpcheck.Run(ctx, []mcpcheck.Target{target}, mcpcheck.Options{ExtraCAs: server.Roots})
+		return err
 	})
 }

@@ -1,4 +1,4 @@
-package cli
+package demo
 
 import (
 	"context"
@@ -19,10 +19,10 @@ import (
 	"github.com/dryfit/dryfit/internal/runtime/store"
 )
 
-// runtimeDemo takes a task through its whole life with the real commands, in a
+// runtime takes a task through its whole life with the real commands, in a
 // temporary folder that is both the project and the user's home.
-func (a *app) runtimeDemo(ctx context.Context) (err error) {
-	a.scene("task dispatch: a task on a fake agent, in a temporary project")
+func (t Tour) runtime(ctx context.Context) (err error) {
+	t.heading("task dispatch: a task on a fake agent, in a temporary project")
 	// Some supervisors signal twice, and the second must not cut the cleaning up short.
 	ctx, release := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	defer release()
@@ -31,8 +31,9 @@ func (a *app) runtimeDemo(ctx context.Context) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(temp)) }()
-	d := runtimeScene{app: a}
-	if d.root, err = filepath.Abs(temp); err == nil {
+	d := runtimeScene{Tour: t}
+	d.root, err = filepath.Abs(temp)
+	if err == nil {
 		d.root, err = filepath.EvalSymlinks(d.root) // an adapter's path may hold no link
 	}
 	if err != nil {
@@ -57,7 +58,7 @@ func overrideVariable(name, value string) (restore func()) {
 
 // runtimeScene skips every step after its first error.
 type runtimeScene struct {
-	*app
+	Tour
 	root string
 	err  error
 }
@@ -65,7 +66,7 @@ type runtimeScene struct {
 func (d *runtimeScene) play(ctx context.Context) {
 	const id, greeting = "task-1", "Thank you"
 	manifest := d.writeManifest()
-	run := func(args ...string) { d.run(ctx, exitOK, args) }
+	run := func(args ...string) { d.run(ctx, 0, args) }
 	run("adapter", "register", manifest)
 	run("setup", "configure", "--agent", "dev", "--adapter", "demo-cli")
 	run("task", "create", "--agent", "dev", "--spec", "Add a --quiet flag")
@@ -73,7 +74,7 @@ func (d *runtimeScene) play(ctx context.Context) {
 	run("task", "review", id, "--request-changes", "Document it too")
 	run("task", "dispatch", id, "--wait", "30s")
 	run("task", "review", id, "--approve")
-	d.run(ctx, exitError, []string{"task", "authorize-release", id, "--commit", "c0ffee1"})
+	d.run(ctx, 1, []string{"task", "authorize-release", id, "--commit", "c0ffee1"})
 	run("task", "authorize-release", id, "--commit", "c0ffee2")
 	only := d.onlySession()
 	run("session", "write", only, greeting)
@@ -104,25 +105,27 @@ func (d *runtimeScene) run(ctx context.Context, want int, args []string) {
 	shorten := strings.NewReplacer(d.root+string(filepath.Separator), "")
 	words := []string{"dryfit"}
 	for _, arg := range args {
-		if arg = shorten.Replace(arg); strings.Contains(arg, " ") {
+		arg = shorten.Replace(arg)
+		if strings.Contains(arg, " ") {
 			arg = strconv.Quote(arg)
 		}
 		words = append(words, arg)
 	}
 	line := strings.Join(words, " ")
-	fmt.Fprintln(d.stdout, d.style().Bold("$ "+line))
+	fmt.Fprintln(d.Out, d.Style.Bold("$ "+line))
 	if args[0] != "adapter" {
 		args = append(args, "--root", d.root)
 	}
 	var output strings.Builder
-	code := Run(ctx, args, strings.NewReader(""), &output, &output)
+	code := d.Dryfit(ctx, args, &output)
 	for printed := range strings.Lines(shorten.Replace(output.String())) {
 		if !strings.HasPrefix(printed, "Next: ") { // the demo takes the next step itself
-			fmt.Fprintln(d.stdout, strings.TrimRight("  "+printed, " \n"))
+			fmt.Fprintln(d.Out, strings.TrimRight("  "+printed, " \n"))
 		}
 	}
-	fmt.Fprintln(d.stdout)
-	if d.err = ctx.Err(); d.err == nil && code != want {
+	fmt.Fprintln(d.Out)
+	d.err = ctx.Err()
+	if d.err == nil && code != want {
 		d.err = fmt.Errorf("`%s` exited with %d, and should with %d", line, code, want)
 	}
 }
@@ -132,7 +135,7 @@ func (d *runtimeScene) onlySession() string {
 		return ""
 	}
 	report, err := inspect.Inspect(d.root, "")
-	if d.err = err; err == nil && len(report.Sessions) == 1 {
+	if err == nil && len(report.Sessions) == 1 {
 		return report.Sessions[0].ID
 	}
 	d.err = errors.Join(err, errors.New("both rounds should have gone to one session"))
@@ -143,7 +146,8 @@ func (d *runtimeScene) awaitOutput(ctx context.Context, id, text string) {
 	const limit = 30 * time.Second
 	for deadline := time.Now().Add(limit); d.err == nil; time.Sleep(20 * time.Millisecond) {
 		var reading session.Reading
-		if reading, d.err = session.Read(ctx, d.root, id, 0); strings.Contains(reading.Output.Output, text) {
+		reading, d.err = session.Read(ctx, d.root, id, 0)
+		if strings.Contains(reading.Output.Output, text) {
 			return
 		}
 		if time.Now().After(deadline) {

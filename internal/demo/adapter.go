@@ -1,4 +1,4 @@
-package cli
+package demo
 
 import (
 	"context"
@@ -7,32 +7,37 @@ import (
 	"github.com/dryfit/dryfit/adapter/adaptertest"
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/kit/conformance"
+	"github.com/dryfit/dryfit/internal/result"
 )
 
-func (a *app) demoAdapters(ctx context.Context) error {
-	var builtins []checkedAdapter
-	for _, id := range adapter.ReservedIDs() {
-		checked, err := conformance.ByID(ctx, id, adaptertest.Options{})
-		if err != nil {
-			return err
-		}
-		builtins = append(builtins, checkedAdapter{Result: checked})
+func (t Tour) adapters(ctx context.Context) error {
+	err := t.showCheck(ctx, "check adapter: the built-in adapters, on a fake agent", check.Compatible, checkBuiltins)
+	if err != nil {
+		return err
 	}
-	faulty := conformance.Result{Kind: "sample", Report: adaptertest.Run(ctx, adapter.Definition{
+	return t.showCheck(ctx, "check adapter: an adapter that quotes its prompt", check.Incompatible, checkQuotingAdapter)
+}
+
+func checkBuiltins(ctx context.Context) error {
+	var builtins []conformance.Subject
+	for _, id := range adapter.ReservedIDs() {
+		builtins = append(builtins, conformance.Subject{ID: id})
+	}
+	return conformance.CheckAll(ctx, builtins, conformance.Options{})
+}
+
+func checkQuotingAdapter(ctx context.Context) error {
+	report := adaptertest.Run(ctx, adapter.Definition{
 		ContractVersion: adapter.ContractVersion,
 		ID:              "quoting-cli",
 		Capabilities:    adapter.Capabilities{OneShotLaunch: true},
 		Create: func(_ context.Context, config adapter.Config) (adapter.Adapter, error) {
 			return quotingAdapter{config}, nil
 		},
-	}, adaptertest.Options{})}
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	if err := a.showScene("check adapter: the built-in adapters, on a fake agent", adapterResult(builtins, false), check.Compatible); err != nil {
-		return err
-	}
-	return a.showScene("check adapter: an adapter that quotes its prompt", adapterResult([]checkedAdapter{{Result: faulty}}, true), check.Incompatible)
+	}, adaptertest.Options{})
+	run := result.Begin(ctx, "adapter", adaptertest.Rules())
+	conformance.Result{Kind: "sample", Report: report}.Describe(run.Targets[0], true)
+	return nil
 }
 
 // quotingAdapter makes a common mistake: it quotes the prompt, although no shell

@@ -1,0 +1,85 @@
+package conformance
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/dryfit/dryfit/adapter/adaptertest"
+	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/kit/registry"
+	"github.com/dryfit/dryfit/internal/result"
+)
+
+// shownStderrLines bounds what the console shows of a failed program's stderr.
+const shownStderrLines = 12
+
+// Subject is an adapter to check: the one in File, or else the one with ID.
+type Subject struct {
+	ID   string
+	File registry.Entry
+}
+
+// Options adjust [CheckAll].
+type Options struct {
+	Kit adaptertest.Options
+	// ShowPlans adds each launch kind's arguments for the console.
+	ShowPlans bool
+}
+
+// CheckAll adds a target for each of the adapters to the context's run. It stops
+// at the first for which there is no verdict.
+func CheckAll(ctx context.Context, subjects []Subject, options Options) error {
+	run := result.Begin(ctx, "adapter", adaptertest.Rules())
+	ctx = result.Into(ctx, run)
+	for _, subject := range subjects {
+		checked, err := subject.check(ctx, options.Kit)
+		if err != nil {
+			return err
+		}
+		target := run.Targets[len(run.Targets)-1]
+		if target.Name.IsZero() { // it did not load
+			target.Name = check.Name(filepath.Base(subject.File.Path))
+		}
+		checked.Describe(target, options.ShowPlans)
+		run.Interrupted = ctx.Err() != nil
+		if run.Interrupted {
+			break
+		}
+	}
+	return nil
+}
+
+func (s Subject) check(ctx context.Context, options adaptertest.Options) (Result, error) {
+	if s.File.Path == "" {
+		return ByID(ctx, s.ID, options)
+	}
+	return File(ctx, s.File, options)
+}
+
+// Describe adds to a target what the kit does not know or does not publish.
+func (r Result) Describe(target *result.Target, showPlans bool) {
+	target.Facts = slices.Insert(target.Facts, 0, check.Name(string(r.Kind)))
+	if showPlans {
+		addPlan(target, "one-shot", r.Report.Observations.OneShotLaunch)
+		addPlan(target, "session", r.Report.Observations.PersistentSession)
+	}
+	if r.Report.OK {
+		return
+	}
+	for line := range strings.Lines(check.Redact(r.Stderr)) {
+		if len(target.Rows) < shownStderrLines && strings.TrimSpace(line) != "" {
+			target.Rows = append(target.Rows, result.Row{Label: "stderr", Value: check.Line(line)})
+		}
+	}
+}
+
+func addPlan(target *result.Target, label string, launch *adaptertest.LaunchObservation) {
+	if launch == nil {
+		return
+	}
+	routes := map[string]string{"stdin": "with the prompt on stdin", "typed": "and the host types the prompt"}
+	plan := check.Join([]check.Text{launch.Arguments, check.Line(routes[launch.PromptDelivery])}, " ")
+	target.Plans = append(target.Plans, result.Row{Label: label, Value: plan})
+}

@@ -1,0 +1,101 @@
+package result
+
+import (
+	"slices"
+
+	"github.com/dryfit/dryfit/check"
+)
+
+// Policy is what the user has decided about findings. The zero Policy leaves each
+// at its rule's level.
+type Policy struct {
+	// Clients are the MCP clients that matter: a note that harms one is a review.
+	Clients []string
+	// Strict makes each review a failure.
+	Strict bool
+	// Waivers turn findings into notes, after Clients and Strict have had their say.
+	Waivers []Waiver
+	// FailOn is the best outcome that fails the run. The default is a review.
+	FailOn check.Outcome
+}
+
+// The rules that the policy itself applies.
+var (
+	ruleUnchecked = check.Rule{
+		ID: "policy.unchecked", Level: check.Review, Source: "dryfit: docs/checks.md",
+		Requirement: "A pass means that the target was checked. Waiving the fault that stopped a check does not make up for it.",
+		Fix:         "Mend the fault that was waived, so that the rest can be checked.",
+	}
+	// RuleWaiverUnused is the rule of the note about a waiver that had no effect.
+	RuleWaiverUnused = check.Rule{
+		ID: "policy.waiver-unused", Level: check.Note, Source: "dryfit: docs/checks.md",
+		Requirement: "Each waiver matches a finding. One that does not is misspelt, or no longer needed.",
+		Fix:         "Correct the waiver, or remove it.",
+	}
+)
+
+// Rules returns the rules that the policy itself applies.
+func Rules() []check.Rule { return []check.Rule{ruleUnchecked, RuleWaiverUnused} }
+
+// Add applies the policy to a target whose findings are complete, gives it and its
+// steps their verdicts, and appends it to the run.
+func (r *Run) Add(target *Target) {
+	for i := range target.Steps {
+		step := &target.Steps[i]
+		r.weigh(step.Findings)
+		status := check.StatusOf(step.Findings)
+		if step.Status != check.StatusSkipped || status != check.StatusPassed {
+			step.Status = status
+		}
+	}
+	r.weigh(target.Findings)
+	target.Findings, target.Binding = append(target.Findings, target.Binding...), nil
+
+	target.Outcome = check.OutcomeOf(target.AllFindings())
+	switch {
+	case target.Outcome != check.Compatible:
+	case target.Skipped:
+		target.Outcome = check.Skipped
+	case !target.Unchecked.IsZero():
+		target.Findings = append(target.Findings, ruleUnchecked.At(check.Text{}, "%s went unchecked", target.Unchecked))
+		target.Outcome = check.ReviewNeeded
+	}
+	r.Targets = append(r.Targets, target)
+	r.Outcome = r.Outcome.Worse(target.Outcome)
+}
+
+// weigh gives each finding the level that the policy decides.
+func (r *Run) weigh(findings []check.Finding) {
+	for i := range findings {
+		finding := &findings[i]
+		if finding.Level == check.Note && r.Policy.caresAbout(finding.Clients) {
+			finding.Level = check.Review
+		}
+		if finding.Level == check.Review && r.Policy.Strict {
+			finding.Level = check.Fail
+		}
+		if r.waives(*finding) {
+			finding.Level, finding.Waived = check.Note, true
+		}
+	}
+}
+
+func (p Policy) caresAbout(harms check.Harms) bool {
+	if len(p.Clients) == 0 {
+		return false
+	}
+	return slices.ContainsFunc(harms.List(), func(harm check.Harm) bool { return slices.Contains(p.Clients, harm.Client) })
+}
+
+// Fails reports whether the outcome is one that the policy does not let through.
+func (r *Run) Fails() bool {
+	if r.Outcome == check.ReviewNeeded {
+		return r.Policy.FailOn != check.Incompatible
+	}
+	return r.Outcome == check.Incompatible
+}
+
+// CheckedNothing reports whether every target was skipped.
+func (r *Run) CheckedNothing() bool {
+	return !slices.ContainsFunc(r.Targets, func(target *Target) bool { return !target.Skipped })
+}
