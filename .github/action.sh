@@ -7,8 +7,8 @@ if [[ ! $DRYFIT_CHECK =~ ^(mcp|adapter|board)$ || ! $DRYFIT_FAIL_ON =~ ^(review-
   exit 1
 fi
 
-# The format comes first, since the arguments may end in "-- COMMAND".
-args=(check "$DRYFIT_CHECK" --format markdown)
+# These flags come first, since the arguments may end in "-- COMMAND".
+args=(check "$DRYFIT_CHECK" --format markdown --fail-on "$DRYFIT_FAIL_ON")
 while IFS= read -r line; do
   line=${line%$'\r'}
   if [[ -n $line ]]; then args+=("$line"); fi
@@ -18,17 +18,14 @@ code=0
 summary=$("$1" "${args[@]}") || code=$?
 printf '%s\n' "$summary" >>"$GITHUB_STEP_SUMMARY"
 
-# Names from a server must not be read as workflow commands.
-pause="dryfit-$RANDOM$RANDOM$RANDOM$RANDOM"
-printf '::stop-commands::%s\n%s\n::%s::\n' "$pause" "$summary" "$pause"
+printf '%s\n' "$summary"
 
-case $code in
-  0) outcome=compatible ;;
-  2) outcome=review-needed ;;
-  3) outcome=incompatible ;;
+# Go's runtime also exits with 2 when it dies, so a verdict needs the heading that goes with its code.
+case "$code ${summary%%$'\n'*}" in
+  "0 "*" Compatible") outcome=compatible ;;
+  [02]" "*" Review needed") outcome=review-needed ;;
+  "3 "*" Incompatible") outcome=incompatible ;;
   *) outcome=error ;;
 esac
 echo "outcome=$outcome" >>"$GITHUB_OUTPUT"
-
-if [[ $outcome == review-needed && $DRYFIT_FAIL_ON == incompatible ]]; then exit 0; fi
 exit "$code"

@@ -63,18 +63,36 @@ func TestWhenTheMatrixRuns(t *testing.T) {
 	}
 }
 
+// runAction runs the action's script on a fake dryfit, which is a shell script.
+func runAction(t *testing.T, fake string, env ...string) (summary, output string, code int) {
+	dir := t.TempDir()
+	write(t, filepath.Join(dir, "dryfit"), "#!/bin/sh\n"+fake)
+	env = append(env, "DRYFIT_CHECK=mcp", "GITHUB_STEP_SUMMARY=summary", "GITHUB_OUTPUT=output")
+	_, code = script(t, dir, env, ".github/action.sh", "./dryfit")
+	summaryText, _ := os.ReadFile(filepath.Join(dir, "summary"))
+	outputText, _ := os.ReadFile(filepath.Join(dir, "output"))
+	return string(summaryText), string(outputText), code
+}
+
 func TestTheActionPassesInputsAsText(t *testing.T) {
-	for failOn, wantCode := range map[string]int{"review-needed": 2, "incompatible": 0} {
-		dir := t.TempDir()
-		write(t, filepath.Join(dir, "dryfit"), "#!/bin/sh\nprintf '<%s>' \"$@\"\nexit 2\n")
-		_, code := script(t, dir, []string{
-			"DRYFIT_CHECK=mcp", "DRYFIT_FAIL_ON=" + failOn, "DRYFIT_ARGS=a b; $(touch ran)\r\n\n*\n`touch ran`",
-			"GITHUB_STEP_SUMMARY=summary", "GITHUB_OUTPUT=output",
-		}, ".github/action.sh", "./dryfit")
-		summary, _ := os.ReadFile(filepath.Join(dir, "summary"))
-		output, _ := os.ReadFile(filepath.Join(dir, "output"))
-		if want := "<check><mcp><--format><markdown><a b; $(touch ran)><*><`touch ran`>\n"; string(summary) != want || string(output) != "outcome=review-needed\n" || code != wantCode {
-			t.Errorf("fail-on %s gave exit %d, %q and %q", failOn, code, summary, output)
+	summary, _, _ := runAction(t, `printf '<%s>' "$@"`, "DRYFIT_FAIL_ON=incompatible", "DRYFIT_ARGS=a b; $(touch ran)\r\n\n*\n`touch ran`")
+	if want := "<check><mcp><--format><markdown><--fail-on><incompatible><a b; $(touch ran)><*><`touch ran`>\n"; summary != want {
+		t.Errorf("got %q, want %q", summary, want)
+	}
+}
+
+func TestTheActionTellsAReviewFromACrash(t *testing.T) {
+	for _, c := range []struct {
+		fake, outcome string
+		code          int
+	}{
+		{"echo '## dryfit check mcp: ! Review needed'", "review-needed", 0},
+		{"echo '## dryfit check mcp: ✗ Incompatible'; exit 3", "incompatible", 3},
+		{"echo 'fatal error: out of memory' >&2; exit 2", "error", 2},
+	} {
+		_, output, code := runAction(t, c.fake, "DRYFIT_FAIL_ON=incompatible", "DRYFIT_ARGS=x")
+		if output != "outcome="+c.outcome+"\n" || code != c.code {
+			t.Errorf("%s: got %q and exit %d", c.fake, output, code)
 		}
 	}
 }
