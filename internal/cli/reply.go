@@ -46,29 +46,13 @@ func (a *app) writeReply(cmd *cobra.Command, ok bool, fields any) error {
 	return err
 }
 
-// codedError is an error with a stable code for --json. Any package can return
-// one by giving its error these two methods.
+// codedError is a fault.Error or an adapter.Error: one with a stable code for --json.
 type codedError interface {
 	error
 	ErrorCode() string
 	// Recoverable reports whether the user can put the cause right and try again.
 	Recoverable() bool
 }
-
-// failure gives err a code.
-func failure(code string, recoverable bool, err error) error {
-	return &commandError{err, code, recoverable}
-}
-
-type commandError struct {
-	error
-	code        string
-	recoverable bool
-}
-
-func (e *commandError) ErrorCode() string { return e.code }
-func (e *commandError) Recoverable() bool { return e.recoverable }
-func (e *commandError) Unwrap() error     { return e.error }
 
 func (a *app) replyFailure(cmd *cobra.Command, err error) {
 	detail := struct {

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/result/fault"
 )
 
 // Usage errors never repeat a value from the command line: it may be a secret,
@@ -17,7 +18,7 @@ import (
 
 // usageError is a wrong command line. It points to the command's help.
 func usageError(cmd *cobra.Command, format string, args ...any) error {
-	return failure("INVALID_INPUT", true, fmt.Errorf("%s\nSee: %s --help", fmt.Sprintf(format, args...), cmd.CommandPath()))
+	return fault.Errorf(fault.InvalidInput, "%s\nSee: %s --help", fmt.Sprintf(format, args...), cmd.CommandPath())
 }
 
 // group returns a command that only holds others. Run by itself it fails, so

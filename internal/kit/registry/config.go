@@ -13,6 +13,7 @@ import (
 
 	"github.com/dryfit/dryfit/adapter"
 	"github.com/dryfit/dryfit/internal/kit/contractjson"
+	"github.com/dryfit/dryfit/internal/result/fault"
 	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 	"github.com/dryfit/dryfit/internal/sys/userfile"
 )
@@ -57,21 +58,21 @@ type Entry struct {
 func Read() (*Config, error) {
 	dir, err := os.UserConfigDir()
 	if err != nil {
-		return nil, errorf(CodeBadUserConfig, "cannot find the user configuration folder: %w", err)
+		return nil, fault.Errorf(fault.BadUserConfig, "cannot find the user configuration folder: %w", err)
 	}
 	config := &Config{Path: filepath.Join(dir, "dryfit", "config.json")}
 	if info, err := os.Stat(config.Path); err == nil && !info.Mode().IsRegular() {
-		return nil, errorf(CodeBadUserConfig, "cannot use %s: it is not a regular file", config.Path)
+		return nil, fault.Errorf(fault.BadUserConfig, "cannot use %s: it is not a regular file", config.Path)
 	}
 	text, err := userfile.ReadText(config.Path, maxConfig)
 	if errors.Is(err, fs.ErrNotExist) {
 		text, err = []byte(emptyConfig), nil
 	}
 	if err != nil {
-		return nil, errorf(CodeBadUserConfig, "%w", err)
+		return nil, fault.Errorf(fault.BadUserConfig, "%w", err)
 	}
 	if err := config.parse(withLineFeeds(text)); err != nil {
-		return nil, errorf(CodeBadUserConfig, "cannot use %s, and left it as it is: %w", config.Path, err)
+		return nil, fault.Errorf(fault.BadUserConfig, "cannot use %s, and left it as it is: %w", config.Path, err)
 	}
 	return config, nil
 }
@@ -109,8 +110,8 @@ func (c *Config) parse(text []byte) error {
 	root.Unique()
 	agents := readAgents(root, document.Get("agents"))
 	adapters := readEntries(root, document.Get("adapters"))
-	if fault, ok := errors.AsType[*adapter.Error](root.Err()); ok {
-		return errors.New(fault.Error()) // without the code of a faulty adapter
+	if invalid, ok := errors.AsType[*adapter.Error](root.Err()); ok {
+		return errors.New(invalid.Error()) // without the code of a faulty adapter
 	}
 	c.Agents, c.Adapters, c.text, c.document = agents, adapters, text, document
 	return nil

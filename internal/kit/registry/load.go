@@ -12,6 +12,7 @@ import (
 	"github.com/dryfit/dryfit/adapter/builtin"
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/kit/external"
+	"github.com/dryfit/dryfit/internal/result/fault"
 )
 
 // headStart is how long [Load] waits for one adapter before it also tries the
@@ -53,7 +54,7 @@ func Open(ctx context.Context, entry Entry, timeout time.Duration) (*Loaded, err
 	case err != nil && ctx.Err() != nil:
 		return nil, ctx.Err()
 	case errors.Is(err, external.ErrNode):
-		return nil, errorf(CodeNodeUnavailable, "%w", err)
+		return nil, fault.Errorf(fault.NodeUnavailable, "%w", err)
 	case err != nil:
 		return nil, err
 	case loaded.Process != nil:
@@ -96,12 +97,12 @@ func Load(ctx context.Context, id string, timeout time.Duration) (*Loaded, error
 		return nil, ctx.Err()
 	}
 	var broken strings.Builder
-	for i, fault := range faults {
-		if fault != nil {
-			fmt.Fprintf(&broken, "\nIt may be %s, which does not load: %v", config.Adapters[i].Path, fault)
+	for i, err := range faults {
+		if err != nil {
+			fmt.Fprintf(&broken, "\nIt may be %s, which does not load: %v", config.Adapters[i].Path, err)
 		}
 	}
-	return nil, errorf(CodeNotFound, "no built-in or registered adapter has the id %q; `dryfit adapter list` shows them%s", check.Name(id), broken.String())
+	return nil, fault.Errorf(fault.AdapterNotFound, "no built-in or registered adapter has the id %q; `dryfit adapter list` shows them%s", check.Name(id), broken.String())
 }
 
 // search loads entries in order until one has the id, and returns that one, or

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/dryfit/dryfit/adapter"
+	"github.com/dryfit/dryfit/internal/result/fault"
 )
 
 // loadedAtOnce bounds the processes that [Describe] has running.
@@ -102,7 +103,7 @@ func Register(ctx context.Context, path string, exec bool) (Listing, *Config, er
 
 func (c *Config) requireNew(entry Entry) error {
 	if c.indexOf(entry.Path) >= 0 {
-		return errorf(CodeAlreadyRegistered, "%s is already registered", entry.Path)
+		return fault.Errorf(fault.AlreadyRegistered, "%s is already registered", entry.Path)
 	}
 	return nil
 }
@@ -118,7 +119,7 @@ func Remove(ctx context.Context, path string) (removed string, config *Config, e
 				return config.removeEntry(i)
 			}
 		}
-		return errorf(CodeNotFound, "%s is not a registered path; `dryfit adapter list` shows them", path)
+		return fault.Errorf(fault.AdapterNotFound, "%s is not a registered path; `dryfit adapter list` shows them", path)
 	}
 	// A dry run, so that a mistake does not even create the lock.
 	if config, err = Read(); err == nil {

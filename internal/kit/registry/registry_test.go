@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/dryfit/dryfit/internal/result/fault"
 	"github.com/dryfit/dryfit/internal/testenv"
 )
 
@@ -46,10 +47,15 @@ func register(t *testing.T, path string) {
 	}
 }
 
-func requireError(t *testing.T, err error, code, says string) {
+type refusal struct {
+	code fault.Code
+	says string
+}
+
+func requireError(t *testing.T, err error, code fault.Code, says string) {
 	t.Helper()
 	var coded interface{ ErrorCode() string }
-	if !errors.As(err, &coded) || coded.ErrorCode() != code || !strings.Contains(err.Error(), says) {
+	if !errors.As(err, &coded) || coded.ErrorCode() != string(code) || !strings.Contains(err.Error(), says) {
 		t.Errorf("got %v, want %s with %q", err, code, says)
 	}
 }
@@ -62,27 +68,27 @@ func TestRefusalsChangeNothing(t *testing.T) {
 	if err := os.Link(manifest(t, "hard"), hard); err != nil {
 		t.Fatal(err)
 	}
-	refusals := map[string][2]string{
-		hard:                                     {CodeUntrustedPath, "hard link"},
-		dir:                                      {CodeUntrustedPath, "folder"},
-		"https://example.com/a.mjs":              {CodeUntrustedPath, "URL"},
-		"file://" + linked:                       {CodeUntrustedPath, "URL"},
-		write(t, filepath.Join(dir, "a.ts"), ""): {CodeUntrustedPath, "--exec"},
-		filepath.Join(dir, "none.json"):          {CodeNotFound, "does not exist"},
-		taken:                                    {CodeAlreadyRegistered, taken},
+	refusals := map[string]refusal{
+		hard:                                     {fault.UntrustedPath, "hard link"},
+		dir:                                      {fault.UntrustedPath, "folder"},
+		"https://example.com/a.mjs":              {fault.UntrustedPath, "URL"},
+		"file://" + linked:                       {fault.UntrustedPath, "URL"},
+		write(t, filepath.Join(dir, "a.ts"), ""): {fault.UntrustedPath, "--exec"},
+		filepath.Join(dir, "none.json"):          {fault.AdapterNotFound, "does not exist"},
+		taken:                                    {fault.AlreadyRegistered, taken},
 		manifest(t, "taken"):                     {"INVALID_ADAPTER_CONFIG", "already registered"},
 		manifest(t, "codex-cli"):                 {"INVALID_ADAPTER_CONFIG", "reserved"},
 	}
 	if errors.Join(os.Symlink(linked, filepath.Join(dir, "link.json")), os.Symlink(filepath.Dir(linked), filepath.Join(dir, "parent"))) == nil {
-		refusals[filepath.Join(dir, "link.json")] = [2]string{CodeUntrustedPath, "use the real path: " + linked}
-		refusals[filepath.Join(dir, "parent", "linked.json")] = [2]string{CodeUntrustedPath, "use the real path: " + linked}
+		refusals[filepath.Join(dir, "link.json")] = refusal{fault.UntrustedPath, "use the real path: " + linked}
+		refusals[filepath.Join(dir, "parent", "linked.json")] = refusal{fault.UntrustedPath, "use the real path: " + linked}
 	}
 	for path, want := range refusals {
 		_, _, err := Register(t.Context(), path, false)
-		requireError(t, err, want[0], want[1])
+		requireError(t, err, want.code, want.says)
 	}
 	_, _, err := Remove(t.Context(), linked)
-	requireError(t, err, CodeNotFound, "not a registered path")
+	requireError(t, err, fault.AdapterNotFound, "not a registered path")
 	if after, _ := os.ReadFile(file); string(after) != string(before) {
 		t.Errorf("the file became %s", after)
 	}
@@ -100,11 +106,11 @@ func TestABrokenAdapterBlocksNoOther(t *testing.T) {
 	}
 	config, _ := Read()
 	listings := Describe(t.Context(), config.Adapters)
-	requireError(t, listings[0].Err, CodeNotFound, "does not exist")
-	requireError(t, listings[1].Err, CodeUntrustedPath, "hard link")
+	requireError(t, listings[0].Err, fault.AdapterNotFound, "does not exist")
+	requireError(t, listings[1].Err, fault.UntrustedPath, "hard link")
 	requireError(t, listings[3].Err, "INVALID_ADAPTER_CONFIG", "already registered")
 	_, err := Load(t.Context(), "relinked", 0)
-	requireError(t, err, CodeNotFound, "hard link")
+	requireError(t, err, fault.AdapterNotFound, "hard link")
 	if loaded, err := Load(t.Context(), "good", 0); err != nil || loaded.Path != good || listings[2].Definition.ID != "good" {
 		t.Errorf("got %+v, %v", loaded, err)
 	}
@@ -162,8 +168,8 @@ func TestADamagedFileIsNamedAndKept(t *testing.T) {
 	for text, says := range damaged {
 		write(t, file, text)
 		_, _, err := Register(t.Context(), manifest(t, "good"), false)
-		requireError(t, err, CodeBadUserConfig, says)
-		requireError(t, err, CodeBadUserConfig, file)
+		requireError(t, err, fault.BadUserConfig, says)
+		requireError(t, err, fault.BadUserConfig, file)
 		if after, _ := os.ReadFile(file); string(after) != text {
 			t.Errorf("%s became %s", text, after)
 		}

@@ -16,6 +16,7 @@ import (
 	"github.com/gofrs/flock"
 	"github.com/tailscale/hujson"
 
+	"github.com/dryfit/dryfit/internal/result/fault"
 	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 	"github.com/dryfit/dryfit/internal/sys/userfile"
 )
@@ -50,7 +51,7 @@ func Update(ctx context.Context, change func(*Config) error, commit func() error
 	undo := func() error { return nil }
 	if !bytes.Equal(before, config.text) {
 		if undo, err = replace(config.Path, config.text); err != nil {
-			return nil, errorf(CodeWriteFailed, "%w", err)
+			return nil, fault.Errorf(fault.ConfigWriteFailed, "%w", err)
 		}
 	}
 	if commit != nil {
@@ -65,7 +66,7 @@ func Update(ctx context.Context, change func(*Config) error, commit func() error
 // since removing it would let two processes hold two different files.
 func lock(ctx context.Context, path string) (unlock func(), err error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return nil, errorf(CodeWriteFailed, "cannot write %s: %w", path, err)
+		return nil, fault.Errorf(fault.ConfigWriteFailed, "cannot write %s: %w", path, err)
 	}
 	bounded, cancel := context.WithTimeout(ctx, lockLimit)
 	defer cancel()
@@ -76,9 +77,9 @@ func lock(ctx context.Context, path string) (unlock func(), err error) {
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	case bounded.Err() != nil:
-		return nil, errorf(CodeWriteFailed, "another dryfit has held %s for longer than the limit of %v", path, lockLimit)
+		return nil, fault.Errorf(fault.ConfigWriteFailed, "another dryfit has held %s for longer than the limit of %v", path, lockLimit)
 	default:
-		return nil, errorf(CodeWriteFailed, "cannot lock %s: %w", path, err)
+		return nil, fault.Errorf(fault.ConfigWriteFailed, "cannot lock %s: %w", path, err)
 	}
 }
 
@@ -158,7 +159,7 @@ func (c *Config) apply(patch ...operation) error {
 		err = c.parse(tree.Pack())
 	}
 	if err != nil {
-		return errorf(CodeWriteFailed, "cannot change %s: %w", c.Path, err)
+		return fault.Errorf(fault.ConfigWriteFailed, "cannot change %s: %w", c.Path, err)
 	}
 	return nil
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/result/fault"
 	"github.com/dryfit/dryfit/internal/runtime/screen"
 	"github.com/dryfit/dryfit/internal/runtime/store"
 	"github.com/dryfit/dryfit/internal/sys/proc"
@@ -54,7 +55,7 @@ func Read(ctx context.Context, root, id string, cursor int64) (Reading, error) {
 
 func read(ctx context.Context, b *store.Bus, id string, cursor int64) (Reading, error) {
 	if cursor < 0 {
-		return Reading{}, store.Errorf(store.InvalidInput, "a cursor is 0 or more; use the one from the last read")
+		return Reading{}, fault.Errorf(fault.InvalidInput, "a cursor is 0 or more; use the one from the last read")
 	}
 	r, answer, err := call(ctx, b, id, request{Operation: opRead, Cursor: cursor}, answerLimit)
 	if err != nil || !r.Ended() {
@@ -75,7 +76,7 @@ func read(ctx context.Context, b *store.Bus, id string, cursor int64) (Reading, 
 // outputFrom reads a transcript of a text that is length bytes long so far.
 func outputFrom(transcript screen.Transcript, cursor, length int64) (Output, error) {
 	if cursor > length {
-		return Output{}, store.Errorf(store.InvalidInput,
+		return Output{}, fault.Errorf(fault.InvalidInput,
 			"the cursor is beyond the end of the output, which is at %d; use the one from this session's last read", length)
 	}
 	text, truncated := transcript.From(cursor)
@@ -85,7 +86,7 @@ func outputFrom(transcript screen.Transcript, cursor, length int64) (Output, err
 // Write types text into a session and presses Enter, once the agent is ready for it.
 func Write(ctx context.Context, b *store.Bus, id, text string) (Session, error) {
 	if len(text) > MaxInput {
-		return Session{}, store.Errorf(store.InvalidInput, "the text is longer than the limit of %s; put it in a file and name that", userfile.Size(MaxInput))
+		return Session{}, fault.Errorf(fault.InvalidInput, "the text is longer than the limit of %s; put it in a file and name that", userfile.Size(MaxInput))
 	}
 	r, _, err := call(ctx, b, id, request{Operation: opWrite, Text: text}, writeLimit)
 	if err == nil && r.Ended() {
@@ -99,7 +100,7 @@ func Write(ctx context.Context, b *store.Bus, id, text string) (Session, error) 
 func Settle(ctx context.Context, b *store.Bus, id string) (Session, error) {
 	r, _, err := call(ctx, b, id, request{Operation: opSettle}, settleLimit+answerLimit)
 	if err == nil && r.State == Failed {
-		err = store.Errorf(store.AgentExited, "%s; check the command with `dryfit setup show`", Obituary(ctx, b, r.Session))
+		err = fault.Errorf(fault.AgentExited, "%s; check the command with `dryfit setup show`", Obituary(ctx, b, r.Session))
 	}
 	return r.Session, err
 }
@@ -116,7 +117,7 @@ func Close(ctx context.Context, b *store.Bus, id string) (Session, error) {
 	}
 	gone := poll(ctx, endLimit, func() bool { return !b.Claimed(hostClaim(id)) && !b.Claimed(guardClaim(id)) })
 	if r, err = current(b.Update, id); err == nil && !gone && !r.Ended() {
-		err = store.Errorf(store.SessionFailed, "%s did not end within the limit of %s; kill its host, process %d", r.Who(), endLimit, r.HostPID)
+		err = fault.Errorf(fault.SessionFailed, "%s did not end within the limit of %s; kill its host, process %d", r.Who(), endLimit, r.HostPID)
 	}
 	return r.Session, err
 }
@@ -134,7 +135,7 @@ func Obituary(ctx context.Context, b *store.Bus, s Session) string {
 }
 
 func (r *record) endedError(ctx context.Context, b *store.Bus) error {
-	return store.Errorf(store.SessionEnded, "%s; start another with `dryfit session open --agent %s`", Obituary(ctx, b, r.Session), r.AgentID)
+	return fault.Errorf(fault.SessionEnded, "%s; start another with `dryfit session open --agent %s`", Obituary(ctx, b, r.Session), r.AgentID)
 }
 
 // call sends a request to a session's host. If the session ends before the host has
@@ -150,7 +151,7 @@ func call(ctx context.Context, b *store.Bus, id string, req request, limit time.
 	answer, err := r.exchange(ctx, req, limit)
 	switch {
 	case err == nil && answer.Error != nil:
-		return r, answer, store.Errorf(answer.Error.Code, "%s: %s", r.Who(), answer.Error.Message)
+		return r, answer, fault.Errorf(answer.Error.Code, "%s: %s", r.Who(), answer.Error.Message)
 	case err == nil && !answer.Ending:
 		return r, answer, nil
 	}
@@ -174,7 +175,7 @@ func call(ctx context.Context, b *store.Bus, id string, req request, limit time.
 }
 
 func (r *record) unreachable(limit time.Duration) error {
-	return store.Errorf(store.SessionFailed, "the host of %s cannot be reached, or did not answer within the limit of %s; end it with `dryfit session close %s`",
+	return fault.Errorf(fault.SessionFailed, "the host of %s cannot be reached, or did not answer within the limit of %s; end it with `dryfit session close %s`",
 		r.Who(), limit, r.ID)
 }
 

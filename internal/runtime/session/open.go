@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/result/fault"
 	"github.com/dryfit/dryfit/internal/runtime/store"
 	"github.com/dryfit/dryfit/internal/sys/proc"
 )
@@ -63,7 +64,7 @@ func Open(ctx context.Context, b *store.Bus, launch Launch) (s Session, reused b
 }
 
 func (l Launch) failure(format string, args ...any) error {
-	return store.Errorf(store.SessionFailed, "cannot start agent %s (%s): "+format, append([]any{l.AgentID, check.Line(l.Command)}, args...)...)
+	return fault.Errorf(fault.SessionFailed, "cannot start agent %s (%s): "+format, append([]any{l.AgentID, check.Line(l.Command)}, args...)...)
 }
 
 // reusable returns a live session that could serve the order, or nil.

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/dryfit/dryfit/internal/result/fault"
 	"github.com/dryfit/dryfit/internal/runtime/store"
 	"github.com/dryfit/dryfit/internal/testenv"
 )
@@ -30,10 +31,10 @@ func must(t *testing.T, err error) {
 	}
 }
 
-func wantError(t *testing.T, err error, code store.Code, words ...string) {
+func wantError(t *testing.T, err error, code fault.Code, words ...string) {
 	t.Helper()
 	for _, word := range words {
-		if !store.Is(err, code) || !strings.Contains(err.Error(), word) {
+		if !fault.Is(err, code) || !strings.Contains(err.Error(), word) {
 			t.Fatalf("got %v, want %s with %q", err, code, word)
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"runtime"
 
-	"github.com/dryfit/dryfit/internal/runtime/store"
+	"github.com/dryfit/dryfit/internal/result/fault"
 )
 
 // A connection to a host carries one request and one response, both in
@@ -36,7 +36,7 @@ type request struct {
 }
 
 type response struct {
-	Error *store.Error `json:"error,omitempty"`
+	Error *fault.Error `json:"error,omitempty"`
 	// Ending means that the agent is gone or going, so the record will tell the rest.
 	Ending bool `json:"ending,omitempty"`
 	Output
@@ -59,7 +59,7 @@ type order struct {
 
 // greeting is what a new host answers on its stdout.
 type greeting struct {
-	Error *store.Error
+	Error *fault.Error
 	// Redundant means that another host got there first, and this one has left.
 	Redundant bool
 }

@@ -6,7 +6,7 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/dryfit/dryfit/internal/runtime/store"
+	"github.com/dryfit/dryfit/internal/result/fault"
 )
 
 const (
@@ -103,7 +103,7 @@ func (a *agent) awaitReady(ctx context.Context) {
 // submit types text and presses Enter. Until the typing begins, ctx cancels it.
 func (a *agent) submit(ctx context.Context, text string) error {
 	if a.terminal == nil {
-		return store.Errorf(store.InvalidInput, "it is a one-shot, whose input is closed; open a session to talk to the agent")
+		return fault.Errorf(fault.InvalidInput, "it is a one-shot, whose input is closed; open a session to talk to the agent")
 	}
 	select {
 	case a.turn <- struct{}{}:
@@ -111,7 +111,7 @@ func (a *agent) submit(ctx context.Context, text string) error {
 	case <-ctx.Done():
 		return ctx.Err()
 	case <-time.After(turnLimit):
-		return store.Errorf(store.InputNotDelivered, "other texts kept it busy for longer than the limit of %s; try again", turnLimit)
+		return fault.Errorf(fault.InputNotDelivered, "other texts kept it busy for longer than the limit of %s; try again", turnLimit)
 	}
 	if a.awaitReady(ctx); ctx.Err() != nil {
 		return ctx.Err()
@@ -161,7 +161,7 @@ func (a *agent) typeAndEnter(text string) error {
 		}
 	}
 	a.withdraw(text)
-	return store.Errorf(store.InputNotDelivered, "it did not read the text within the limit (%s without progress, %s in all), so Enter was not "+
+	return fault.Errorf(fault.InputNotDelivered, "it did not read the text within the limit (%s without progress, %s in all), so Enter was not "+
 		"pressed and the unread part was withdrawn; look at it with `dryfit session attach`", stallLimit, typeLimit)
 }
 
@@ -196,7 +196,7 @@ func typeable(text string) string {
 func checkLines(text string, limit int) error {
 	for line := range strings.SplitSeq(text, "\n") {
 		if limit > 0 && len(line) > limit {
-			return store.Errorf(store.InputNotDelivered, "a line of %d bytes is too long for its terminal, which is in canonical mode and has a limit "+
+			return fault.Errorf(fault.InputNotDelivered, "a line of %d bytes is too long for its terminal, which is in canonical mode and has a limit "+
 				"of %d bytes a line, so nothing was sent; break the line, or dispatch with --one-shot", len(line), limit)
 		}
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/kit/invoke"
 	"github.com/dryfit/dryfit/internal/kit/registry"
+	"github.com/dryfit/dryfit/internal/result/fault"
 	"github.com/dryfit/dryfit/internal/runtime/store"
 )
 
@@ -85,7 +86,7 @@ func (p project) require(id string) error {
 	if _, ok := p.Agents[id]; ok {
 		return nil
 	}
-	return store.Errorf(store.AgentNotFound, "agent %q is not set up in this project; run `dryfit setup configure --agent %[1]s --adapter ID`", check.Name(id))
+	return fault.Errorf(fault.AgentNotFound, "agent %q is not set up in this project; run `dryfit setup configure --agent %[1]s --adapter ID`", check.Name(id))
 }
 
 // effective applies the precedence, to the command and to the arguments apart.

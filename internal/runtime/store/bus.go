@@ -9,6 +9,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"github.com/dryfit/dryfit/internal/result/fault"
 )
 
 const (
@@ -134,5 +136,9 @@ const moveAway = "move it away, or choose another --root"
 func linkError(path string) error { return refuse(path, "it is a link", "remove the link") }
 
 func refuse(path, cause, next string) error {
-	return Errorf(StateRefused, "refusing to use %s: %s; %s", path, cause, next)
+	return fault.Errorf(fault.StateRefused, "refusing to use %s: %s; %s", path, cause, next)
+}
+
+func ioError(err error) error {
+	return fault.Errorf(fault.StateUnavailable, "cannot use the project's state: %v; check the folder's permissions and free space", err)
 }

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dryfit/dryfit/internal/result/fault"
 	"github.com/dryfit/dryfit/internal/sys/userfile"
 )
 
@@ -74,7 +75,7 @@ func (b *Bus) Update(change func(*Tx) error) error {
 		if err := change(tx); err != nil || tx.empty() {
 			return err
 		}
-		return Errorf(StateUnavailable, "%s does not exist; run `dryfit setup configure` first", b.dir)
+		return fault.Errorf(fault.StateUnavailable, "%s does not exist; run `dryfit setup configure` first", b.dir)
 	}
 	lock := existingLock(b.path(lockFile))
 	defer lock.Close()
@@ -131,7 +132,7 @@ func (tx *Tx) Get(name string, value any) (found bool, err error) {
 // Put replaces a record.
 func (tx *Tx) Put(name string, value any) (err error) {
 	if !validName(name) {
-		return Errorf(InvalidInput, "%q cannot name a record", name)
+		return fault.Errorf(fault.InvalidInput, "%q cannot name a record", name)
 	}
 	tx.Records[name], err = json.Marshal(value)
 	return err
@@ -162,7 +163,7 @@ func (tx *Tx) IDs(folder string) ([]string, error) {
 func (tx *Tx) Damaged(name string) error { return tx.bus.damaged(name) }
 
 func (b *Bus) damaged(name string) error {
-	return Errorf(StateDamaged, "%s is damaged; repair it or move it away", b.path(name+extension))
+	return fault.Errorf(fault.StateDamaged, "%s is damaged; repair it or move it away", b.path(name+extension))
 }
 
 func (tx *Tx) empty() bool { return len(tx.Records) == 0 && len(tx.Events) == 0 }
@@ -227,7 +228,7 @@ func (b *Bus) load(name string) (json.RawMessage, error) {
 	path := b.path(name + extension)
 	text, err := userfile.ReadText(path, maxRecord)
 	if err != nil {
-		return nil, Errorf(StateDamaged, "%v; repair it or move it away", err)
+		return nil, fault.Errorf(fault.StateDamaged, "%v; repair it or move it away", err)
 	}
 	var file stored
 	err = json.Unmarshal(text, &file)

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/result/fault"
 	"github.com/dryfit/dryfit/internal/runtime/session"
 	"github.com/dryfit/dryfit/internal/runtime/setup"
 	"github.com/dryfit/dryfit/internal/runtime/store"
@@ -109,7 +110,7 @@ func deliver(ctx context.Context, b *store.Bus, id string, options Options) (t T
 	if failure == nil && !fresh {
 		var after session.Session
 		if after, failure = session.Write(ctx, b, s.ID, r.prompt(b.Root(), s.ID != r.Briefed)); after.Ended() {
-			failure = store.Errorf(store.AgentExited, "%s", session.Obituary(ctx, b, after))
+			failure = fault.Errorf(fault.AgentExited, "%s", session.Obituary(ctx, b, after))
 		}
 	}
 	t, err = updateStored(b, id, func(tx *store.Tx, now *record) error {
@@ -143,7 +144,7 @@ func await(ctx context.Context, b *store.Bus, t Task, options Options) (Task, er
 		case r.Status == Error:
 			return r.Task, withNextStep(r.Task, exitError(ctx, b, r))
 		case r.Status != WaitingImplementer:
-			return r.Task, store.Errorf(store.TaskConflict, "%s of agent %s became %s before round %d was done; %s", r.ID, r.AgentID, r.Status, t.Round, r.NextStep())
+			return r.Task, fault.Errorf(fault.TaskConflict, "%s of agent %s became %s before round %d was done; %s", r.ID, r.AgentID, r.Status, t.Round, r.NextStep())
 		case ctx.Err() != nil:
 			return r.Task, ctx.Err()
 		case time.Now().After(deadline):
@@ -161,7 +162,7 @@ func exitError(ctx context.Context, b *store.Bus, r record) error {
 		return err
 	})
 	if !s.Ended() {
-		return store.Errorf(store.AgentExited, "%s", r.Error)
+		return fault.Errorf(fault.AgentExited, "%s", r.Error)
 	}
-	return store.Errorf(store.AgentExited, "round %d was not reported as done: %s", r.Round, session.Obituary(ctx, b, s))
+	return fault.Errorf(fault.AgentExited, "round %d was not reported as done: %s", r.Round, session.Obituary(ctx, b, s))
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/result/fault"
 	"github.com/dryfit/dryfit/internal/runtime/session"
 	"github.com/dryfit/dryfit/internal/runtime/store"
 )
@@ -100,7 +101,7 @@ func stored(tx *store.Tx, id string) (r record, err error) {
 	case err != nil:
 		return r, err
 	case !found:
-		return r, store.Errorf(store.TaskNotFound, "there is no task %q in %s; `dryfit task list` shows them", check.Name(id), tx.Bus().Root())
+		return r, fault.Errorf(fault.TaskNotFound, "there is no task %q in %s; `dryfit task list` shows them", check.Name(id), tx.Bus().Root())
 	case r.ID != id || nextSteps[r.Status] == "":
 		return r, tx.Damaged(folder + "/" + id)
 	}
@@ -116,7 +117,7 @@ func load(tx *store.Tx, id string) (record, error) {
 		err = r.abandon(tx)
 	case !r.Delivering:
 		var s session.Session
-		if s, err = session.Get(tx, string(r.SessionID)); store.Is(err, store.SessionNotFound) {
+		if s, err = session.Get(tx, string(r.SessionID)); fault.Is(err, fault.SessionNotFound) {
 			err = r.fail(tx, fmt.Sprintf("the record of agent %s's session %s was removed", r.AgentID, r.SessionID))
 		} else if err == nil && s.Ended() {
 			err = r.fail(tx, fmt.Sprintf("%s %s before it reported round %d as done", s.Who(), s.Reason, r.Round))
