@@ -12,7 +12,6 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-	"syscall"
 	"testing"
 	"time"
 
@@ -62,7 +61,7 @@ func TestRandomKillsLeaveReadableStateAndNoProcess(t *testing.T) {
 					t.Error(err)
 					return
 				}
-				killAtRandom(random, randomCommand(random, report)...)
+				killAtRandom(random, randomCommand(random, p.root, report)...)
 			}
 		})
 	}
@@ -88,7 +87,7 @@ func TestRandomKillsLeaveReadableStateAndNoProcess(t *testing.T) {
 }
 
 // randomCommand picks a command, and now and then kills a host first.
-func randomCommand(random *rand.Rand, report inspect.Report) []string {
+func randomCommand(random *rand.Rand, root string, report inspect.Report) []string {
 	id, live := fmt.Sprint("task-", 1+random.IntN(len(report.Tasks)+1)), session.Session{ID: "none"}
 	for _, s := range report.Sessions {
 		if !s.Ended() {
@@ -96,7 +95,7 @@ func randomCommand(random *rand.Rand, report inspect.Report) []string {
 		}
 	}
 	if live.HostPID != 0 && random.IntN(6) == 0 {
-		_ = syscall.Kill(live.HostPID, syscall.SIGKILL)
+		_ = testenv.KillOwned(live.HostPID, root) // it may have ended already
 	}
 	commands := [][]string{
 		{"task", "create", "--agent", "dev", "--spec", "Work"}, {"task", "dispatch", id}, {"task", "dispatch", id, "--one-shot"},

@@ -49,6 +49,7 @@ func newRuntimeProject(tb testing.TB, binary string) *runtimeProject {
 	if git.Env = p.env; git.Run() != nil {
 		tb.Fatal("git init failed")
 	}
+	testenv.RemoveIfKilled(tb, p.root)
 	tb.Cleanup(p.closeSessions)
 	return p
 }

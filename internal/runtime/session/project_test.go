@@ -53,6 +53,7 @@ func newProject(t *testing.T) project {
 	b, err := store.Open(root)
 	must(t, err)
 	must(t, b.Create())
+	testenv.RemoveIfKilled(t, root)
 	p := project{t, b}
 	t.Cleanup(func() {
 		for _, s := range p.sessions() {

@@ -3,14 +3,12 @@
 package session
 
 import (
-	"errors"
 	"os"
 	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
 	"sync"
-	"syscall"
 	"testing"
 
 	"github.com/dryfit/dryfit/internal/result/fault"
@@ -105,7 +103,7 @@ func TestKilledHostLeavesNothingAndIsReplaced(t *testing.T) {
 	launch := script(`trap '' HUP; ` + stubborn + "sleep 600")
 	s := p.open(launch)
 	child := p.childOf(s)
-	must(t, syscall.Kill(s.HostPID, syscall.SIGKILL))
+	must(t, testenv.KillOwned(s.HostPID, p.bus.Root()))
 	p.awaitGone(s, child)
 	if s = p.awaitEnd(s); s.State != Failed || s.Reason != hostLost {
 		t.Errorf("got %+v", s)
@@ -118,7 +116,7 @@ func TestDaemonDoesNotOutliveAKilledHost(t *testing.T) {
 	p := newProject(t)
 	s := p.open(script(testenv.Program(t, "setsid") + ` -f env -i sh -c 'echo "child $$"; exec sleep 600'; cat`))
 	daemon := p.childOf(s)
-	must(t, syscall.Kill(s.HostPID, syscall.SIGKILL))
+	must(t, testenv.KillOwned(s.HostPID, p.bus.Root()))
 	p.awaitGone(s, daemon)
 }
 
@@ -128,7 +126,8 @@ func TestNextCommandCleansUpAfterAKilledGuardAndHost(t *testing.T) {
 	s := p.open(script(stubborn + `echo "guard $(cut -d' ' -f4 /proc/$PPID/stat)"; cat`))
 	child := p.childOf(s)
 	guard, _ := strconv.Atoi(p.awaitOutput(s, `guard (\d+)\n`)[1])
-	must(t, errors.Join(syscall.Kill(guard, syscall.SIGKILL), syscall.Kill(s.HostPID, syscall.SIGKILL)))
+	must(t, testenv.KillOwned(guard, p.bus.Root()))
+	must(t, testenv.KillOwned(s.HostPID, p.bus.Root()))
 	p.awaitEnd(s)
 	p.awaitGone(s, child)
 }
