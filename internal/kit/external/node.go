@@ -18,8 +18,24 @@ import (
 
 const oldestNode = 18
 
-// ErrNode is the cause of an error for a Node.js that is missing, old or broken.
+// startLimit is the least time that Node.js gets to start. A busy machine needs much of it.
+var startLimit = time.Minute
+
+// ErrNode is the cause of an error for a Node.js that is missing, old, broken or too slow.
 var ErrNode = errors.New("a JavaScript adapter needs Node.js 18 or later")
+
+// slowNodeError is an [ErrNode] whose text does not blame the version.
+type slowNodeError struct {
+	path  string
+	limit time.Duration
+}
+
+func (slowNodeError) Unwrap() error { return ErrNode }
+
+func (e slowNodeError) Error() string {
+	return fmt.Sprintf("%s did not start within the limit of %s; try again when the machine is less busy, and check that `node -e 0` ends",
+		e.path, e.limit)
+}
 
 //go:embed node/*.mjs
 var hostFiles embed.FS
@@ -42,11 +58,17 @@ func StartModule(ctx context.Context, path string, timeout time.Duration) (*Proc
 		return nil, fmt.Errorf("%w, and %s does not start: %w", ErrNode, node.Path, err)
 	}
 	// A slow start of Node.js is not the module's fault, so it has its own deadline.
-	hello, err := invoke.Call(ctx, max(timeout, invoke.DefaultTimeout), "hello", func(ctx context.Context) (jsondoc.Value, error) {
+	limit, started := max(timeout, startLimit), time.Now()
+	hello, err := invoke.Call(ctx, limit, "hello", func(ctx context.Context) (jsondoc.Value, error) {
 		return p.call(ctx, "hello", map[string]any{})
 	})
-	if p.Node = hello.Get("execPath").Str(); err != nil || p.Node == "" {
+	p.Node = hello.Get("execPath").Str()
+	if err != nil || p.Node == "" {
+		timedOut := time.Since(started) >= limit
 		p.Close()
+		if timedOut {
+			return nil, slowNodeError{node.Path, limit}
+		}
 		return nil, diagnose(ctx, node)
 	}
 	if err := p.describe(ctx, timeout); err != nil {
