@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rogpeppe/go-internal/testscript"
+
 	"github.com/dryfit/dryfit/internal/runtime/inspect"
 	"github.com/dryfit/dryfit/internal/runtime/session"
 	"github.com/dryfit/dryfit/internal/runtime/task"
@@ -17,7 +19,10 @@ import (
 
 func TestRuntimeScripts(t *testing.T) {
 	testenv.Program(t, "git")
-	runScripts(t, "runtime", nil)
+	runScripts(t, "runtime", func(env *testscript.Env) error {
+		testenv.RemoveIfKilled(t, env.WorkDir)
+		return nil
+	})
 }
 
 // runtimeProject drives the real binary in a Git repository with an awkward path,

@@ -43,6 +43,7 @@ func withAgent(t *testing.T, script string, args ...string) (*store.Bus, string)
 	must(t, err)
 	created, err := Create(b, "dev", "The specification")
 	must(t, err)
+	testenv.RemoveIfKilled(t, root)
 	t.Cleanup(func() { closeSessions(t, b) })
 	return b, created.ID
 }
