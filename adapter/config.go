@@ -75,7 +75,8 @@ func (c *Config) UnmarshalJSON(data []byte) error {
 		}
 		// A null among the args would be read as an empty argument.
 		var args []*string
-		if json.Unmarshal(raw, target) != nil || key == "args" && json.Unmarshal(raw, &args) == nil && slices.Contains(args, nil) {
+		hasNull := key == "args" && json.Unmarshal(raw, &args) == nil && slices.Contains(args, nil)
+		if json.Unmarshal(raw, target) != nil || hasNull {
 			return errors.New(key + " must be " + want)
 		}
 		if target == &option {

@@ -36,7 +36,8 @@ func (v *planValidator) delivery() {
 	switch {
 	case !inArgs:
 		if copies > 0 && distinct {
-			v.fail(CodeInputMismatch, v.field(last), "holds the prompt, but %s is %t, so the host would send it a second time", claim, !v.Session)
+			v.fail(CodeInputMismatch, v.field(last),
+				"holds the prompt, but %s is %t, so the host would send it a second time", claim, !v.Session)
 		}
 	case copies == 0:
 		v.fail(CodeInputMismatch, "args", "%s", v.whyAbsent())
@@ -56,13 +57,15 @@ func (v *planValidator) placement(arg string, index int) {
 	case before == "" && after == "":
 		earlier := v.plan.Args[:max(0, index-1-len(v.plan.Prefix))]
 		if strings.HasPrefix(arg, "-") && !slices.Contains(earlier, "--") {
-			v.warn(RulePromptReadAsFlag, CodeInputMismatch, v.field(index), "is a prompt that begins with a dash, with no -- before it, so most CLIs read it as a flag")
+			v.warn(RulePromptReadAsFlag, CodeInputMismatch, v.field(index),
+				"is a prompt that begins with a dash, with no -- before it, so most CLIs read it as a flag")
 		}
 	case after == "" && startsValue(before):
 	case quoted && after != "" && strings.Trim(after, "'\"`\\") == "" && startsValue(opening):
 		v.fail(CodeInputMismatch, v.field(index), "wraps the prompt in quotes; no shell is involved, so the agent would receive them")
 	default:
-		v.warn(RulePromptInsideText, CodeInputMismatch, v.field(index), "holds the prompt inside other text, so the agent receives more than the prompt")
+		v.warn(RulePromptInsideText, CodeInputMismatch, v.field(index),
+			"holds the prompt inside other text, so the agent receives more than the prompt")
 	}
 }
 

@@ -63,7 +63,8 @@ func Define(d Definition) (Descriptor, error) {
 	case d.Create == nil:
 		return Descriptor{}, invalid("create", "is missing, and must be a function that returns the adapter")
 	case !d.Capabilities.OneShotLaunch && !d.Capabilities.PersistentSession:
-		return Descriptor{}, Errorf(CodeUnsupportedCapability, "capabilities", "has no launch kind: oneShotLaunch or persistentSession is required")
+		return Descriptor{}, Errorf(CodeUnsupportedCapability, "capabilities",
+			"has no launch kind: oneShotLaunch or persistentSession is required")
 	}
 	return Descriptor{d}, nil
 }

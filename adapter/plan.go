@@ -117,12 +117,14 @@ func (v *planValidator) agreement() {
 		v.fail(CodeInvalidConfig, "command", "is %q, but detection found %q; the two must agree", v.plan.Command, command)
 	}
 	if differ(v.plan.ResolvedCommand, found.ResolvedCommand) {
-		v.fail(CodeInvalidConfig, "resolvedCommand", "is %q, but detection found %q; the two must agree", v.plan.ResolvedCommand, found.ResolvedCommand)
+		v.fail(CodeInvalidConfig, "resolvedCommand",
+			"is %q, but detection found %q; the two must agree", v.plan.ResolvedCommand, found.ResolvedCommand)
 	}
 	switch {
 	case slices.Equal(v.plan.Prefix, found.Prefix):
 	case found.Prefix == nil:
-		v.warn(RuleUndetectedPrefix, CodeInvalidConfig, "prefix", "was not reported by detect, so the program that was detected may not be the one that starts")
+		v.warn(RuleUndetectedPrefix, CodeInvalidConfig, "prefix",
+			"was not reported by detect, so the program that was detected may not be the one that starts")
 	default:
 		v.fail(CodeInvalidConfig, "prefix", "is %q, but detection found %q; the two must agree", v.plan.Prefix, found.Prefix)
 	}

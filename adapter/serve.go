@@ -99,7 +99,8 @@ func (s *server) guard(ctx context.Context, method string, params []byte) (resul
 	}()
 	value, err := s.dispatch(ctx, method, params)
 	if err == nil {
-		if result, err = json.Marshal(value); err == nil {
+		result, err = json.Marshal(value)
+		if err == nil {
 			return result, nil
 		}
 		err = invalid(method, "returned something that is not JSON: %w", err)

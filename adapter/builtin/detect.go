@@ -38,7 +38,8 @@ func (e *engine) Detect(ctx context.Context, request adapter.DetectRequest) (ada
 	found := adapter.Detection{
 		Available: true, Command: e.command, RuntimeCommand: plan.Command, ResolvedCommand: plan.ResolvedCommand, Prefix: plan.Prefix,
 	}
-	if plan.Args = e.versionArgs; plan.Args == nil {
+	plan.Args = e.versionArgs
+	if plan.Args == nil {
 		plan.Args = []string{"--version"}
 	}
 	if !request.Version || len(plan.Args) == 0 {

@@ -108,7 +108,8 @@ func (e *engine) ResolveSessionLaunch(_ context.Context, request adapter.LaunchR
 	// A prompt that is too long for an argument is left for the host to type.
 	if request.Prompt != "" && e.session.hasPrompt() {
 		plan.Args = e.session.with(e.extra).expand(request)
-		if plan.InitialInputConsumed = executable.CheckLength(plan.Argv()) == nil; plan.InitialInputConsumed {
+		plan.InitialInputConsumed = executable.CheckLength(plan.Argv()) == nil
+		if plan.InitialInputConsumed {
 			return plan, nil
 		}
 	}

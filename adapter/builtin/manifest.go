@@ -64,7 +64,8 @@ func defineManifest(document jsondoc.Value, dir string) (adapter.Descriptor, err
 		return adapter.Descriptor{}, err
 	}
 	if c.oneShot == nil && c.stdin == nil && c.session == nil {
-		return adapter.Descriptor{}, adapter.Errorf(adapter.CodeUnsupportedCapability, "manifest", "has no launch kind: oneShot or session is required")
+		return adapter.Descriptor{}, adapter.Errorf(adapter.CodeUnsupportedCapability, "manifest",
+			"has no launch kind: oneShot or session is required")
 	}
 	return adapter.Define(c.definition())
 }

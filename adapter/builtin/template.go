@@ -28,7 +28,8 @@ func (t template) expand(request adapter.LaunchRequest) []string {
 	if request.Prompt == "" {
 		t = t.withoutPrompt()
 	}
-	replacer := strings.NewReplacer(promptPlaceholder, request.Prompt, "{root}", request.Root, "{agent}", request.Agent, "{lang}", request.Language)
+	replacer := strings.NewReplacer(promptPlaceholder, request.Prompt, "{root}", request.Root,
+		"{agent}", request.Agent, "{lang}", request.Language)
 	args := make([]string, len(t))
 	for i, arg := range t {
 		args[i] = replacer.Replace(arg)

@@ -49,7 +49,8 @@ func start(cmd *exec.Cmd) (*Process, error) {
 	p := &Process{stderr: executable.Head{Keep: maxStderr}}
 	cmd.Stderr = &p.stderr
 	var err error
-	if p.tree, err = proc.StartPiped(cmd); err != nil {
+	p.tree, err = proc.StartPiped(cmd)
+	if err != nil {
 		if cause, ok := errors.AsType[*fs.PathError](err); ok {
 			err = cause.Err // the caller names the program
 		}

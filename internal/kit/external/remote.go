@@ -110,7 +110,8 @@ func (r *remote) Detect(ctx context.Context, request adapter.DetectRequest) (ada
 }
 
 func (r *remote) ValidateConfiguration(ctx context.Context, request adapter.ConfigurationRequest) (adapter.Compatibility, error) {
-	return callMethod(ctx, r, "validateConfiguration", map[string]any{"root": request.Root, "setup": request.Setup}, contractjson.Compatibility)
+	return callMethod(ctx, r, "validateConfiguration",
+		map[string]any{"root": request.Root, "setup": request.Setup}, contractjson.Compatibility)
 }
 
 func (r *remote) ResolveLaunch(ctx context.Context, request adapter.LaunchRequest) (adapter.Plan, error) {

@@ -30,7 +30,8 @@ func readReply(from *bufio.Reader, id string) (reply jsondoc.Value, stray int, e
 		}
 		if bytes.Contains(line, []byte(id)) {
 			// A logged request has the id too.
-			if message, err := jsondoc.Parse(bytes.Clone(line)); err == nil && message.Get("id").Str() == id && !message.Get("method").Exists() {
+			message, err := jsondoc.Parse(bytes.Clone(line))
+			if err == nil && message.Get("id").Str() == id && !message.Get("method").Exists() {
 				return message, stray, nil
 			}
 		}

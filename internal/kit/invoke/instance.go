@@ -80,9 +80,11 @@ func (i *Instance) LaunchPolicy(ctx context.Context) (adapter.LaunchPolicy, erro
 	switch {
 	case err != nil:
 	case policy.Mode != adapter.ModeOneShot && policy.Mode != adapter.ModeBusSupervised:
-		err = adapter.Errorf(adapter.CodeInvalidConfig, "launchPolicy.mode", "is %q, and must be %q or %q", policy.Mode, adapter.ModeOneShot, adapter.ModeBusSupervised)
+		err = adapter.Errorf(adapter.CodeInvalidConfig, "launchPolicy.mode",
+			"is %q, and must be %q or %q", policy.Mode, adapter.ModeOneShot, adapter.ModeBusSupervised)
 	case policy.PollIntervalMs < 0:
-		err = adapter.Errorf(adapter.CodeInvalidConfig, "launchPolicy.pollIntervalMs", "is %d, and must be a positive integer", policy.PollIntervalMs)
+		err = adapter.Errorf(adapter.CodeInvalidConfig, "launchPolicy.pollIntervalMs",
+			"is %d, and must be a positive integer", policy.PollIntervalMs)
 	}
 	return policy, err
 }
@@ -149,7 +151,8 @@ func invoke[T any](ctx context.Context, i *Instance, declared bool, method strin
 func explained(method, code, details string) error {
 	for _, member := range [][2]string{{"code", code}, {"details", details}} {
 		if strings.TrimSpace(member[1]) == "" {
-			return adapter.Errorf(adapter.CodeInvalidConfig, method+"."+member[0], "is missing; a negative result needs both code and details")
+			return adapter.Errorf(adapter.CodeInvalidConfig, method+"."+member[0],
+				"is missing; a negative result needs both code and details")
 		}
 	}
 	return nil

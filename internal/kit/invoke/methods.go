@@ -44,7 +44,8 @@ func RequireMethods(declared adapter.Capabilities, methods []string) error {
 		}
 	}
 	if len(missing) > 0 {
-		return adapter.Errorf(adapter.CodeUnsupportedCapability, "create", "returned an adapter without %s", strings.Join(missing, ", and without "))
+		return adapter.Errorf(adapter.CodeUnsupportedCapability, "create",
+			"returned an adapter without %s", strings.Join(missing, ", and without "))
 	}
 	return nil
 }

@@ -17,7 +17,8 @@ func (i *Instance) Ready(ctx context.Context, root string, setup bool) (*adapter
 			return nil, err
 		}
 		if !verdict.Compatible {
-			return nil, adapter.Errorf(adapter.CodeInvalidConfig, "", "the adapter refuses this configuration: %s (%s)", verdict.Details, verdict.Code)
+			return nil, adapter.Errorf(adapter.CodeInvalidConfig, "",
+				"the adapter refuses this configuration: %s (%s)", verdict.Details, verdict.Code)
 		}
 	}
 	if !i.declared.Detection {
@@ -38,7 +39,8 @@ func (i *Instance) Ready(ctx context.Context, root string, setup bool) (*adapter
 // [adapter.ValidatePlan], and is meant to be called just before each spawn.
 func (i *Instance) Prepare(ctx context.Context, request adapter.LaunchRequest, session bool) (adapter.Plan, []adapter.Warning, error) {
 	if strings.Contains(request.Prompt, "\x00") {
-		return adapter.Plan{}, nil, adapter.Errorf(adapter.CodeInvalidInput, "", "the prompt holds a NUL character, which no agent can receive")
+		return adapter.Plan{}, nil, adapter.Errorf(adapter.CodeInvalidInput, "",
+			"the prompt holds a NUL character, which no agent can receive")
 	}
 	found, err := i.Ready(ctx, request.Root, false)
 	if err != nil {

@@ -80,7 +80,10 @@ func NeedsShell(command string) bool {
 // SamePath reports whether a and b are equal, or are absolute paths that lead to
 // the same place.
 func SamePath(a, b string) bool {
-	return a == b || filepath.IsAbs(a) && filepath.IsAbs(b) && realPath(a) == realPath(b)
+	if a == b {
+		return true
+	}
+	return filepath.IsAbs(a) && filepath.IsAbs(b) && realPath(a) == realPath(b)
 }
 
 func realPath(path string) string {

@@ -26,7 +26,8 @@ func (g *group) start(cmd *exec.Cmd) error {
 }
 
 func (g *group) adopt(pid int) (err error) {
-	if g.job, err = windows.CreateJobObject(nil, nil); err != nil {
+	g.job, err = windows.CreateJobObject(nil, nil)
+	if err != nil {
 		return err
 	}
 	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION

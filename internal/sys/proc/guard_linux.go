@@ -49,7 +49,8 @@ func Guard(start func() (*os.Process, error)) error {
 	}
 	for {
 		pid, err := syscall.Wait4(-1, nil, 0, nil)
-		if pid == program.Pid || err != nil && !errors.Is(err, syscall.EINTR) {
+		failed := err != nil && !errors.Is(err, syscall.EINTR)
+		if pid == program.Pid || failed {
 			break
 		}
 	}
