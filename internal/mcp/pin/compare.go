@@ -1,12 +1,13 @@
 package pin
 
 import (
-	"maps"
+	"errors"
 	"slices"
 	"strings"
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/result"
+	"github.com/dryfit/dryfit/internal/schema/diff"
 	"github.com/dryfit/dryfit/internal/schema/graph"
 	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
@@ -169,7 +170,7 @@ func (c *comparison) hints(pointer string, before, after jsondoc.Value) {
 
 func (c *comparison) arguments(before, after jsondoc.Value) {
 	pinned, now := argumentsByName(before), argumentsByName(after)
-	for _, name := range unionOfKeys(pinned, now) {
+	for _, name := range diff.UnionOfKeys(pinned, now) {
 		was, is := pinned[name], now[name]
 		report := func(rule *check.Rule, message check.Text) {
 			c.reportAt(rule, func() string { return "/arguments/" + graph.Token(name) }, message)
@@ -206,10 +207,13 @@ func argumentsByName(list jsondoc.Value) map[string]jsondoc.Value {
 	return arguments
 }
 
-func unionOfKeys[V any](a, b map[string]V) []string {
-	keys := slices.AppendSeq(slices.Collect(maps.Keys(a)), maps.Keys(b))
-	slices.Sort(keys)
-	return slices.Compact(keys)
+// maxTotalSteps bounds the work on all the input schemas of one server.
+const maxTotalSteps = 4 * diff.MaxSteps
+
+var ruleOfKind = map[diff.Kind]*check.Rule{
+	diff.Removed: &parameterRemoved, diff.Required: &parameterRequired, diff.Retyped: &parameterRetyped,
+	diff.Narrowed: &parameterNarrowed, diff.Added: &parameterAdded, diff.DescriptionChanged: &descriptionChanged,
+	diff.TitleChanged: &titleChanged, diff.OtherChange: &schemaChanged,
 }
 
 func (c *comparison) inputSchema(before, after string) {
@@ -218,23 +222,24 @@ func (c *comparison) inputSchema(before, after string) {
 		c.report(&compareLimit, pointer, check.Textf("changed, after other tools reached the limit on the work of one comparison"))
 		return
 	}
-	defer graph.Reserve(len(before) + len(after))()
-	pinned, errPinned := graph.Parse(parseField(before), graph.Unnamed)
-	now, errNow := graph.Parse(parseField(after), graph.Unnamed)
-	isDigest := func(field string) bool { return strings.HasPrefix(field, `{"`+digestKey+`":`) }
-	if errPinned != nil || errNow != nil || isDigest(before) || isDigest(after) {
+	changes, steps, err := compareSchemas(before, after)
+	c.spent += steps
+	switch {
+	case errors.Is(err, diff.ErrTooLarge):
 		c.report(&compareLimit, pointer, check.Textf("changed, and is over the limit on the size or depth of a schema"))
-		return
-	}
-	allowed := stepsFor(len(before) + len(after))
-	d := newDiffer(allowed)
-	root := d.run(pinned.Root, now.Root)
-	c.spent += allowed - d.steps + len(pinned.Nodes) + len(now.Nodes)
-	if d.exhausted() {
+	case err != nil:
 		c.report(&compareLimit, pointer, check.Textf("changed, and its alternatives pass the limit on the work of one comparison"))
-		return
 	}
-	d.report(root, func(at *place, ch change) {
-		c.reportAt(ch.rule, func() string { return pointer + at.pointer() + ch.step.String() }, ch.message)
-	})
+	for _, change := range changes {
+		c.reportAt(ruleOfKind[change.Kind], func() string { return pointer + change.Pointer() }, change.Message)
+	}
+}
+
+// compareSchemas compares two pinned fields, unless one is only a digest.
+func compareSchemas(before, after string) (changes []diff.Change, steps int, err error) {
+	const digest = `{"` + digestKey + `":`
+	if strings.HasPrefix(before, digest) || strings.HasPrefix(after, digest) {
+		return nil, 0, diff.ErrTooLarge
+	}
+	return diff.Compare(parseField(before), parseField(after))
 }

@@ -1,4 +1,4 @@
-package pin
+package diff
 
 import (
 	"hash/maphash"
@@ -89,9 +89,9 @@ func keywordChanges(keywords []string, broken bool) []change {
 		constrains := keyword == "" || slices.Contains(constraintKeywords, keyword)
 		switch {
 		case keyword == "description":
-			changes = append(changes, change{rule: &descriptionChanged, message: check.Textf("the description changed")})
+			changes = append(changes, change{kind: DescriptionChanged, message: check.Textf("the description changed")})
 		case keyword == "title":
-			changes = append(changes, change{rule: &titleChanged, message: check.Textf("the title changed")})
+			changes = append(changes, change{kind: TitleChanged, message: check.Textf("the title changed")})
 		case constrains && broken:
 		case keyword == "":
 			names = append(names, "whether it is allowed")
@@ -102,7 +102,7 @@ func keywordChanges(keywords []string, broken bool) []change {
 		}
 	}
 	if len(names) > 0 {
-		changes = append(changes, change{rule: &schemaChanged, message: check.Textf("%s changed", strings.Join(names, ", "))})
+		changes = append(changes, change{kind: OtherChange, message: check.Textf("%s changed", strings.Join(names, ", "))})
 	}
 	return changes
 }
@@ -117,7 +117,7 @@ var otherKeywords = []string{
 // sides of a pair, wherever in their references and unions they stand.
 func (d *differ) changedKeywords(p *pair) []string {
 	pinned, now := d.keywordsAt(p.pinned), d.keywordsAt(p.now)
-	return slices.DeleteFunc(unionOfKeys(pinned, now), func(keyword string) bool { return maps.Equal(pinned[keyword], now[keyword]) })
+	return slices.DeleteFunc(UnionOfKeys(pinned, now), func(keyword string) bool { return maps.Equal(pinned[keyword], now[keyword]) })
 }
 
 // keywordsAt returns the digests of each keyword's values at one place.

@@ -1,4 +1,4 @@
-package pin
+package diff
 
 import (
 	"maps"
@@ -35,7 +35,7 @@ func (d *differ) match(key matchKey) *match {
 }
 
 func (m *match) narrow(message check.Text) {
-	m.breaks = append(m.breaks, change{rule: &parameterNarrowed, message: message})
+	m.breaks = append(m.breaks, change{kind: Narrowed, message: message})
 }
 
 func (m *match) narrowIfNew(keyword string) {
@@ -98,7 +98,7 @@ func (s *shape) item(index int) []*node {
 func (d *differ) compareProperties(m *match) {
 	pinned, now := d.propertiesOf(m.pinned), d.propertiesOf(m.now)
 	wasRequired, isRequired := d.requiredBy(m.pinned), d.requiredBy(m.now)
-	for _, name := range unionOfKeys(pinned, now) {
+	for _, name := range UnionOfKeys(pinned, now) {
 		to := step{"properties", &name}
 		switch {
 		case !d.spend(2):
@@ -106,20 +106,20 @@ func (d *differ) compareProperties(m *match) {
 		case m.conditional, pinned[name] != nil && now[name] != nil:
 			d.descend(m, to, pinned[name], now[name], m.conditional)
 		case now[name] == nil:
-			m.breaks = append(m.breaks, change{&parameterRemoved, to, check.Textf("was removed")})
+			m.breaks = append(m.breaks, change{Removed, to, check.Textf("was removed")})
 		case wasRequired[name] || !isRequired[name]:
-			m.additions = append(m.additions, change{&parameterAdded, to, check.Textf("was added")})
+			m.additions = append(m.additions, change{Added, to, check.Textf("was added")})
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(isRequired)) {
 		if !wasRequired[name] {
-			m.breaks = append(m.breaks, change{&parameterRequired, step{"properties", &name}, check.Textf("is newly required")})
+			m.breaks = append(m.breaks, change{Required, step{"properties", &name}, check.Textf("is newly required")})
 		}
 	}
 	pinnedNeeds := d.dependentsOf(m.pinned)
 	for _, need := range slices.SortedFunc(maps.Keys(d.dependentsOf(m.now)), func(a, b [2]string) int { return slices.Compare(a[:], b[:]) }) {
 		if given, name := need[0], need[1]; !pinnedNeeds[need] && !wasRequired[name] && !isRequired[name] {
-			m.breaks = append(m.breaks, change{&parameterRequired, step{"properties", &name}, check.Textf("is newly required with %s", given)})
+			m.breaks = append(m.breaks, change{Required, step{"properties", &name}, check.Textf("is newly required with %s", given)})
 		}
 	}
 }

@@ -1,4 +1,4 @@
-package pin
+package diff
 
 import (
 	"hash/maphash"
@@ -19,9 +19,8 @@ import (
 const (
 	baseSteps    = 20_000
 	stepsPerByte = 20
-	maxSteps     = 5_000_000
-	// maxTotalSteps is shared by all the tools of one server.
-	maxTotalSteps = 4 * maxSteps
+	// MaxSteps holds however large the schemas are.
+	MaxSteps = 5_000_000
 	// stepsPerPair stands for the memory that a pair or a match takes.
 	stepsPerPair = 20
 )
@@ -97,7 +96,7 @@ type child struct {
 }
 
 type change struct {
-	rule    *check.Rule
+	kind    Kind
 	step    step
 	message check.Text
 }
@@ -119,7 +118,7 @@ func (s step) String() string {
 }
 
 // stepsFor returns the limit for two schemas of this size in all.
-func stepsFor(size int) int { return min(baseSteps+stepsPerByte*size, maxSteps) }
+func stepsFor(size int) int { return min(baseSteps+stepsPerByte*size, MaxSteps) }
 
 func newDiffer(steps int) *differ {
 	return &differ{

@@ -1,4 +1,4 @@
-package pin
+package diff
 
 import (
 	"encoding/json"
@@ -35,7 +35,7 @@ func (d *differ) fill(p *pair) {
 }
 
 func (p *pair) narrow(message check.Text) {
-	p.breaks = append(p.breaks, change{rule: &parameterNarrowed, message: message})
+	p.breaks = append(p.breaks, change{kind: Narrowed, message: message})
 }
 
 // filling is the state of one call of fill.
@@ -154,7 +154,7 @@ func (f *filling) conclude() {
 		f.pair.narrow(check.Textf("no longer accepts any value"))
 	} else if f.pinnedKinds&^f.nowKinds != 0 {
 		f.pair.breaks = append(f.pair.breaks, change{
-			rule: &parameterRetyped, message: check.Textf("was retyped from %s to %s", f.pinnedKinds, f.nowKinds),
+			kind: Retyped, message: check.Textf("was retyped from %s to %s", f.pinnedKinds, f.nowKinds),
 		})
 	}
 	if f.newlyListed {

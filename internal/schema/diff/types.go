@@ -1,4 +1,4 @@
-package pin
+package diff
 
 import (
 	"encoding/json"
