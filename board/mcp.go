@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/mcp/revision"
 	"github.com/dryfit/dryfit/internal/mcp/wire"
 	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/safehttp"
@@ -13,7 +14,7 @@ import (
 )
 
 const (
-	baselineRevision  = wire.Revision20250618
+	baselineRevision  = revision.V20250618
 	maxRevisionLength = 64
 
 	readTool = "list_messages"

@@ -8,6 +8,7 @@ import (
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/mcp/lint"
 	"github.com/dryfit/dryfit/internal/mcp/probe"
+	"github.com/dryfit/dryfit/internal/mcp/revision"
 	"github.com/dryfit/dryfit/internal/mcp/targets"
 	"github.com/dryfit/dryfit/internal/mcp/wire"
 	"github.com/dryfit/dryfit/internal/result"
@@ -91,7 +92,7 @@ func (r *run) observe(parent context.Context, target Target, client *safehttp.Cl
 func observeSaved(saved targets.SavedList) probe.Observation {
 	seen := probe.Observation{
 		Transport: "file", ToolsRead: saved.NotArray == "" && !saved.OverLimit,
-		Listing:  lint.Listing{Revision: wire.Revision20251125, Tools: saved.Tools},
+		Listing:  lint.Listing{Revision: revision.V20251125, Tools: saved.Tools},
 		Findings: probe.NullCursor(wire.Tools, saved.NextCursor),
 	}
 	if saved.NotArray != "" {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/mcp/revision"
 	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
 
@@ -23,7 +24,7 @@ func (j *judge) tool(entry jsondoc.Value) {
 	j.described(description)
 	j.clientDescription(description.Str())
 	j.schema(inputSchema, entry.Get("inputSchema"))
-	if j.since(rev20250618) {
+	if j.since(revision.V20250618) {
 		j.schema(outputSchema, entry.Get("outputSchema"))
 	}
 }

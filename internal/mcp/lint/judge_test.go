@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/mcp/revision"
 	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
@@ -58,7 +59,7 @@ type fixture struct {
 }
 
 func (f fixture) listing(tb testing.TB) Listing {
-	l := Listing{rev20251125, "", f.instructions, entries(tb, f.tools), entries(tb, f.prompts), entries(tb, f.resources), entries(tb, f.templates)}
+	l := Listing{revision.V20251125, "", f.instructions, entries(tb, f.tools), entries(tb, f.prompts), entries(tb, f.resources), entries(tb, f.templates)}
 	if f.revision != "" {
 		l.Revision = f.revision
 	}
@@ -165,7 +166,7 @@ func TestBoundsKeepEveryRule(t *testing.T) {
 }
 
 func TestTheSchemasOfOneListShareALimit(t *testing.T) {
-	j := &judge{ctx: t.Context(), revision: rev20251125, subschemas: maxSubschemas - 3}
+	j := &judge{ctx: t.Context(), revision: revision.V20251125, subschemas: maxSubschemas - 3}
 	j.list(toolList, entries(t, manyTools(10)), j.tool)
 	findings := j.finish()
 	if len(findings) != 1 || findings[0].Rule != listUnjudged.ID || !strings.Contains(findings[0].String(), "limit of 500000 subschemas") {
@@ -210,7 +211,7 @@ func FuzzJudge(f *testing.F) {
 		for _, item := range array.Items() {
 			list = append(list, item)
 		}
-		for _, revision := range []string{rev20250618, rev20260728} {
+		for _, revision := range []string{revision.V20250618, revision.V20260728} {
 			for _, finding := range Judge(t.Context(), Listing{revision, text, text, list, list, list, list}, Options{}) {
 				if finding.Message.IsZero() || finding.Fix == "" {
 					t.Errorf("incomplete finding %+v", finding)

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/mcp/revision"
 	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
 
@@ -23,8 +24,8 @@ var (
 	implementationFields = []field{
 		nameField, titleField, iconsField,
 		{name: "version", kind: jsondoc.String, required: true},
-		{name: "description", kind: jsondoc.String, since: rev20251125, form: prose},
-		{name: "websiteUrl", kind: jsondoc.String, since: rev20251125},
+		{name: "description", kind: jsondoc.String, since: revision.V20251125, form: prose},
+		{name: "websiteUrl", kind: jsondoc.String, since: revision.V20251125},
 	}
 
 	listChangedField  = field{name: "listChanged", kind: jsondoc.Bool}
@@ -34,9 +35,9 @@ var (
 		{name: "resources", kind: jsondoc.Object, fields: []field{listChangedField, {name: "subscribe", kind: jsondoc.Bool}}},
 		{name: "logging", kind: jsondoc.Object},
 		{name: "experimental", kind: jsondoc.Object},
-		{name: "completions", kind: jsondoc.Object, since: rev20250326},
-		{name: "extensions", kind: jsondoc.Object, since: rev20260728},
-		{name: "tasks", kind: jsondoc.Object, since: rev20251125, until: rev20260728, fields: []field{
+		{name: "completions", kind: jsondoc.Object, since: revision.V20250326},
+		{name: "extensions", kind: jsondoc.Object, since: revision.V20260728},
+		{name: "tasks", kind: jsondoc.Object, since: revision.V20251125, until: revision.V20260728, fields: []field{
 			{name: "list", kind: jsondoc.Object}, {name: "cancel", kind: jsondoc.Object}, {name: "requests", kind: jsondoc.Object},
 		}},
 	}}
@@ -45,11 +46,11 @@ var (
 	// everyResultFields are those of each result that dryfit asks for.
 	everyResultFields = []field{
 		{name: "_meta", kind: jsondoc.Object, fields: []field{
-			{name: "io.modelcontextprotocol/serverInfo", kind: jsondoc.Object, since: rev20260728, fields: implementationFields},
+			{name: "io.modelcontextprotocol/serverInfo", kind: jsondoc.Object, since: revision.V20260728, fields: implementationFields},
 		}},
-		{name: "resultType", kind: jsondoc.String, required: true, since: rev20260728, oneOf: []string{"complete"}},
-		{name: "ttlMs", kind: jsondoc.Number, required: true, since: rev20260728, form: wholeNumber},
-		{name: "cacheScope", kind: jsondoc.String, required: true, since: rev20260728, oneOf: []string{"public", "private"}},
+		{name: "resultType", kind: jsondoc.String, required: true, since: revision.V20260728, oneOf: []string{"complete"}},
+		{name: "ttlMs", kind: jsondoc.Number, required: true, since: revision.V20260728, form: wholeNumber},
+		{name: "cacheScope", kind: jsondoc.String, required: true, since: revision.V20260728, oneOf: []string{"public", "private"}},
 	}
 )
 
@@ -69,17 +70,17 @@ var (
 )
 
 // JudgeResult returns the findings about the fields of a result of method.
-func JudgeResult(revision string, kind ResultKind, method check.Text, result jsondoc.Value) []check.Finding {
-	j := &judge{ctx: context.Background(), revision: revision, kind: &listKind{shape: &ResultRule}}
+func JudgeResult(version string, kind ResultKind, method check.Text, result jsondoc.Value) []check.Finding {
+	j := &judge{ctx: context.Background(), revision: version, kind: &listKind{shape: &ResultRule}}
 	j.findings.Enter(func() (label, name check.Text) { return method, method })
 	j.object("", result, kind.fields)
 	j.object("", result, everyResultFields)
-	if j.since(rev20260728) && result.Get("ttlMs").Float() < 0 {
+	if j.since(revision.V20260728) && result.Get("ttlMs").Float() < 0 {
 		j.report(&ResultRule, "/ttlMs", check.Textf("is below 0"))
 	}
 	if kind.fields != nil {
 		j.settings("experimental", result)
-		if j.since(rev20260728) {
+		if j.since(revision.V20260728) {
 			j.settings("extensions", result)
 		}
 	}

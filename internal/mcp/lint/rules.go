@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/mcp/revision"
 )
 
 // Rules returns the rules that [Judge] applies, those of clients last.
@@ -26,10 +27,10 @@ func Rules() []check.Rule {
 }
 
 var (
-	allRevisions   = []string{rev20241105, rev20250326, rev20250618, rev20251125, rev20260728}
-	before20260728 = []string{rev20241105, rev20250326, rev20250618, rev20251125}
-	since20250618  = []string{rev20250618, rev20251125, rev20260728}
-	since20251125  = []string{rev20251125, rev20260728}
+	allRevisions   = revision.All()
+	before20260728 = revision.Range(revision.V20241105, revision.V20251125)
+	since20250618  = revision.Since(revision.V20250618)
+	since20251125  = revision.Since(revision.V20251125)
 )
 
 const fixField = "Send the field with the type that the message names. Leave an optional field out instead of sending null."

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/mcp/revision"
 	"github.com/dryfit/dryfit/internal/schema/ecmaregexp"
 	"github.com/dryfit/dryfit/internal/schema/graph"
 	"github.com/dryfit/dryfit/internal/sys/jsondoc"
@@ -20,10 +21,10 @@ func (j *judge) schema(field string, value jsondoc.Value) {
 		return
 	}
 	defer graph.Reserve(len(value.Raw()))()
-	needsObject := field == inputSchema || !j.since(rev20260728)
+	needsObject := field == inputSchema || !j.since(revision.V20260728)
 	rootReported := needsObject && j.rootType(field, value.Get("type"))
 	dialect := graph.Unnamed
-	if j.since(rev20251125) {
+	if j.since(revision.V20251125) {
 		dialect = graph.Draft2020
 	}
 	schema, err := graph.Parse(value, dialect)
@@ -43,7 +44,7 @@ func (j *judge) schema(field string, value jsondoc.Value) {
 		}
 	}
 	j.references(field, schema)
-	if !j.since(rev20260728) {
+	if !j.since(revision.V20260728) {
 		j.booleanProperties(field, schema.Root)
 	} else if field == inputSchema {
 		j.headers(schema)
@@ -94,7 +95,7 @@ func (j *judge) validity(field string, n *graph.Node, rootTypeReported bool) []g
 func (j *judge) protocolDefines(fault graph.Fault) bool {
 	n := fault.Node
 	switch {
-	case j.since(rev20260728):
+	case j.since(revision.V20260728):
 		return false
 	case n.Parent == nil:
 		return fault.Keyword == "properties" || fault.Keyword == "required"

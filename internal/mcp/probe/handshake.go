@@ -7,6 +7,7 @@ import (
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/mcp/lint"
+	"github.com/dryfit/dryfit/internal/mcp/revision"
 	"github.com/dryfit/dryfit/internal/mcp/wire"
 	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
@@ -14,7 +15,7 @@ import (
 const codeUnsupportedVersion = -32022
 
 // handshakeRevisions are those that begin with initialize, oldest first.
-var handshakeRevisions = wire.Revisions(wire.Revision20241105, wire.Revision20251125)
+var handshakeRevisions = revision.Range(revision.V20241105, revision.V20251125)
 
 // answer is what came of server/discover or initialize.
 type answer struct {
@@ -38,9 +39,9 @@ func (a answer) supported() jsondoc.Value {
 	return a.result.Get("supportedVersions")
 }
 
-func (a answer) names(revision string) bool {
+func (a answer) names(version string) bool {
 	for _, named := range a.supported().Items() {
-		if named.Str() == revision {
+		if named.Str() == version {
 			return true
 		}
 	}
@@ -49,22 +50,22 @@ func (a answer) names(revision string) bool {
 
 // newestHandshake returns the newest of handshakeRevisions that it names, or "".
 func (a answer) newestHandshake() string {
-	for _, revision := range slices.Backward(handshakeRevisions) {
-		if a.names(revision) {
-			return revision
+	for _, version := range slices.Backward(handshakeRevisions) {
+		if a.names(version) {
+			return version
 		}
 	}
 	return ""
 }
 
 func (a answer) namesOnlyUnknown() bool {
-	return a.supported().Len() > 0 && a.newestHandshake() == "" && !a.names(wire.Revision20260728)
+	return a.supported().Len() > 0 && a.newestHandshake() == "" && !a.names(revision.V20260728)
 }
 
 // negotiate settles the revision, given the answer to a first server/discover.
 // restart must give x a connection on which that request has left no trace.
 func (x *exchange) negotiate(ctx context.Context, discovered answer, restart func() error) error {
-	if discovered.fault == nil && discovered.names(wire.Revision20260728) {
+	if discovered.fault == nil && discovered.names(revision.V20260728) {
 		x.acceptDiscover(discovered.result)
 		return nil
 	}
@@ -83,7 +84,7 @@ func (x *exchange) negotiate(ctx context.Context, discovered answer, restart fun
 	}
 
 	// The server may speak only the new revision, and have been slow to start.
-	saysModern := initialized.names(wire.Revision20260728) || initialized.fault.HasCode(codeUnsupportedVersion)
+	saysModern := initialized.names(revision.V20260728) || initialized.fault.HasCode(codeUnsupportedVersion)
 	wasSilent := discovered.fault != nil && discovered.fault.Lost() && initialized.fault.RPCError.Exists()
 	if !saysModern && !wasSilent {
 		return initialized.fault
@@ -106,7 +107,7 @@ func (x *exchange) negotiate(ctx context.Context, discovered answer, restart fun
 // is asked once more.
 func (x *exchange) initialize(ctx context.Context, offer string) (answer, error) {
 	if offer == "" {
-		offer = wire.Revision20251125
+		offer = revision.V20251125
 	}
 	first, err := answerOf(x.conn.Initialize(ctx, offer))
 	if second := first.newestHandshake(); err == nil && first.fault != nil && second != "" && second != offer {
@@ -116,36 +117,36 @@ func (x *exchange) initialize(ctx context.Context, offer string) (answer, error)
 }
 
 func (x *exchange) acceptDiscover(result jsondoc.Value) {
-	x.accept(wire.Revision20260728, result, result.Get("_meta", "io.modelcontextprotocol/serverInfo"))
+	x.accept(revision.V20260728, result, result.Get("_meta", "io.modelcontextprotocol/serverInfo"))
 	x.judge(lint.DiscoverResult, check.Textf("server/discover"), result)
 }
 
 func (x *exchange) acceptInitialize(result jsondoc.Value) error {
 	subject, chosen := check.Textf("initialize"), result.Get("protocolVersion")
-	revision := chosen.Str()
+	version := chosen.Str()
 	if chosen.Kind() != jsondoc.String {
-		revision = wire.Revision20251125 // judge reports the field, and the check goes on
+		version = revision.V20251125 // judge reports the field, and the check goes on
 	}
-	if !slices.Contains(handshakeRevisions, revision) {
-		return &wire.Fault{Finding: ruleRevision.At(subject, "protocolVersion is %s, which is no published revision with this handshake", describeRevision(revision))}
+	if !slices.Contains(handshakeRevisions, version) {
+		return &wire.Fault{Finding: ruleRevision.At(subject, "protocolVersion is %s, which is no published revision with this handshake", describeRevision(version))}
 	}
-	x.conn.Agree(revision)
-	x.accept(revision, result, result.Get("serverInfo"))
+	x.conn.Agree(version)
+	x.accept(version, result, result.Get("serverInfo"))
 	x.judge(lint.InitializeResult, subject, result)
 	return nil
 }
 
 // describeRevision shows a string only if it looks like a version, since any
 // other could be body text.
-func describeRevision(revision string) check.Text {
+func describeRevision(version string) check.Text {
 	isOther := func(r rune) bool { return (r < '0' || r > '9') && r != '-' && r != '.' }
-	if revision == "" || len(revision) > len(wire.Revision20260728) || slices.ContainsFunc([]rune(revision), isOther) {
+	if version == "" || len(version) > len(revision.V20260728) || slices.ContainsFunc([]rune(version), isOther) {
 		return check.Textf("a string")
 	}
-	return check.Name(revision)
+	return check.Name(version)
 }
 
-func (x *exchange) accept(revision string, result, serverInfo jsondoc.Value) {
-	x.Listing.Revision, x.Listing.Instructions = revision, result.Get("instructions").Str()
+func (x *exchange) accept(version string, result, serverInfo jsondoc.Value) {
+	x.Listing.Revision, x.Listing.Instructions = version, result.Get("instructions").Str()
 	x.Listing.ServerName, x.capabilities = serverInfo.Get("name").Str(), result.Get("capabilities")
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/mcp/revision"
 	"github.com/dryfit/dryfit/internal/mcp/wire"
 	"github.com/dryfit/dryfit/internal/safehttp"
 )
@@ -46,7 +47,7 @@ func (x *exchange) overHTTP(ctx context.Context, client *safehttp.Client, addres
 	if err := x.survey(ctx); err != nil {
 		return err
 	}
-	if !x.lost && slices.Contains(wire.Revisions(wire.Revision20250326, wire.Revision20251125), x.Listing.Revision) {
+	if !x.lost && slices.Contains(revision.Range(revision.V20250326, revision.V20251125), x.Listing.Revision) {
 		conn.Listen(ctx)
 	}
 	if conn.Redirected() {

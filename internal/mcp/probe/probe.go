@@ -9,6 +9,7 @@ import (
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/mcp/lint"
+	"github.com/dryfit/dryfit/internal/mcp/revision"
 	"github.com/dryfit/dryfit/internal/mcp/wire"
 	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/safehttp"
@@ -101,7 +102,7 @@ func (x *exchange) hangUp(ctx context.Context) {
 	}
 }
 
-func (x *exchange) isModern() bool { return x.Listing.Revision == wire.Revision20260728 }
+func (x *exchange) isModern() bool { return x.Listing.Revision == revision.V20260728 }
 
 // survey is all that follows a handshake.
 func (x *exchange) survey(ctx context.Context) error {

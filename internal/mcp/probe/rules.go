@@ -5,6 +5,7 @@ import (
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/mcp/lint"
+	"github.com/dryfit/dryfit/internal/mcp/revision"
 	"github.com/dryfit/dryfit/internal/mcp/wire"
 	"github.com/dryfit/dryfit/internal/safehttp"
 )
@@ -15,7 +16,7 @@ const (
 	fixPath        = "Check the path of the URL. An MCP endpoint usually ends in /mcp, or in /sse on the old transport."
 )
 
-var everyRevision = wire.Revisions(wire.Revision20241105, wire.Revision20260728)
+var everyRevision = revision.All()
 
 var (
 	ruleCommand = check.Rule{
@@ -29,7 +30,7 @@ var (
 		Fix:         "Answer initialize with the revision that the client asked for, or else with the newest published one that the server supports.",
 	}
 	ruleCacheScope = check.Rule{
-		ID: "mcp.cache-scope", Level: check.Fail, Source: "MCP, Server Utilities: Caching", Revisions: []string{wire.Revision20260728},
+		ID: "mcp.cache-scope", Level: check.Fail, Source: "MCP, Server Utilities: Caching", Revisions: []string{revision.V20260728},
 		Requirement: "All pages of a list have the same cacheScope.",
 		Fix:         "Choose the scope for the whole list, not for each page.",
 	}

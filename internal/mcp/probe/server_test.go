@@ -11,13 +11,13 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/dryfit/dryfit/internal/demo/sample"
-	"github.com/dryfit/dryfit/internal/mcp/wire"
+	"github.com/dryfit/dryfit/internal/mcp/revision"
 	"github.com/dryfit/dryfit/internal/testenv"
 )
 
 const (
 	secret = testenv.Secret
-	modern = wire.Revision20260728
+	modern = revision.V20260728
 )
 
 type object = sample.Object

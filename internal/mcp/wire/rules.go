@@ -1,31 +1,15 @@
 package wire
 
 import (
-	"slices"
-
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/mcp/revision"
 )
-
-// The protocol revisions.
-const (
-	Revision20241105 = "2024-11-05"
-	Revision20250326 = "2025-03-26"
-	Revision20250618 = "2025-06-18"
-	Revision20251125 = "2025-11-25"
-	Revision20260728 = "2026-07-28"
-)
-
-// Revisions returns the revisions from first to last, oldest first.
-func Revisions(first, last string) []string {
-	all := []string{Revision20241105, Revision20250326, Revision20250618, Revision20251125, Revision20260728}
-	return all[slices.Index(all, first) : slices.Index(all, last)+1]
-}
 
 var (
-	everyRevision = Revisions(Revision20241105, Revision20260728)
-	streamable    = Revisions(Revision20250326, Revision20260728)
-	withSessions  = Revisions(Revision20250326, Revision20251125)
-	withHandshake = Revisions(Revision20241105, Revision20251125)
+	everyRevision = revision.All()
+	streamable    = revision.Range(revision.V20250326, revision.V20260728)
+	withSessions  = revision.Range(revision.V20250326, revision.V20251125)
+	withHandshake = revision.Range(revision.V20241105, revision.V20251125)
 )
 
 // The rules that any MCP exchange over HTTP can break.
@@ -95,7 +79,7 @@ var (
 		Fix:         "Add a GET route that answers 405.",
 	}
 	ruleSSEEndpoint = check.Rule{
-		ID: "transport.sse-endpoint", Level: check.Fail, Source: "MCP, Transports: HTTP with SSE", Revisions: []string{Revision20241105},
+		ID: "transport.sse-endpoint", Level: check.Fail, Source: "MCP, Transports: HTTP with SSE", Revisions: []string{revision.V20241105},
 		Requirement: "The stream starts with an endpoint event whose URL is on the same origin, and stays open.",
 		Fix:         "Send the endpoint as a relative URL, and turn off response buffering in any proxy.",
 	}
@@ -115,7 +99,7 @@ var (
 		Fix:         "Check that the command serves stdio and not HTTP, and that it flushes stdout after each line. If it starts slowly, try --timeout 90s.",
 	}
 	ruleServerRequest = check.Rule{
-		ID: "transport.server-request", Level: check.Fail, Source: "MCP, Transports: Receiving Messages", Revisions: []string{Revision20260728},
+		ID: "transport.server-request", Level: check.Fail, Source: "MCP, Transports: Receiving Messages", Revisions: []string{revision.V20260728},
 		Requirement: "A server sends no requests of its own.",
 		Fix:         "Ask for input with an input_required result, and keep a stream alive with comment lines.",
 	}
