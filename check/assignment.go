@@ -25,7 +25,8 @@ func redactAssignments(s string) string {
 	var out strings.Builder
 	done := 0
 	for i := 0; i < len(s); i++ {
-		if s[i] != '=' && s[i] != ':' || !endsInSecretName(s[done:i], s[i] == '=') {
+		isSign := s[i] == '=' || s[i] == ':'
+		if !isSign || !endsInSecretName(s[done:i], s[i] == '=') {
 			continue
 		}
 		if match := assignedValue().FindStringSubmatchIndex(s[i+1:]); match != nil {
@@ -52,6 +53,7 @@ func endsInSecretName(before string, inCode bool) bool {
 	}
 	kind, isKey := strings.CutSuffix(name, "key")
 	lastWord := name[len(strings.TrimRight(name, "abcdefghijklmnopqrstuvwxyz0123456789")):]
-	return endsWithOneOf(name, secretWords) || isKey && endsWithOneOf(strings.TrimRight(kind, " -"), keyKinds) ||
-		inCode && slices.Contains(everydayWords, lastWord)
+	isSecretKey := isKey && endsWithOneOf(strings.TrimRight(kind, " -"), keyKinds)
+	isSecretInCode := inCode && slices.Contains(everydayWords, lastWord)
+	return endsWithOneOf(name, secretWords) || isSecretKey || isSecretInCode
 }

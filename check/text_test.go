@@ -24,6 +24,7 @@ var secretForms = []string{
 	"--token %s", "--api-key=%s", "--token = %s", `--password ="a %s"`, `["--password", "%s"]`,
 	"https://me:%s@db.example/x", "postgres://me:p@%s@db/x", "GET https://api.example/v1?k=%s failed",
 	"sk-ant-api03-%s", "ghp_%s", "github_pat_%s", "xoxb-%s", "xoxc-%s", "xoxd-%s", "xoxo-123-%s", "AIza%s", "npm_%s",
+	"https://a.example/#state=%s", "https://a.example/#%s",
 	"eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.%s",
 	"-----BEGIN EC PRIVATE KEY-----\n%s\n-----END EC PRIVATE KEY-----",
 }
@@ -42,7 +43,8 @@ func TestRedactHidesCommonForms(t *testing.T) {
 func TestRedactKeepsOrdinaryText(t *testing.T) {
 	for _, text := range []string{
 		"get_token", "sk-learn-predict", "xoxo-greetings", "refresh-token", "unknown key: sesion", "task-management-tools", "PASS: TestX", "max_tokens: 100",
-		"https://board.example/api/register", "Basic usage follows", "two\nlines", "me@example.test", "the keyboard=qwerty",
+		"https://board.example/api/register", "Basic usage follows", "two\nlines", "me@example.test",
+		"https://a.example/docs#section", "https://a.example/#step-2-install", "the keyboard=qwerty",
 	} {
 		if got := check.Redact(text); got != text {
 			t.Errorf("%q became %q", text, got)

@@ -3,6 +3,7 @@ package safehttp
 import (
 	"net/netip"
 	"net/url"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -14,7 +15,13 @@ const masked = "***"
 // Display returns u as a report may show it: without user name, query or
 // fragment, and with token-like path segments masked. An IP address is masked
 // too, unless it is the host that the user chose.
-func (o Origin) Display(u *url.URL) check.Text {
+func (o Origin) Display(u *url.URL) check.Text { return o.display(u, IsTokenLike) }
+
+// FormerDisplay is [Origin.Display] as it was when short keys were not masked.
+// It serves to find a target in an older pin, and must not be shown.
+func (o Origin) FormerDisplay(u *url.URL) check.Text { return o.display(u, hasKeyShape) }
+
+func (o Origin) display(u *url.URL, isKey func(string) bool) check.Text {
 	prefix := ""
 	if u.Host != "" {
 		anonymous := *u
@@ -30,16 +37,31 @@ func (o Origin) Display(u *url.URL) check.Text {
 	}
 	segments := strings.Split(u.EscapedPath(), "/")
 	for i, segment := range segments {
-		if plain, err := url.PathUnescape(segment); err != nil || isTokenLike(plain) {
+		if plain, err := url.PathUnescape(segment); err != nil || isKey(plain) {
 			segments[i] = masked
 		}
 	}
 	return check.Line(prefix + strings.Join(segments, "/"))
 }
 
-// isTokenLike reports whether a path segment could be a key. Hosted servers often
+// MaskedSegments returns the path segments that [Origin.Display] masks, as they are sent.
+func MaskedSegments(u *url.URL) []string {
+	return slices.DeleteFunc(strings.Split(u.EscapedPath(), "/"), func(segment string) bool {
+		plain, err := url.PathUnescape(segment)
+		return err == nil && !IsTokenLike(plain)
+	})
+}
+
+// IsTokenLike reports whether a path segment could be a key. Hosted servers often
 // take one there. Words and numbered names, such as "server12", stay readable.
-func isTokenLike(segment string) bool {
+func IsTokenLike(segment string) bool {
+	return hasKeyShape(segment) || slices.ContainsFunc(strings.FieldsFunc(segment, isSeparator), isRandom)
+}
+
+func isSeparator(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+
+// hasKeyShape judges by length and kinds of character. Older pins are keyed by its verdicts.
+func hasKeyShape(segment string) bool {
 	if strings.ContainsAny(segment, "=;?#") || check.Redact(segment) != segment {
 		return true
 	}
@@ -47,9 +69,11 @@ func isTokenLike(segment string) bool {
 	if len(segment) >= 16 && stretches(segment, unicode.IsDigit)+stretches(segment, unicode.IsUpper) > 3 {
 		return true
 	}
-	for run := range strings.FieldsFuncSeq(segment, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+	for run := range strings.FieldsFuncSeq(segment, isSeparator) {
 		numbers, isHex := stretches(run, unicode.IsDigit), strings.Trim(run, "0123456789abcdefABCDEF") == ""
-		if len(run) >= 20 || len(run) >= 16 && numbers > 0 || len(run) >= 12 && isHex || len(run) >= 10 && numbers > 1 || numbers > 2 {
+		isLong := len(run) >= 20 || (len(run) >= 16 && numbers > 0) || (len(run) >= 12 && isHex)
+		isMixed := numbers > 2 || (len(run) >= 10 && numbers > 1)
+		if isLong || isMixed {
 			return true
 		}
 	}
