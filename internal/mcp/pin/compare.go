@@ -51,7 +51,7 @@ func (c *comparison) reportAt(rule *check.Rule, pointer func() string, message c
 func (c *comparison) list(kind listKind, pinned, now []entry) {
 	for len(pinned) > 0 || len(now) > 0 {
 		var name string
-		if len(now) == 0 || len(pinned) > 0 && pinned[0].name < now[0].name {
+		if len(now) == 0 || (len(pinned) > 0 && pinned[0].name < now[0].name) {
 			name = pinned[0].name
 		} else {
 			name = now[0].name

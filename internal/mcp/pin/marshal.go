@@ -69,7 +69,8 @@ func (w *indenter) write(compact string) {
 		c := compact[i]
 		if quoted {
 			w.text = append(w.text, c)
-			if quoted = c != '"'; c == '\\' {
+			quoted = c != '"'
+			if c == '\\' {
 				i++
 				w.text = append(w.text, compact[i])
 			}

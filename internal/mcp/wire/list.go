@@ -60,7 +60,8 @@ func (c *Conn) List(ctx context.Context, list List, inspect func(result jsondoc.
 		}
 		inspect(result)
 		array, next := result.Get(list.member), result.Get("nextCursor")
-		switch size += len(result.Raw()); {
+		size += len(result.Raw())
+		switch {
 		case array.Kind() != jsondoc.Array:
 			return entries, list.NotArray(array.Kind())
 		case size > maxListBytes:

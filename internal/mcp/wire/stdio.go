@@ -67,7 +67,8 @@ func readLine(in *bufio.Reader) ([]byte, error) {
 	var line []byte
 	for {
 		chunk, err := in.ReadSlice('\n')
-		switch line = append(line, chunk...); {
+		line = append(line, chunk...)
+		switch {
 		case len(line) > safehttp.MaxBody:
 			return nil, sizeFault()
 		case errors.Is(err, bufio.ErrBufferFull):

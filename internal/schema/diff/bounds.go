@@ -54,7 +54,7 @@ func (b bound) tighter(other bound, facing side) bool {
 		return b.value != nil
 	}
 	move := b.value.Cmp(other.value)
-	return move == int(facing) || move == 0 && b.exclusive && !other.exclusive
+	return move == int(facing) || (move == 0 && b.exclusive && !other.exclusive)
 }
 
 // whole returns the inclusive bound that allows the same integers.
@@ -63,7 +63,7 @@ func (b bound) whole(facing side) bound {
 		return b
 	}
 	floor := new(big.Int).Div(b.value.Num(), b.value.Denom())
-	if b.value.IsInt() && b.exclusive || !b.value.IsInt() && facing == lower {
+	if (b.value.IsInt() && b.exclusive) || (!b.value.IsInt() && facing == lower) {
 		floor.Add(floor, big.NewInt(int64(facing)))
 	}
 	return bound{value: new(big.Rat).SetInt(floor)}

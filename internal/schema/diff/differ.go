@@ -191,7 +191,8 @@ func (m *match) markBroken() {
 	if !m.broken {
 		m.broken = true
 		for _, c := range m.choices {
-			if c.intact--; c.intact == 0 {
+			c.intact--
+			if c.intact == 0 {
 				c.owner.markBroken()
 			}
 		}

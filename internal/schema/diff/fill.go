@@ -29,7 +29,8 @@ func (d *differ) fill(p *pair) {
 	}
 	f.conclude()
 	negates := func(s *shape) bool { return s.has("not") }
-	if len(pinned) > 0 && !slices.ContainsFunc(pinned, negates) && !slices.ContainsFunc(now, func(s *shape) bool { return !negates(s) }) {
+	allNegate := !slices.ContainsFunc(now, func(s *shape) bool { return !negates(s) })
+	if len(pinned) > 0 && !slices.ContainsFunc(pinned, negates) && allNegate {
 		p.narrow(check.Textf(`now has a "not" that excludes values`))
 	}
 }
@@ -103,7 +104,8 @@ func (f *filling) coverValue(s *shape, text string, value any) {
 }
 
 func (f *filling) coverKind(s *shape, kind kinds) {
-	if f.pinnedKinds |= kind; f.nowKinds&kind != kind {
+	f.pinnedKinds |= kind
+	if f.nowKinds&kind != kind {
 		return
 	}
 	candidates := slices.DeleteFunc(slices.Clone(f.open), func(other *shape) bool { return other.kinds&kind != kind })
@@ -177,7 +179,8 @@ func (d *differ) tagsDiffer(a, b *shape) bool {
 		others, shared := d.tagsOf(b)[name], false
 		d.spend(len(values))
 		for text := range values {
-			if _, shared = others[text]; shared {
+			_, shared = others[text]
+			if shared {
 				break
 			}
 		}

@@ -49,7 +49,8 @@ func (d *differ) compareItems(m *match) {
 	if slices.ContainsFunc(m.now.nodes, unique) && !slices.ContainsFunc(m.pinned.nodes, unique) {
 		m.narrow(check.Textf("is narrowed by uniqueItems"))
 	}
-	if m.narrowIfNew("contains"); m.pinned.has("contains") {
+	m.narrowIfNew("contains")
+	if m.pinned.has("contains") {
 		d.descend(m, step{keyword: "contains"}, m.pinned.under("contains"), m.now.under("contains"), true)
 	}
 	length := 0
@@ -117,7 +118,8 @@ func (d *differ) compareProperties(m *match) {
 		}
 	}
 	pinnedNeeds := d.dependentsOf(m.pinned)
-	for _, need := range slices.SortedFunc(maps.Keys(d.dependentsOf(m.now)), func(a, b [2]string) int { return slices.Compare(a[:], b[:]) }) {
+	byNames := func(a, b [2]string) int { return slices.Compare(a[:], b[:]) }
+	for _, need := range slices.SortedFunc(maps.Keys(d.dependentsOf(m.now)), byNames) {
 		if given, name := need[0], need[1]; !pinnedNeeds[need] && !wasRequired[name] && !isRequired[name] {
 			m.breaks = append(m.breaks, change{Required, step{"properties", &name}, check.Textf("is newly required with %s", given)})
 		}

@@ -31,7 +31,8 @@ func (d *differ) report(root *pair, emit func(*place, change)) {
 		brokenHere := len(changes) > 0
 		for _, c := range at.pair.choices {
 			m := d.best(c)
-			if brokenHere = brokenHere || len(m.breaks) > 0; seenMatches[m] {
+			brokenHere = brokenHere || len(m.breaks) > 0
+			if seenMatches[m] {
 				continue
 			}
 			seenMatches[m] = true

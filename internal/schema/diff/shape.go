@@ -120,7 +120,7 @@ func (d *differ) expand(n *node) []*shape {
 // rejectsAll recognises {"not": {}}, which zod writes for undefined.
 func rejectsAll(n *node) bool {
 	not := n.Under("not")
-	return len(not) == 1 && (not[0].Value == true || not[0].Keywords != nil && len(not[0].Keywords) == 0)
+	return len(not) == 1 && (not[0].Value == true || (not[0].Keywords != nil && len(not[0].Keywords) == 0))
 }
 
 // product returns every way to satisfy one of left and one of right.

@@ -70,7 +70,7 @@ func kindOf(value any) kinds {
 func (set kinds) each() []kindName {
 	var types []kindName
 	for _, k := range kindNames {
-		if set&k.kind == k.kind || k.kind == kindNumber && set&kindFraction != 0 {
+		if set&k.kind == k.kind || (k.kind == kindNumber && set&kindFraction != 0) {
 			types = append(types, k)
 			set &^= k.kind
 		}
