@@ -83,7 +83,7 @@ func Run(ctx context.Context, targets []Target, opts Options) (*Report, error) {
 	err = ctx.Err()
 	checked.Interrupted = err != nil
 	if !checked.Interrupted {
-		err = r.pin.save(results)
+		err = r.pin.save(ctx, results)
 	}
 	for _, target := range results {
 		checked.Add(target)

@@ -134,7 +134,7 @@ func TestPlainHTTPNeedsLoopbackOrTrust(t *testing.T) {
 
 func TestACommandIsNamedWithoutItsArguments(t *testing.T) {
 	for _, program := range []string{
-		"./none/server", "./none/server --key /SECRET", "server SECRET/x", "KEY_X=SECRET server x", `C:\Users\SECRET\server`, "/none/SECRET B Smith/bin/server SECRET",
+		"./none/server", "./none/server --key /SECRET", "server SECRET/x", "KEY_X=SECRET server x", `C:\Users\SECRET\server`,
 	} {
 		result := checkAll(t, Options{}, Command(strings.ReplaceAll(program, "SECRET", testenv.Secret), testenv.Secret))[0]
 		if requireVerdict(t, result, check.Incompatible, "mcp.command"); result.Target.String() != "stdio:server" {

@@ -42,7 +42,9 @@ func (r *run) checkOne(ctx context.Context, index int, client *safehttp.Client) 
 	checked := &result.Target{
 		Name: target.shown, Key: target.name, Server: serverOf(seen), Findings: seen.Findings, Unchecked: uncheckedIn(seen),
 	}
-	r.pin.apply(index, target, seen, checked)
+	secrets := target.secrets()
+	r.pin.apply(index, target, seen, secrets, checked)
+	hideSecrets(checked, secrets)
 	checked.ElapsedMs = check.RoundElapsed(time.Since(start))
 	checked.Facts = factsOf(checked)
 	return checked, nil

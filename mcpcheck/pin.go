@@ -1,6 +1,7 @@
 package mcpcheck
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -12,6 +13,7 @@ import (
 	"github.com/dryfit/dryfit/internal/mcp/pin"
 	"github.com/dryfit/dryfit/internal/mcp/probe"
 	"github.com/dryfit/dryfit/internal/result"
+	"github.com/dryfit/dryfit/internal/secret"
 	"github.com/dryfit/dryfit/internal/sys/userfile"
 )
 
@@ -23,6 +25,8 @@ type pinning struct {
 	keys []string
 	// renamed means that the file's only entry now stands under another address.
 	renamed bool
+	// oldKeys holds, by the index of a target, the other name that its entry has on disk.
+	oldKeys map[int]string
 
 	mu   sync.Mutex
 	file *pin.File
@@ -52,14 +56,53 @@ func openPin(path string, update bool, targets []Target) (*pinning, error) {
 		}
 	}
 	p := &pinning{path: path, update: update, keys: pinKeys(targets), file: file}
-	// One pin serves staging and production, unless it is that of a skipped target.
-	index := slices.IndexFunc(targets, Target.isChecked)
-	if names := file.Names(); len(names) == 1 && index >= 0 && !slices.ContainsFunc(targets[index+1:], Target.isChecked) && !slices.Contains(p.keys, names[0]) {
-		only, _ := file.Get(names[0])
-		p.file, p.renamed = new(pin.File), true
-		p.file.Set(p.keys[index], only)
-	}
+	p.findOldKeys(targets)
+	p.moveEntries(file)
 	return p, nil
+}
+
+// findOldKeys finds the entries that stand under another name than their target's.
+func (p *pinning) findOldKeys(targets []Target) {
+	p.oldKeys = map[int]string{}
+	former := slices.Clone(targets)
+	for i, target := range former {
+		if target.address != nil {
+			former[i].shown = target.origin.FormerDisplay(target.address)
+		}
+	}
+	// Masking can renumber other targets too, but only an unmasked name proves that the pin is older.
+	isOlder := false
+	for i, key := range pinKeys(former) {
+		if _, pinned := p.file.Get(key); pinned && key != p.keys[i] {
+			p.oldKeys[i] = key
+			isOlder = isOlder || former[i].shown != targets[i].shown
+		}
+	}
+	if isOlder {
+		return
+	}
+	clear(p.oldKeys)
+
+	// One pin serves staging and production, unless it is that of a skipped target.
+	index, names := slices.IndexFunc(targets, Target.isChecked), p.file.Names()
+	isAlone := index >= 0 && !slices.ContainsFunc(targets[index+1:], Target.isChecked)
+	if isAlone && len(names) == 1 && !slices.Contains(p.keys, names[0]) {
+		p.oldKeys[index], p.renamed = names[0], true
+	}
+}
+
+// moveEntries gives the entries under old keys their present ones.
+func (p *pinning) moveEntries(file *pin.File) {
+	moved := map[string]pin.Snapshot{}
+	for index, old := range p.oldKeys {
+		if snapshot, pinned := file.Get(old); pinned {
+			moved[p.keys[index]] = snapshot
+			file.Delete(old)
+		}
+	}
+	for key, snapshot := range moved {
+		file.Set(key, snapshot)
+	}
 }
 
 // pinKeys names the targets as a report does. It tells apart those that a report
@@ -84,7 +127,8 @@ func pinKeys(targets []Target) []string {
 	clear(uses)
 	for _, i := range order {
 		key := keys[i]
-		if uses[key]++; uses[key] > 1 {
+		uses[key]++
+		if uses[key] > 1 {
 			keys[i] = fmt.Sprintf("%s #%d", key, uses[key])
 		}
 	}
@@ -115,7 +159,7 @@ func (p *pinning) skip(index int, target Target) []check.Finding {
 
 // apply records a target or compares it, and adds what it finds to checked. A
 // partial list would look like removed tools, so it is neither compared nor recorded.
-func (p *pinning) apply(index int, target Target, seen probe.Observation, checked *result.Target) {
+func (p *pinning) apply(index int, target Target, seen probe.Observation, secrets secret.Set, checked *result.Target) {
 	if p == nil {
 		return
 	}
@@ -135,6 +179,7 @@ func (p *pinning) apply(index int, target Target, seen probe.Observation, checke
 	if target.saved != nil {
 		now = pinned.WithToolsOf(now)
 	}
+	pinned, now = pinned.Hide(secrets), now.Hide(secrets)
 	if p.update {
 		p.file.Set(p.keys[index], now)
 		p.recorded = append(p.recorded, index)
@@ -151,15 +196,18 @@ func (p *pinning) apply(index int, target Target, seen probe.Observation, checke
 }
 
 // save writes the pin, and only then says of each target that it was recorded.
-func (p *pinning) save(results []*result.Target) error {
+func (p *pinning) save(ctx context.Context, results []*result.Target) error {
 	if p == nil || len(p.recorded) == 0 {
 		return nil
 	}
-	text, err := p.file.Marshal()
+	err := pin.Update(ctx, p.path, func(latest *pin.File) {
+		p.moveEntries(latest)
+		for _, index := range p.recorded {
+			snapshot, _ := p.file.Get(p.keys[index])
+			latest.Set(p.keys[index], snapshot)
+		}
+	})
 	if err != nil {
-		return err
-	}
-	if err := userfile.Write(p.path, text, 0o666); err != nil {
 		return err
 	}
 	note := rulePinRecorded.At(check.Text{}, "recorded in the pin")

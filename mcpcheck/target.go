@@ -6,8 +6,9 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"slices"
+	"regexp"
 	"strings"
+	"unicode"
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/mcp/probe"
@@ -66,22 +67,21 @@ func commandTarget(command probe.Command) Target {
 
 // baseName returns the name of a program without its folders, on any system. What
 // is given as a program may be a whole command line, whose variables and arguments
-// must stay out of a report, or a path with spaces that does not exist here.
+// must stay out of a report. So unless it is a file, only its first word counts.
 func baseName(program string) string {
 	const separators = `/\`
-	words := slices.DeleteFunc(strings.Fields(program), func(word string) bool { return strings.Contains(word, "=") })
-	if _, err := os.Stat(program); err != nil && len(words) > 0 {
-		program = words[0]
-		for _, word := range words[1:] {
-			if !strings.ContainsAny(words[0], separators) || strings.ContainsAny(word[:1], "-./") || strings.Contains(word, ":") {
-				break
-			}
-			if strings.ContainsAny(word, separators) { // the path goes on
-				program = word
-			}
+	if _, err := os.Stat(program); err != nil {
+		variables := regexp.MustCompile(`^\s*(?:[^\s=]*=(?:"[^"]*"?|'[^']*'?|\S)*\s*)*`)
+		words := strings.Fields(variables.ReplaceAllString(program, ""))
+		if len(words) == 0 {
+			return "?"
 		}
-	} else if err != nil {
-		return "?"
+		program = strings.Trim(words[0], `"'`)
+		// In "/Users/Ann Lee/server" the first word ends in a person's name, and the rest may be arguments.
+		rest := strings.Join(words[1:], " ")
+		if strings.ContainsAny(program, separators) && strings.ContainsAny(rest, separators) && unicode.IsUpper(rune(rest[0])) {
+			return "?"
+		}
 	}
 	return program[strings.LastIndexAny(program, separators)+1:]
 }

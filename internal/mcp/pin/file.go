@@ -42,6 +42,9 @@ func (f *File) Set(name string, snapshot Snapshot) {
 	f.targets[name] = snapshot
 }
 
+// Delete removes a target, if it is there.
+func (f *File) Delete(name string) { delete(f.targets, name) }
+
 // Names returns the names of the targets, sorted.
 func (f *File) Names() []string { return slices.Sorted(maps.Keys(f.targets)) }
 
@@ -104,7 +107,8 @@ func parseTarget(target jsondoc.Value) (listing lint.Listing, err error) {
 		return listing, fmt.Errorf(`"instructions" is %s, not a string`, instructions.Kind())
 	}
 	listing.Instructions = instructions.Str()
-	if listing.Tools, err = parseEntries(target, "tools"); err == nil {
+	listing.Tools, err = parseEntries(target, "tools")
+	if err == nil {
 		listing.Prompts, err = parseEntries(target, "prompts")
 	}
 	return listing, err

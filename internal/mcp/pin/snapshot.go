@@ -58,10 +58,14 @@ func captureAll(values []jsondoc.Value, fields []string) []entry {
 		}
 		entries = append(entries, e)
 	}
+	sortEntries(entries)
+	return entries
+}
+
+func sortEntries(entries []entry) {
 	slices.SortFunc(entries, func(a, b entry) int {
 		return cmp.Or(strings.Compare(a.name, b.name), slices.Compare(a.fields, b.fields))
 	})
-	return entries
 }
 
 func captureField(key string, value jsondoc.Value) string {
@@ -77,7 +81,7 @@ func captureField(key string, value jsondoc.Value) string {
 		tree = map[string]any{digestKey: fmt.Sprintf("%x", sha256.Sum256([]byte(value.Raw())))}
 	}
 	// SDKs differ on whether they send these when they are empty.
-	if text := graph.Canonical(tree); strings.HasSuffix(key, "Schema") || text != "{}" && text != "[]" {
+	if text := graph.Canonical(tree); strings.HasSuffix(key, "Schema") || (text != "{}" && text != "[]") {
 		return text
 	}
 	return ""

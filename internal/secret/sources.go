@@ -1,0 +1,85 @@
+package secret
+
+import (
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/safehttp"
+)
+
+// settings are query parameters that choose what a server offers. Their values
+// are words of its tool names, which must read the same with and without them.
+var settings = strings.Fields("transport transporttype toolset toolsets tool tools features categories mode format version")
+
+// schemaWords give a schema its meaning, so hiding one would hide a breaking change.
+const schemaWords = "description additionalProperties properties required dependencies definitions exclusiveMinimum exclusiveMaximum"
+
+// WithURL adds the query values, the password and the masked path segments of u.
+func (s Set) WithURL(u *url.URL) Set {
+	password, _ := u.User.Password()
+	values := []string{password}
+	for _, segment := range safehttp.MaskedSegments(u) {
+		values = append(values, readingsOf(segment)...)
+		if _, value, found := strings.Cut(segment, "="); found {
+			values = append(values, readingsOf(value)...)
+		}
+	}
+	for parameter := range strings.SplitSeq(u.RawQuery, "&") {
+		name, value, _ := strings.Cut(parameter, "=")
+		if strings.Trim(value, "=") == "" { // a bare key, perhaps with padding
+			value = parameter
+		}
+		readings := readingsOf(value)
+		isSetting := slices.Contains(settings, strings.ToLower(name)) && !slices.ContainsFunc(strings.Split(readings[0], ","), isKey)
+		if !isSetting && !strings.Contains(schemaWords, value) {
+			values = append(values, readings...)
+		}
+	}
+	return s.With(values...)
+}
+
+// isKey leaves out plain tool names, which can be long enough to pass for a key.
+func isKey(word string) bool { return safehttp.IsTokenLike(word) && !strings.Contains(word, "_") }
+
+// readingsOf returns a part of a URL decoded, with "+" read both ways, and as it
+// is sent. One that does not decode has only the last.
+func readingsOf(escaped string) []string {
+	inQuery, err := url.QueryUnescape(escaped)
+	if err != nil {
+		return []string{escaped}
+	}
+	inPath, _ := url.PathUnescape(escaped)
+	return []string{inQuery, inPath, escaped}
+}
+
+// WithArguments adds what looks secret among a command's arguments or NAME=value
+// variables: values that are named like a secret, keys, and the secrets of URLs.
+func (s Set) WithArguments(words []string) Set {
+	previous := ""
+	for _, word := range words {
+		name, value := previous, word
+		if i := strings.IndexAny(word, "=:"); i >= 0 && !strings.HasPrefix(word[i:], "://") {
+			name, value = word[:i], strings.TrimSpace(word[i+1:])
+		}
+		u, err := url.Parse(value)
+		switch {
+		case namesSecret(previous) && strings.HasPrefix(previous, "-"):
+			s = s.With(word)
+		case name != previous && namesSecret(name):
+			s = s.With(value, value[strings.LastIndexByte(value, ' ')+1:]) // also without "Bearer"
+		case err == nil && u.Host != "":
+			s = s.WithURL(u)
+		case check.Redact(value) != value, !strings.ContainsAny(value, `/\. `) && safehttp.IsTokenLike(value):
+			s = s.With(value, value[strings.LastIndexByte(value, ' ')+1:])
+		}
+		previous = word
+	}
+	return s
+}
+
+func namesSecret(name string) bool {
+	assignment := name + "=x"
+	return !strings.Contains(name, "=") && check.Redact(assignment) != assignment
+}

@@ -1,0 +1,37 @@
+package mcpcheck
+
+import (
+	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/result"
+	"github.com/dryfit/dryfit/internal/secret"
+)
+
+// secrets returns what the target is given and no output may repeat.
+func (t Target) secrets() secret.Set {
+	var known secret.Set
+	switch {
+	case t.address != nil:
+		return known.WithURL(t.address)
+	case t.command != nil:
+		return known.WithArguments(t.command.Args).WithArguments(t.command.Env)
+	}
+	return known
+}
+
+// hideSecrets takes the secrets out of a result. The server is judged by what it
+// really sent, as its clients will judge it, so hiding never changes a verdict.
+func hideSecrets(checked *result.Target, secrets secret.Set) {
+	hide := func(texts ...*check.Text) {
+		for _, text := range texts {
+			*text = secrets.HideText(*text)
+		}
+	}
+	hide(&checked.Server.Name)
+	for i := range checked.Server.ToolNames {
+		hide(&checked.Server.ToolNames[i])
+	}
+	for i := range checked.Findings {
+		finding := &checked.Findings[i]
+		hide(&finding.Subject, &finding.Entry, &finding.Pointer, &finding.Message)
+	}
+}
