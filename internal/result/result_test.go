@@ -14,7 +14,9 @@ var (
 	notable = check.Rule{ID: "a.note", Level: check.Note}
 )
 
-func about(rule check.Rule, entry string) []check.Finding {
+// about returns a finding about the entry "a", which harms the client "hurt".
+func about(rule check.Rule) []check.Finding {
+	const entry = "a"
 	finding := rule.At(check.Name(entry), "is so")
 	finding.Entry = check.Name(entry)
 	finding.Clients = check.HarmsOf(check.Harm{Client: "hurt", Effect: check.ToolLost})
@@ -31,15 +33,15 @@ func TestPolicy(t *testing.T) {
 		want   check.Outcome
 		fails  bool
 	}{
-		"a note":                 {Policy{}, Target{Findings: about(notable, "a")}, check.Compatible, false},
-		"its client is named":    {Policy{Clients: []string{"hurt"}}, Target{Findings: about(notable, "a")}, check.ReviewNeeded, true},
-		"another client":         {Policy{Clients: []string{"other"}}, Target{Findings: about(notable, "a")}, check.Compatible, false},
-		"strict":                 {Policy{Strict: true}, Target{Steps: []Step{{Findings: about(odd, "a")}}}, check.Incompatible, true},
-		"a review may pass":      {Policy{FailOn: check.Incompatible}, Target{Findings: about(odd, "a")}, check.ReviewNeeded, false},
-		"a failure may not":      {Policy{FailOn: check.Incompatible}, Target{Findings: about(failing, "a")}, check.Incompatible, true},
-		"its subject is waived":  {Policy{Waivers: waive(failing, "a")}, Target{Findings: about(failing, "a")}, check.Compatible, false},
-		"another subject":        {Policy{Waivers: waive(failing, "b")}, Target{Findings: about(failing, "a")}, check.Incompatible, true},
-		"a binding finding":      {Policy{Waivers: waive(failing, "")}, Target{Binding: about(failing, "a")}, check.Incompatible, true},
+		"a note":                 {Policy{}, Target{Findings: about(notable)}, check.Compatible, false},
+		"its client is named":    {Policy{Clients: []string{"hurt"}}, Target{Findings: about(notable)}, check.ReviewNeeded, true},
+		"another client":         {Policy{Clients: []string{"other"}}, Target{Findings: about(notable)}, check.Compatible, false},
+		"strict":                 {Policy{Strict: true}, Target{Steps: []Step{{Findings: about(odd)}}}, check.Incompatible, true},
+		"a review may pass":      {Policy{FailOn: check.Incompatible}, Target{Findings: about(odd)}, check.ReviewNeeded, false},
+		"a failure may not":      {Policy{FailOn: check.Incompatible}, Target{Findings: about(failing)}, check.Incompatible, true},
+		"its subject is waived":  {Policy{Waivers: waive(failing, "a")}, Target{Findings: about(failing)}, check.Compatible, false},
+		"another subject":        {Policy{Waivers: waive(failing, "b")}, Target{Findings: about(failing)}, check.Incompatible, true},
+		"a binding finding":      {Policy{Waivers: waive(failing, "")}, Target{Binding: about(failing)}, check.Incompatible, true},
 		"something is unchecked": {Policy{}, Target{Unchecked: check.Textf("a list")}, check.ReviewNeeded, true},
 		"a skipped target":       {Policy{}, Target{Skipped: true}, check.Skipped, false},
 	} {
@@ -54,7 +56,7 @@ func TestPolicy(t *testing.T) {
 func TestTheCapCountsWhatItDropsAndSparesOtherRules(t *testing.T) {
 	var c Collector
 	for range 2 * MaxOutsideEntries {
-		c.Add(about(odd, "a")...)
+		c.Add(about(odd)...)
 	}
 	for range MaxPerRule {
 		c.Enter(func() (label, name check.Text) { return check.Textf("tool t"), check.Textf("t") })
