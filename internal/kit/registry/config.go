@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/dryfit/dryfit/adapter"
 	"github.com/dryfit/dryfit/internal/kit/contractjson"
@@ -71,15 +70,10 @@ func Read() (*Config, error) {
 	if err != nil {
 		return nil, fault.Errorf(fault.BadUserConfig, "%w", err)
 	}
-	if err := config.parse(withLineFeeds(text)); err != nil {
+	if err := config.parse(userfile.WithLineFeeds(text)); err != nil {
 		return nil, fault.Errorf(fault.BadUserConfig, "cannot use %s, and left it as it is: %w", config.Path, err)
 	}
 	return config, nil
-}
-
-// withLineFeeds lets a line comment end where the user's editor shows it ending.
-func withLineFeeds(text []byte) []byte {
-	return []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)))
 }
 
 // ConfiguredPaths returns the path of each registered adapter.

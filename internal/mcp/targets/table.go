@@ -1,105 +1,182 @@
 package targets
 
 import (
+	"cmp"
+	"encoding/csv"
+	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 )
 
-// maxCells bounds the cells kept of one row.
-const maxCells = 16_384
+// maxHead is how many lines at the top of a file are searched for its header.
+const maxHead = 200
 
-// header is the line of a table that names its url column.
-type header struct {
-	line      int
-	delimiter byte
-	cells     []string
-	column    int
-	// rest is the text below it.
-	rest string
-	// urlsAbove lists the first lines above it that are URLs, and so no titles.
-	urlsAbove []int
+// table says how the rows of a file are laid out.
+type table struct {
+	delimiter rune
+	// header is nil in a table that has none. line is its line, or else 0.
+	header []string
+	line   int
+	// width is the number of filled cells in the header, or else in the first row.
+	width int
+}
+
+// record is a row of a table, without padding and without empty cells at its end.
+type record struct {
+	line  int
+	cells []string
 }
 
 func isURLHeading(cell string) bool { return strings.EqualFold(cell, "url") }
 
-// findHeader returns the first line that has a cell named url, with whichever
-// delimiter gives it the most cells.
-func findHeader(text string) (h header, found bool) {
-	for h.line = 1; text != ""; h.line++ {
-		var line string
-		line, text, _ = strings.Cut(text, "\n")
-		first, _, _ := strings.Cut(strings.TrimFunc(line, isPadding), "://")
-		if strings.EqualFold(first, "http") || strings.EqualFold(first, "https") {
-			h.urlsAbove = append(h.urlsAbove[:min(len(h.urlsAbove), maxRowErrors)], h.line)
-			continue
-		}
-		if !strings.Contains(strings.ToLower(line), "url") {
-			continue
-		}
-		for _, delimiter := range []byte{',', ';', '\t'} {
-			cells, _, _ := splitRow(line, delimiter)
-			if column := slices.IndexFunc(cells, isURLHeading); column >= 0 && len(cells) > len(h.cells) && !strings.HasPrefix(cells[0], "# ") {
-				h.delimiter, h.cells, h.column, h.rest = delimiter, cells, column, text
+// isHeading keeps a mistyped address from being skipped as a heading.
+func isHeading(cell string) bool {
+	return cell != "" && !strings.ContainsAny(cell, ".:/") && isText(cell)
+}
+
+func isHTTP(cell string) bool {
+	scheme, _, found := strings.Cut(cell, "://")
+	return found && (strings.EqualFold(scheme, "http") || strings.EqualFold(scheme, "https"))
+}
+
+// findTable reads the top of a file with each delimiter, and takes the one that
+// gives the widest header. The width is 0 if the file is a plain list.
+func findTable(head []string) (best table) {
+	for _, find := range []func([][]string) table{headerNamedURL, headerAboveURLs} {
+		for _, delimiter := range ",;\t" {
+			rows := make([][]string, len(head))
+			for i, line := range head {
+				cells, _ := newReader(unpadQuotes(line), delimiter).Read() // a blank line has none
+				rows[i] = unpad(cells)
+			}
+			if t := find(rows); t.width > best.width {
+				best, best.delimiter = t, delimiter
 			}
 		}
-		if h.cells != nil {
-			return h, true
+		if best.width > 0 {
+			break
 		}
 	}
-	return h, false
+	return best
 }
 
-// trimRow drops the empty cells at the end of a row.
-func trimRow(cells []string) []string {
-	for len(cells) > 0 && cells[len(cells)-1] == "" {
-		cells = cells[:len(cells)-1]
+func headerNamedURL(rows [][]string) table {
+	for i, cells := range rows {
+		if slices.ContainsFunc(cells, isURLHeading) && !slices.ContainsFunc(cells, isHTTP) && !strings.HasPrefix(cells[0], "# ") {
+			return table{header: cells, line: i + 1, width: filled(cells)}
+		}
 	}
-	return cells
+	return table{}
 }
 
-// splitRow returns the unpadded cells of the row that text starts with, the text
-// after it, and whether its quotes were closed. encoding/csv either refuses
-// padding around quotes or lets an open quote swallow the rows below.
-func splitRow(text string, delimiter byte) (cells []string, rest string, closed bool) {
-	ends := string([]byte{delimiter, '\n'})
+// headerAboveURLs takes the widest row above the first URL. Of two equal rows it
+// takes the first, unless a blank row sets that one apart as a title.
+func headerAboveURLs(rows [][]string) (t table) {
+	for i, cells := range rows {
+		switch column := slices.IndexFunc(cells, isHTTP); {
+		case len(cells) == 0 || isComment(cells, column):
+		case column > 0 && t.width < 2:
+			return table{width: filled(cells)}
+		case column >= 0:
+			return t
+		case filled(cells) > t.width, filled(cells) == t.width && len(rows[i-1]) == 0:
+			t = table{header: cells, line: i + 1, width: filled(cells)}
+		}
+	}
+	return table{}
+}
+
+// isComment reports whether a row is commented out. A first cell such as "#12" or
+// "#general" is a name if the row has a URL in column, and "#" alone is a heading.
+func isComment(cells []string, column int) bool {
+	after, found := strings.CutPrefix(cells[0], "#")
+	hasURL := column > 0 && column < len(cells) && looksLikeURL(cells[column])
+	isNumber := strings.Trim(after, "0123456789") == "" && len(cells) > 1
+	return found && (strings.HasPrefix(after, " ") || !(hasURL || isNumber))
+}
+
+func newReader(text string, delimiter rune) *csv.Reader {
+	reader := csv.NewReader(strings.NewReader(text))
+	reader.Comma, reader.FieldsPerRecord, reader.LazyQuotes = delimiter, -1, true
+	return reader
+}
+
+// unpadQuotes drops the spaces beside quotes, where encoding/csv allows none.
+func unpadQuotes(text string) string {
+	if !strings.Contains(text, `"`) {
+		return text
+	}
+	return regexp.MustCompile(`\p{Zs}*"\p{Zs}*`).ReplaceAllString(text, `"`)
+}
+
+func unpad(cells []string) []string {
+	end := 0
+	for i, cell := range cells {
+		cells[i] = strings.TrimFunc(cell, isPadding)
+		if cells[i] != "" {
+			end = i + 1
+		}
+	}
+	return cells[:end]
+}
+
+func filled(cells []string) (n int) {
+	for _, cell := range cells {
+		if cell != "" {
+			n++
+		}
+	}
+	return n
+}
+
+// eachRecord visits the rows in body, the text below the header, until visit returns false.
+func (t table) eachRecord(body string, visit func(record) bool) error {
+	reader := newReader(body, t.delimiter)
 	for {
-		text = strings.TrimLeftFunc(text, func(r rune) bool { return isPadding(r) && !strings.ContainsRune(ends, r) })
-		quoted := ""
-		if strings.HasPrefix(text, `"`) {
-			end := closingQuote(text)
-			if end < 0 {
-				return nil, "", false
+		start := reader.InputOffset()
+		cells, err := reader.Read()
+		if err != nil {
+			return nil // with lazy quotes, the only error is the end of the text
+		}
+		line, _ := reader.FieldPos(0)
+		// A lazy quote that is left open would swallow the rows below it.
+		if slices.ContainsFunc(cells, func(cell string) bool { return strings.Contains(cell, "\n") }) {
+			strict := newReader(body[start:reader.InputOffset()], t.delimiter)
+			strict.LazyQuotes = false
+			if _, err := strict.Read(); err != nil {
+				return fmt.Errorf("line %d: a quote is never closed", t.line+line)
 			}
-			quoted, text = strings.ReplaceAll(text[1:end], `""`, `"`), text[end+1:]
 		}
-		end := strings.IndexAny(text, ends)
-		if end < 0 {
-			end = len(text)
+		cells = unpad(cells)
+		if len(cells) > 0 && !slices.Equal(cells, t.header) && !visit(record{t.line + line, cells}) {
+			return nil
 		}
-		if strings.Contains(quoted, "\n") && strings.TrimFunc(text[:end], isPadding) != "" {
-			return nil, "", false // the quote that ended it opens a later cell
-		}
-		if len(cells) < maxCells {
-			cells = append(cells, strings.TrimFunc(quoted+text[:end], isPadding))
-		}
-		if end == len(text) {
-			return cells, "", true
-		}
-		if text[end] == '\n' {
-			return cells, text[end+1:], true
-		}
-		text = text[end+1:]
 	}
 }
 
-// closingQuote returns the index of the quote that closes the one at 0, or -1.
-func closingQuote(text string) int {
-	for i := 1; i < len(text); i++ {
-		if strings.HasPrefix(text[i:], `""`) {
-			i++
-		} else if text[i] == '"' {
-			return i
+// urlColumn returns the column named url, or else the only one that holds URLs.
+func (t table) urlColumn(body string) (int, error) {
+	column := slices.IndexFunc(t.header, isURLHeading)
+	if column >= 0 {
+		if slices.ContainsFunc(t.header[column+1:], isURLHeading) {
+			return 0, fmt.Errorf(`line %d: two columns are named "url"`, t.line)
 		}
+		return column, nil
 	}
-	return -1
+	var ambiguous error
+	err := t.eachRecord(body, func(r record) bool {
+		for i, cell := range r.cells {
+			if i == column || !isHTTP(cell) || isComment(r.cells, i) {
+				continue
+			}
+			if column >= 0 {
+				ambiguous = fmt.Errorf(`line %d: columns %d and %d both hold URLs; name the one to check "url"`, r.line, column+1, i+1)
+				return false
+			}
+			column = i
+		}
+		return true
+	})
+	return max(column, 0), cmp.Or(err, ambiguous)
 }

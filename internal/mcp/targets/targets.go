@@ -7,8 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"net/netip"
-	"os"
-	"slices"
 	"strings"
 	"unicode"
 
@@ -19,6 +17,7 @@ import (
 const (
 	maxFile    = 64 << 20
 	maxTargets = 100_000
+	maxCells   = 16_384
 	// maxRowErrors is how many unusable rows one error names.
 	maxRowErrors = 20
 )
@@ -30,22 +29,15 @@ type Row struct {
 	URL  string
 }
 
-// ReadTargets reads a file of one URL a line, or a CSV or TSV file with a url
-// column, and returns at least one row. A row that has no URL, or whose URL
+// ReadTargets reads a file of one URL a line, or a CSV or TSV file with a column
+// of URLs, and returns at least one row. A row that has no URL, or whose URL
 // validate refuses, is an error. The errors of validate must not quote the URL.
 func ReadTargets(path string, validate func(url string) error) ([]Row, error) {
-	text, err := userfile.ReadText(path, maxFile)
-	if errors.Is(err, userfile.ErrEncoding) {
-		// Spreadsheets save in legacy code pages. Only the URLs matter here,
-		// and one that is not ASCII is refused.
-		if info, statErr := os.Stat(path); statErr == nil && info.Mode().IsRegular() {
-			text, err = os.ReadFile(path)
-		}
-	}
+	text, err := userfile.Read(path, maxFile)
 	if err != nil {
 		return nil, err
 	}
-	rows, err := parseTargets(string(text), validate)
+	rows, err := parseTargets(string(userfile.WithLineFeeds(text)), validate)
 	if err != nil {
 		return nil, fmt.Errorf("cannot use the targets file %s: %w", path, err)
 	}
@@ -54,33 +46,39 @@ func ReadTargets(path string, validate func(url string) error) ([]Row, error) {
 
 func parseTargets(text string, validate func(string) error) ([]Row, error) {
 	switch start := strings.TrimSpace(text); {
-	case strings.HasPrefix(text, "PK\x03\x04") || strings.Contains(text, "\x00"):
+	case strings.HasPrefix(text, "PK\x03\x04"):
 		return nil, errors.New("it is not text; export a spreadsheet as CSV")
 	case strings.HasPrefix(start, "{"):
 		return nil, errors.New("it is JSON; pass a client's configuration with --config")
 	}
-	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimRight(text, "\x1a"))
-	text = withoutFence(text)
-	c := collector{validate: validate}
-	if h, found := findHeader(text); found {
-		c.table(h)
-	} else {
-		c.list(text, 1)
-		if len(c.rows) == 0 || len(c.problems) > 0 && strings.ContainsAny(text, ",;\t") {
-			c.hint = `; a file needs one URL a line, or a header with a column named "url"`
+	number := 0
+	for line := range strings.Lines(text) {
+		number++
+		if strings.Count(line, ",")+strings.Count(line, ";")+strings.Count(line, "\t") >= maxCells {
+			return nil, fmt.Errorf("line %d has more than the limit of %d cells", number, maxCells)
 		}
 	}
-	return c.result()
-}
-
-// withoutFence blanks the lines of a Markdown code fence around pasted text.
-func withoutFence(text string) string {
-	const fence = "```"
-	opening, rest, _ := strings.Cut(text, "\n")
-	if body, closed := strings.CutSuffix(strings.TrimRight(rest, " \n"), fence); closed && strings.HasPrefix(opening, fence) {
-		return "\n" + body
+	lines := strings.SplitAfterN(text, "\n", maxHead+1)
+	t := findTable(lines[:min(len(lines), maxHead)])
+	if t.width == 1 && t.header != nil && !isHeading(t.header[len(t.header)-1]) {
+		t = table{}
 	}
-	return text
+	c := collector{validate: validate}
+	for i, title := range lines[:max(t.line-1, 0)] {
+		if isHTTP(strings.TrimFunc(title, isPadding)) {
+			c.refuse(i+1, fmt.Sprintf("it is a URL above the header on line %d", t.line))
+		}
+	}
+	body := strings.Join(lines[t.line:], "")
+	if t.width == 0 || len(t.header) == 1 {
+		c.list(body, t.line+1)
+	} else if err := c.table(t, unpadQuotes(body)); err != nil {
+		return nil, err
+	}
+	if t.width == 0 && (len(c.rows) == 0 || strings.ContainsAny(text, ",;\t")) {
+		c.hint = `; a file needs one URL a line, or a header with a column named "url"`
+	}
+	return c.result()
 }
 
 // collector gathers the rows of a file and what is wrong with them.
@@ -93,7 +91,8 @@ type collector struct {
 }
 
 func (c *collector) refuse(line int, problem string) {
-	if c.unusable++; c.unusable <= maxRowErrors {
+	c.unusable++
+	if c.unusable <= maxRowErrors {
 		c.problems = append(c.problems, fmt.Sprintf("line %d: %s", line, problem))
 	}
 }
@@ -104,8 +103,8 @@ func (c *collector) add(line int, url string) {
 	switch {
 	case url == "":
 		c.refuse(line, "the url cell is empty")
-	case strings.ContainsFunc(url, func(r rune) bool { return r == unicode.ReplacementChar }):
-		c.refuse(line, "the URL is not UTF-8 text; save the file as UTF-8")
+	case !isText(url):
+		c.refuse(line, userfile.ErrEncoding.Error())
 	case strings.ContainsFunc(url, isPadding) || !looksLikeURL(url):
 		c.refuse(line, "it is not a URL")
 	default:
@@ -148,8 +147,9 @@ func (c *collector) list(text string, line int) {
 		switch {
 		case c.full():
 			return
-		case strings.Contains(address, ",http") && strings.Count(address, "://") > 1,
-			strings.Contains(address, ";http") && strings.Count(address, "://") > 1:
+		case !isText(url):
+			c.refuse(line, userfile.ErrEncoding.Error())
+		case strings.Count(address, "://") > 1 && (strings.Contains(address, ",http") || strings.Contains(address, ";http")):
 			c.refuse(line, "it holds more than one URL")
 		case !quoted && strings.ContainsAny(address, ",;"):
 			c.refuse(line, "it has more than one cell; put quotes around a URL whose path holds a comma or a semicolon")
@@ -160,52 +160,31 @@ func (c *collector) list(text string, line int) {
 	}
 }
 
-func (c *collector) table(h header) {
-	for _, line := range h.urlsAbove {
-		c.refuse(line, fmt.Sprintf("it is a URL above the header on line %d", h.line))
+func (c *collector) table(t table, body string) error {
+	column, err := t.urlColumn(body)
+	if err != nil {
+		return err
 	}
-	if slices.ContainsFunc(h.cells[h.column+1:], isURLHeading) {
-		c.refuse(h.line, `two columns are named "url"`)
-		return
+	if column < len(t.header) && looksLikeURL(t.header[column]) {
+		c.refuse(t.line, "the header holds an address; start each URL with https://, or name its column \"url\"")
 	}
-	if len(h.cells) == 1 {
-		c.list(h.rest, h.line+1)
-		return
-	}
-	for line, rest := h.line+1, h.rest; rest != "" && !c.full(); {
-		if isComment(rest, h) {
-			_, rest, _ = strings.Cut(rest, "\n")
-			line++
-			continue
-		}
-		row, after, closed := splitRow(rest, h.delimiter)
-		switch row = trimRow(row); {
-		case !closed:
-			c.refuse(line, "a quote is never closed")
-			return
-		case len(row) == 0, slices.Equal(row, trimRow(h.cells)):
-		case len(row) > len(h.cells):
-			c.refuse(line, "it has more cells than the header; quote a cell that holds the delimiter")
-		case len(row) <= h.column:
-			c.add(line, "")
+	return t.eachRecord(body, func(r record) bool {
+		switch {
+		case isComment(r.cells, column):
+		case len(r.cells) > max(len(t.header), t.width, column+1):
+			c.refuse(r.line, "it has more cells than the header; quote a cell that holds the delimiter")
+		case len(r.cells) <= column:
+			c.add(r.line, "")
 		default:
-			c.add(line, row[h.column])
+			c.add(r.line, r.cells[column])
 		}
-		line += strings.Count(rest[:len(rest)-len(after)], "\n")
-		rest = after
-	}
+		return !c.full()
+	})
 }
 
-// isComment reports whether text starts with a line that is commented out. A
-// first cell such as "#12" or "#general" is a name, if the row has a URL beside it.
-func isComment(text string, h header) bool {
-	line, _, _ := strings.Cut(strings.TrimLeft(text, " "), "\n")
-	after, found := strings.CutPrefix(line, "#")
-	if !found || after != "" && after[0] >= '0' && after[0] <= '9' {
-		return false
-	}
-	row, _, _ := splitRow(line, h.delimiter)
-	return strings.HasPrefix(after, " ") || h.column == 0 || h.column >= len(row) || !looksLikeURL(row[h.column])
+// isText also refuses the replacement character, which broken UTF-16 decodes to.
+func isText(cell string) bool {
+	return userfile.IsText([]byte(cell)) && !strings.ContainsRune(cell, unicode.ReplacementChar)
 }
 
 func isPadding(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) }
@@ -224,7 +203,7 @@ func looksLikeURL(cell string) bool {
 	labels := strings.Split(name, ".")
 	if last := labels[len(labels)-1]; len(labels) > 1 {
 		_, notIP := netip.ParseAddr(name)
-		return notIP == nil || len(last) > 1 && unicode.IsLetter(rune(last[0]))
+		return notIP == nil || (len(last) > 1 && unicode.IsLetter(rune(last[0])))
 	}
-	return port != "" && unicode.IsLetter(rune(name[0])) || name == "localhost" || name[0] == '['
+	return (port != "" && unicode.IsLetter(rune(name[0]))) || name == "localhost" || name[0] == '['
 }

@@ -1,7 +1,6 @@
 package targets
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 
@@ -41,8 +40,7 @@ func ReadTools(path string) (SavedList, error) {
 
 func parseTools(text []byte) (SavedList, error) {
 	var p pages
-	text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
-	body, err := skipHeaders(text)
+	body, err := skipHeaders(userfile.WithLineFeeds(text))
 	if err == nil {
 		err = eachMessage(body, p.add)
 	}
@@ -96,7 +94,8 @@ func (p *pages) add(message jsondoc.Value) error {
 // addArray takes an array of tools, or else one of messages or results.
 func (p *pages) addArray(array jsondoc.Value) error {
 	for i, item := range array.Items() {
-		if i == 0 && (item.Get("name").Exists() || !item.Get("jsonrpc").Exists() && !item.Get("tools").Exists()) {
+		isMessage := item.Get("jsonrpc").Exists() || item.Get("tools").Exists()
+		if i == 0 && (item.Get("name").Exists() || !isMessage) {
 			break
 		}
 		if item.Kind() != jsondoc.Object {

@@ -79,11 +79,12 @@ func (v variables) value(form string) (value string, known bool) {
 	case !isVariableName(name):
 		return "${" + form + "}", true // no client's form: perhaps a shell's
 	}
-	if value, known = v.env(name); hasFallback && value == "" {
+	value, known = v.env(name)
+	if hasFallback && value == "" {
 		return fallback, true
 	}
 	// VS Code and Cursor expand an unset ${env:NAME} to nothing.
-	return value, known || isEnv && v.lookupEnv != nil
+	return value, known || (isEnv && v.lookupEnv != nil)
 }
 
 func (v variables) env(name string) (string, bool) {

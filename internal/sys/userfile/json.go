@@ -1,7 +1,6 @@
 package userfile
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"regexp"
@@ -33,7 +32,7 @@ func ParseJSON(text []byte) (jsondoc.Value, error) {
 		return value, err
 	}
 	// A line comment needs its line feed, at the end of the file too.
-	text = append(bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n")), '\n')
+	text = append(WithLineFeeds(text), '\n')
 	if commentedDepth(text) > jsondoc.MaxDepth {
 		return jsondoc.Value{}, jsondoc.ErrTooDeep
 	}

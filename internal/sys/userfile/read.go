@@ -12,12 +12,30 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
-// ReadText returns a file of at most limit bytes as UTF-8, as [DecodeText] makes
-// it. An error names the path and the cause, and matches [fs.ErrNotExist] when
-// the file is missing.
+// ErrEncoding is the error for text that is neither UTF-8 nor UTF-16 with its byte order mark.
+var ErrEncoding = errors.New("it is not UTF-8 text; save the file as UTF-8")
+
+// ReadText is [Read] for a file that is used whole, so all of it must be text.
 func ReadText(path string, limit int64) ([]byte, error) {
+	text, err := Read(path, limit)
+	if err == nil && !IsText(text) {
+		return nil, pathError("read", path, ErrEncoding)
+	}
+	return text, err
+}
+
+// IsText reports whether a part of what [Read] returned has decoded. UTF-16
+// without its mark has not: it is full of NUL bytes.
+func IsText(text []byte) bool { return utf8.Valid(text) && !bytes.Contains(text, []byte{0}) }
+
+// Read returns a file or pipe of at most limit bytes as UTF-8. A byte order mark
+// selects UTF-16, which Windows PowerShell writes. Other bytes stay as they are,
+// so the caller checks what it uses with [IsText]. An error names the path and the
+// cause, and matches [fs.ErrNotExist] when the file is missing.
+func Read(path string, limit int64) ([]byte, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, pathError("read", path, err)
@@ -30,39 +48,17 @@ func ReadText(path string, limit int64) ([]byte, error) {
 	if int64(len(data)) > limit {
 		return nil, fmt.Errorf("cannot read %s: it is larger than the limit of %s", path, Size(limit))
 	}
-	text, err := DecodeText(data)
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	if err != nil {
 		return nil, pathError("read", path, err)
 	}
 	return text, nil
 }
 
-// ErrEncoding is the error for a file that is neither UTF-8 nor UTF-16.
-var ErrEncoding = errors.New("it is not UTF-8 text; save it as UTF-8")
-
-// DecodeText turns UTF-8 or UTF-16, with or without a byte order mark, into
-// plain UTF-8. Windows PowerShell writes UTF-16 by default. It guesses at no
-// legacy code page, because a wrong guess would alter a command or a name.
-func DecodeText(data []byte) ([]byte, error) {
-	if order, ok := utf16Order(data); ok {
-		return unicode.UTF16(order, unicode.UseBOM).NewDecoder().Bytes(data)
-	}
-	if !utf8.Valid(data) {
-		return nil, ErrEncoding
-	}
-	return bytes.TrimLeft(data, "\ufeff"), nil
-}
-
-func utf16Order(data []byte) (order unicode.Endianness, ok bool) {
-	switch {
-	case len(data) < 2:
-		return order, false
-	case data[0] == 0xff && data[1] == 0xfe, data[0] != 0 && data[1] == 0:
-		return unicode.LittleEndian, true
-	case data[0] == 0xfe && data[1] == 0xff, data[0] == 0 && data[1] != 0:
-		return unicode.BigEndian, true
-	}
-	return order, false
+// WithLineFeeds returns a copy of text in which every line ends with a line feed alone.
+func WithLineFeeds(text []byte) []byte {
+	text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
+	return bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
 }
 
 // Size words a limit in bytes for a message.

@@ -2,6 +2,7 @@ package userfile
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -29,7 +30,7 @@ func requireError(t *testing.T, err error, want string) {
 func TestReadJSONAsEditorsSaveIt(t *testing.T) {
 	for _, content := range []string{
 		`["é"]`, "\ufeff[\"é\"]", "// note\r[\"é\",]\r", "/* \" */ [\"é\"] // no line end",
-		"\xff\xfe[\x00\"\x00\xe9\x00\"\x00]\x00", "\xfe\xff\x00[\x00\"\x00\xe9\x00\"\x00]", "[\x00\"\x00\xe9\x00\"\x00]\x00",
+		"\xff\xfe[\x00\"\x00\xe9\x00\"\x00]\x00", "\xfe\xff\x00[\x00\"\x00\xe9\x00\"\x00]",
 	} {
 		value, err := ReadJSON(save(t, content), 100)
 		if err != nil || value.Len() != 1 || !strings.Contains(value.Raw(), `"é"`) {
@@ -40,7 +41,10 @@ func TestReadJSONAsEditorsSaveIt(t *testing.T) {
 
 func TestReadJSONRefusals(t *testing.T) {
 	for content, want := range map[string]string{
-		"[\"\xe9\"]":                           "save it as UTF-8",
+		"[\"\xe9\"]":                           "save the file as UTF-8",
+		"[\x001\x00]\x00":                      "save the file as UTF-8",
+		"\x00[\x001\x00]":                      "save the file as UTF-8",
+		"\ufeff[\"\xe9\"]":                     "save the file as UTF-8",
 		"// c\n{\n  \"key\": hunter2\n}":       "invalid at line 3, column 10",
 		"// c\n{\"a\": [":                      "ends early",
 		"// \"\n" + strings.Repeat("[", 1000):  "limit of 512 levels",
@@ -85,6 +89,40 @@ func TestWriteKeepsALink(t *testing.T) {
 	}
 }
 
+func TestWriteAddsToAnOpenFile(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("Windows has no /dev/fd")
+	}
+	path := save(t, "earlier ")
+	log, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer log.Close()
+	descriptor := fmt.Sprint("/dev/fd/", log.Fd())
+	err = errors.Join(CheckWritable(descriptor), Write(descriptor, []byte("report"), 0o666))
+	if content, _ := os.ReadFile(path); err != nil || string(content) != "earlier report" {
+		t.Errorf("got %q, %v", content, err)
+	}
+}
+
+func TestWriteSharesThePositionOfStderr(t *testing.T) {
+	path := save(t, "")
+	log, err := os.Create(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer log.Close()
+	defer func(original *os.File) { os.Stderr = original }(os.Stderr)
+	os.Stderr = log
+	fmt.Fprint(log, "before ")
+	err = Write(path, []byte("report"), 0o666)
+	fmt.Fprint(log, " after")
+	if content, _ := os.ReadFile(path); err != nil || string(content) != "before report after" {
+		t.Errorf("got %q, %v", content, err)
+	}
+}
+
 func TestUnwritablePaths(t *testing.T) {
 	readOnly := save(t, "old")
 	if err := os.Chmod(readOnly, 0o400); err != nil {
@@ -101,11 +139,7 @@ func TestUnwritablePaths(t *testing.T) {
 func FuzzParseJSON(f *testing.F) {
 	f.Add([]byte("// c\n{\"a\": [1,],}"))
 	f.Add([]byte("\xff\xfe[\x00]\x00"))
-	f.Fuzz(func(t *testing.T, data []byte) {
-		text, err := DecodeText(data)
-		if err != nil {
-			return
-		}
+	f.Fuzz(func(t *testing.T, text []byte) {
 		if value, err := ParseJSON(text); (err == nil) != value.Exists() {
 			t.Fatalf("got %q with the error %v", value.Raw(), err)
 		}

@@ -10,8 +10,8 @@ import (
 
 // Write replaces the file at path with data, whole or not at all, even if the
 // process is killed. A new file gets perm less the umask; an existing one keeps
-// its mode. A symbolic link stays a link. A device or pipe, such as
-// /dev/stdout, cannot be replaced and is written to.
+// its mode. A symbolic link stays a link. A device, a pipe, and a file that
+// is already open, such as /dev/stdout or /dev/fd/3, are added to instead.
 func Write(path string, data []byte, perm fs.FileMode) error {
 	if err := write(path, data, perm); err != nil {
 		return pathError("write", path, err)
@@ -22,9 +22,10 @@ func Write(path string, data []byte, perm fs.FileMode) error {
 // CheckWritable returns the error that [Write] would, and leaves no trace.
 func CheckWritable(path string) error {
 	target, existing, err := destination(path)
-	if err == nil && !isStream(existing) {
+	if err == nil && !isStream(path, existing) {
 		var probe *os.File
-		if probe, err = createBeside(target, 0o600); err == nil {
+		probe, err = createBeside(target, 0o600)
+		if err == nil {
 			err = errors.Join(probe.Close(), os.Remove(probe.Name()))
 		}
 	}
@@ -39,8 +40,8 @@ func write(path string, data []byte, perm fs.FileMode) (err error) {
 	if err != nil {
 		return err
 	}
-	if isStream(existing) {
-		return os.WriteFile(path, data, perm)
+	if isStream(path, existing) {
+		return appendTo(path, existing, data)
 	}
 	temp, err := createBeside(target, perm)
 	if err != nil {
@@ -80,7 +81,7 @@ func destination(path string) (target string, existing fs.FileInfo, err error) {
 		return "", nil, err
 	case existing.IsDir():
 		return "", nil, errors.New("it is a folder")
-	case isStream(existing):
+	case isStream(path, existing):
 		return path, existing, nil
 	case existing.Mode().Perm()&0o222 == 0:
 		return "", nil, errors.New("it is read-only")
@@ -89,7 +90,40 @@ func destination(path string) (target string, existing fs.FileInfo, err error) {
 	return target, existing, err
 }
 
-func isStream(info fs.FileInfo) bool { return info != nil && !info.Mode().IsRegular() }
+func isStream(path string, info fs.FileInfo) bool {
+	if info == nil {
+		return false
+	}
+	folder := filepath.Dir(path)
+	return !info.Mode().IsRegular() || standardStream(info) != nil || folder == "/dev/fd" || folder == "/proc/self/fd"
+}
+
+// standardStream returns stdout or stderr if it leads to the file. Opened again,
+// a file would have a second position to write at, and a socket would fail.
+func standardStream(info fs.FileInfo) *os.File {
+	if !info.Mode().IsRegular() && info.Mode().Type() != fs.ModeSocket {
+		return nil
+	}
+	for _, stream := range []*os.File{os.Stdout, os.Stderr} {
+		if open, err := stream.Stat(); err == nil && os.SameFile(open, info) {
+			return stream
+		}
+	}
+	return nil
+}
+
+func appendTo(path string, info fs.FileInfo, data []byte) error {
+	if stream := standardStream(info); stream != nil {
+		_, err := stream.Write(data)
+		return err
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(data)
+	return errors.Join(err, file.Close())
+}
 
 func createBeside(target string, perm fs.FileMode) (*os.File, error) {
 	name := filepath.Join(filepath.Dir(target), ".dryfit-"+rand.Text()[:12]+".tmp")
