@@ -23,7 +23,7 @@ func (a *app) sessionCommand() *cobra.Command {
 			Example: `  dryfit session status ses-k3v7q2m5x4ab`,
 		},
 			func(_ *cobra.Command, b *store.Bus, id string) (s session.Session, err error) {
-				err = b.Update(func(tx *store.Tx) (err error) {
+				err = b.Observe(func(tx *store.Tx) (err error) {
 					s, err = session.Get(tx, id)
 					return err
 				})
@@ -180,7 +180,7 @@ func (a *app) sessionList() *cobra.Command {
 		Args:    exactArgs(),
 		RunE: inProject(func(cmd *cobra.Command, b *store.Bus, _ []string) error {
 			var sessions []session.Session
-			if err := b.Update(func(tx *store.Tx) (err error) {
+			if err := b.Observe(func(tx *store.Tx) (err error) {
 				sessions, err = session.All(tx)
 				return err
 			}); err != nil {

@@ -18,7 +18,7 @@ func (a *app) taskCommand() *cobra.Command {
 			Short:   "Show a task, and what moves it on",
 			Example: `  dryfit task status task-1`,
 		}, func(c taskCall) (t task.Task, err error) {
-			err = c.bus.Update(func(tx *store.Tx) (err error) {
+			err = c.bus.Observe(func(tx *store.Tx) (err error) {
 				t, err = task.Get(tx, c.id)
 				return err
 			})
@@ -202,7 +202,7 @@ func (a *app) taskList() *cobra.Command {
 		Args:    exactArgs(),
 		RunE: inProject(func(cmd *cobra.Command, b *store.Bus, _ []string) error {
 			var tasks []task.Task
-			if err := b.Update(func(tx *store.Tx) (err error) {
+			if err := b.Observe(func(tx *store.Tx) (err error) {
 				tasks, err = task.All(tx)
 				return err
 			}); err != nil {

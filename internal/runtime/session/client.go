@@ -61,7 +61,7 @@ func read(ctx context.Context, b *store.Bus, id string, cursor int64) (Reading, 
 	if err != nil || !r.Ended() {
 		return Reading{r.Session, answer.Output}, err
 	}
-	output := Output{Cursor: cursor, Truncated: r.Reason == hostLost} // a killed host saves nothing
+	output := Output{Cursor: cursor, Truncated: r.Reason == hostLost || r.PID != 0} // unless the host could save it
 	err = b.View(func(tx *store.Tx) error {
 		var saved screen.Transcript
 		found, err := tx.Get(outputFolder+"/"+id, &saved)
@@ -116,7 +116,7 @@ func Close(ctx context.Context, b *store.Bus, id string) (Session, error) {
 		proc.KillSession(r.HostPID, r.mark()) // the guard does the rest
 	}
 	gone := poll(ctx, endLimit, func() bool { return !b.Claimed(hostClaim(id)) && !b.Claimed(guardClaim(id)) })
-	if r, err = current(b.Update, id); err == nil && !gone && !r.Ended() {
+	if r, err = current(b.Observe, id); err == nil && !gone && !r.Ended() {
 		err = fault.Errorf(fault.SessionFailed, "%s did not end within the limit of %s; kill its host, process %d", r.Who(), endLimit, r.HostPID)
 	}
 	return r.Session, err

@@ -167,7 +167,12 @@ func (h *host) finish() error {
 		return nil
 	}
 	transcript := h.agent.snapshot().Redact(0, false)
-	return h.bus.Update(func(tx *store.Tx) error {
-		return errors.Join(tx.Put(outputFolder+"/"+r.ID, transcript), r.move(tx, state))
+	err := h.bus.Update(func(tx *store.Tx) error {
+		ended := r
+		return errors.Join(tx.Put(outputFolder+"/"+r.ID, transcript), ended.move(tx, state))
 	})
+	if err != nil { // a disk with no room for the output may have some for the end
+		return h.bus.Update(func(tx *store.Tx) error { return r.move(tx, state) })
+	}
+	return nil
 }

@@ -42,7 +42,7 @@ func Open(ctx context.Context, b *store.Bus, launch Launch) (s Session, reused b
 	o := order{Launch: launch}
 	for range openAttempts {
 		var found *record
-		if err := b.Update(func(tx *store.Tx) (err error) {
+		if err := b.Observe(func(tx *store.Tx) (err error) {
 			found, err = o.reusable(tx)
 			return err
 		}); err != nil {
@@ -103,6 +103,9 @@ func started(ctx context.Context, b *store.Bus, id string) (r record, err error)
 func startHost(ctx context.Context, b *store.Bus, o order) (id string, err error) {
 	if ctx.Err() != nil {
 		return "", ctx.Err()
+	}
+	if err := b.RequireRoom(len([]State{Starting, Running, Exited}), 0); err != nil {
+		return "", err
 	}
 	id = store.NewID("ses-")
 	o.Socket = socketPath(id)

@@ -59,6 +59,11 @@ func (b *Bus) Exists() bool {
 
 // Create makes the state folder, unless it exists.
 func (b *Bus) Create() error {
+	if !b.Exists() {
+		if err := b.RequireRoom(3, 0); err != nil { // for the folder, its format and its first change
+			return err
+		}
+	}
 	if err := os.Mkdir(b.dir, 0o700); err != nil && !errors.Is(err, fs.ErrExist) {
 		return ioError(err)
 	}
@@ -139,6 +144,10 @@ func refuse(path, cause, next string) error {
 	return fault.Errorf(fault.StateRefused, "refusing to use %s: %s; %s", path, cause, next)
 }
 
+// ioError gives a failure of the file system its code. It returns nil for nil.
 func ioError(err error) error {
-	return fault.Errorf(fault.StateUnavailable, "cannot use the project's state: %v; check the folder's permissions and free space", err)
+	if err == nil {
+		return nil
+	}
+	return fault.Errorf(fault.StateUnavailable, "cannot use the project's state: %w; check the folder's permissions and free space", err)
 }

@@ -164,7 +164,7 @@ func TestRoot(t *testing.T) {
 func TestHalfMadeStateIsFinished(t *testing.T) {
 	root := testenv.TempDir(t)
 	write(t, filepath.Join(root, Folder, lockFile), "")
-	write(t, filepath.Join(root, Folder, tempFile), "half")
+	write(t, filepath.Join(root, Folder, "write.tmp"), "half")
 	if ignore, _ := os.ReadFile(created(t, root).path(".gitignore")); string(ignore) != "*\n" {
 		t.Errorf(".gitignore holds %q", ignore)
 	}

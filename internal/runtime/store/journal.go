@@ -58,7 +58,8 @@ func (tx *Tx) Journal(limit int, keep func(Event) bool) (events []Event, more bo
 	events = []Event{}
 	collect := func(event Event) bool {
 		if keep(event) {
-			if more = len(events) == limit; !more {
+			more = len(events) == limit
+			if !more {
 				events = append(events, event)
 			}
 		}
@@ -139,7 +140,8 @@ func (b *Bus) eventsBackward(visit func(Event) bool) error {
 	err = linesBackward(file, info.Size(), func(line []byte) bool {
 		var event Event
 		err := json.Unmarshal(line, &event)
-		if newer = event.SchemaVersion > schemaVersion; newer {
+		newer = event.SchemaVersion > schemaVersion
+		if newer {
 			return false
 		}
 		return err != nil || event.Sequence < 1 || visit(event)

@@ -50,7 +50,8 @@ func (tx *Tx) Messages(limit int, keep func(Message) bool) (messages []Message, 
 		if !keep(message) {
 			continue
 		}
-		if more = len(messages) == limit; more {
+		more = len(messages) == limit
+		if more {
 			break
 		}
 		messages = append(messages, message)

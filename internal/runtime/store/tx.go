@@ -9,6 +9,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/dryfit/dryfit/internal/result/fault"
 	"github.com/dryfit/dryfit/internal/sys/userfile"
@@ -18,11 +19,9 @@ const (
 	// pendingRecord holds a whole transaction from the moment that it counts until
 	// its files are written. Whoever finds it finishes that work.
 	pendingRecord = "pending"
-	// Only the holder of the lock writes, so one name serves, and a kill leaves no litter.
-	tempFile   = "write.tmp"
-	extension  = ".json"
-	maxRecord  = 32 << 20
-	maxNameLen = 64
+	extension     = ".json"
+	maxRecord     = 32 << 20
+	maxNameLen    = 64
 )
 
 // stored is the form of every JSON file.
@@ -67,8 +66,18 @@ func (b *Bus) View(read func(*Tx) error) error {
 	return read(tx)
 }
 
-// Update runs change alone and, unless it fails, stores all that it did. Every
-// other command waits meanwhile, so change must not wait for anything itself.
+// Observe runs read and stores what it finds out, such as that a session has lost
+// its host. If the disk does not take that, it runs read again as a [Bus.View].
+func (b *Bus) Observe(read func(*Tx) error) error {
+	err := b.Update(read)
+	if _, fromSystem := errors.AsType[syscall.Errno](err); fromSystem {
+		return b.View(read)
+	}
+	return err
+}
+
+// Update runs change alone and stores all that it did, or fails and stores nothing.
+// Every other command waits meanwhile, so change must not wait for anything itself.
 func (b *Bus) Update(change func(*Tx) error) error {
 	if !b.Exists() {
 		tx := b.begin()
@@ -86,18 +95,28 @@ func (b *Bus) Update(change func(*Tx) error) error {
 	if err := interrupted.loadPending(); err != nil {
 		return err
 	}
-	if err := interrupted.apply(); err != nil {
-		return err
+	if !interrupted.empty() {
+		if err := interrupted.prepare(); err != nil {
+			return err
+		}
+		if err := interrupted.finish(); err != nil {
+			return err
+		}
 	}
 	tx := b.begin()
 	tx.Stores = true
-	if err := change(tx); err != nil {
+	if err := change(tx); err != nil || tx.empty() {
 		return err
 	}
 	if err := tx.commit(); err != nil {
 		return err
 	}
-	return tx.apply()
+	if err := tx.prepare(); err != nil {
+		// No record has changed and nobody has seen the commit, so it can be taken back.
+		return errors.Join(err, os.Remove(b.path(pendingRecord+extension)))
+	}
+	_ = tx.finish() // the change counts, and the next update finishes it or says why it cannot
+	return nil
 }
 
 // ValidID reports whether id can name a record on every file system: lower-case
@@ -119,7 +138,8 @@ func (tx *Tx) Get(name string, value any) (found bool, err error) {
 	}
 	data, found := tx.Records[name]
 	if !found {
-		if data, err = tx.bus.load(name); data == nil || err != nil {
+		data, err = tx.bus.load(name)
+		if data == nil || err != nil {
 			return false, err
 		}
 	}
@@ -184,9 +204,6 @@ func (tx *Tx) loadPending() error {
 
 // commit makes the changes count, with one rename.
 func (tx *Tx) commit() error {
-	if tx.empty() {
-		return nil
-	}
 	last, err := tx.bus.lastSequence()
 	if err != nil {
 		return err
@@ -201,23 +218,36 @@ func (tx *Tx) commit() error {
 	return tx.bus.store(pendingRecord, data)
 }
 
-// apply writes committed changes to their files. It is safe to repeat.
-func (tx *Tx) apply() error {
-	if tx.empty() {
-		return nil
-	}
-	for _, name := range slices.Sorted(maps.Keys(tx.Records)) {
-		if err := tx.bus.store(name, tx.Records[name]); err != nil {
+// prepare does all the writing that needs room: each record to a temporary file,
+// then the events. If it fails, it leaves none of that. It is safe to repeat.
+func (tx *Tx) prepare() (err error) {
+	defer func() {
+		if err != nil {
+			for i := range len(tx.Records) {
+				_ = os.Remove(tx.bus.tempFile(i)) // it may not have been written
+			}
+		}
+	}()
+	for i, name := range slices.Sorted(maps.Keys(tx.Records)) {
+		text, err := encode(tx.Records[name])
+		if err != nil {
+			return err
+		}
+		if err := tx.bus.stage(tx.bus.tempFile(i), name+extension, text); err != nil {
 			return err
 		}
 	}
-	if err := tx.bus.appendEvents(tx.Events); err != nil {
-		return err
+	return tx.bus.appendEvents(tx.Events)
+}
+
+// finish moves the prepared records into place.
+func (tx *Tx) finish() error {
+	for i, name := range slices.Sorted(maps.Keys(tx.Records)) {
+		if err := os.Rename(tx.bus.tempFile(i), tx.bus.path(name+extension)); err != nil {
+			return ioError(err)
+		}
 	}
-	if err := os.Remove(tx.bus.path(pendingRecord + extension)); err != nil {
-		return ioError(err)
-	}
-	return nil
+	return ioError(os.Remove(tx.bus.path(pendingRecord + extension)))
 }
 
 // load returns a record's data, or nil if there is no such record.
@@ -242,36 +272,14 @@ func (b *Bus) load(name string) (json.RawMessage, error) {
 }
 
 func (b *Bus) store(name string, data json.RawMessage) error {
+	text, err := encode(data)
+	if err != nil {
+		return err
+	}
+	return b.replace(name+extension, text)
+}
+
+func encode(data json.RawMessage) ([]byte, error) {
 	text, err := json.MarshalIndent(stored{formatVersion, data}, "", "  ")
-	if err != nil {
-		return err
-	}
-	return b.replace(name+extension, append(text, '\n'))
-}
-
-// replace never writes through a link, unlike [userfile.Write].
-func (b *Bus) replace(name string, data []byte) error {
-	if err := b.makeParent(name); err != nil {
-		return err
-	}
-	temp := b.path(tempFile)
-	_ = os.Remove(temp) // only a kill leaves one
-	err := writeSynced(temp, os.O_EXCL, data)
-	if err == nil {
-		err = os.Rename(temp, b.path(name))
-	}
-	if err != nil {
-		_ = os.Remove(temp)
-		return ioError(err)
-	}
-	return nil
-}
-
-func writeSynced(path string, flag int, data []byte) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|flag, 0o600)
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(data)
-	return errors.Join(err, file.Sync(), file.Close())
+	return append(text, '\n'), err
 }

@@ -2,6 +2,7 @@ package task
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"time"
@@ -17,6 +18,8 @@ const (
 	// claimLimit bounds the wait for another dispatch of the same task.
 	claimLimit   = time.Minute
 	waitInterval = 25 * time.Millisecond
+	// dispatchSteps counts the transactions of a dispatch and of its session, with one to spare.
+	dispatchSteps = 6
 )
 
 // Options are the choices of one dispatch.
@@ -96,6 +99,13 @@ func deliver(ctx context.Context, b *store.Bus, id string, options Options) (t T
 	}
 	for _, warning := range plan.Warnings {
 		options.Warn(warning)
+	}
+	encoded, err := json.Marshal(r)
+	if err != nil {
+		return t, false, err
+	}
+	if err := b.RequireRoom(dispatchSteps, len(encoded)); err != nil {
+		return t, false, err
 	}
 	// The task waits before the agent can know of it, so no report comes too early.
 	// No lock is held from here on, so the agent can always make one.

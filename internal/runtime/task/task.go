@@ -157,7 +157,7 @@ func update(b *store.Bus, id string, change func(*store.Tx, *record) error) (Tas
 }
 
 func refresh(b *store.Bus, id string) (r record, err error) {
-	err = b.Update(func(tx *store.Tx) (err error) {
+	err = b.Observe(func(tx *store.Tx) (err error) {
 		r, err = load(tx, id)
 		return err
 	})
