@@ -39,7 +39,8 @@ hard link. dryfit scans no folder and downloads nothing.
 				"adapter": map[string]any{"path": added.Path, "descriptor": added.Definition},
 			}, func() {
 				fmt.Fprintf(a.stdout, "Registered %s from %s.\n", added.Definition.ID, shownPath(added.Path))
-				fmt.Fprintf(a.stdout, "It is trusted from now on, and runs with your permissions. Check it with:\n  dryfit check adapter %s\n", added.Definition.ID)
+				fmt.Fprintf(a.stdout,
+					"It is trusted from now on, and runs with your permissions. Check it with:\n  dryfit check adapter %s\n", added.Definition.ID)
 			})
 		},
 	}

@@ -84,7 +84,8 @@ func (a *app) columns(heading string, rows [][]any, hint string) {
 	for _, row := range rows {
 		cells := make([]string, len(row))
 		for i, cell := range row {
-			if cells[i] = strings.Join(strings.Fields(withoutControls(fmt.Sprint(cell))), " "); cells[i] == "" {
+			cells[i] = strings.Join(strings.Fields(withoutControls(fmt.Sprint(cell))), " ")
+			if cells[i] == "" {
 				cells[i] = "-"
 			}
 		}

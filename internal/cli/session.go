@@ -158,7 +158,8 @@ func (a *app) sessionRead() *cobra.Command {
 func (a *app) attach(cmd *cobra.Command, b *store.Bus, id string) (session.Session, error) {
 	in, isFile := a.stdin.(*os.File)
 	if _, isTerminal := terminalWidth(a.stdout); !isTerminal || !isFile || !term.IsTerminal(int(in.Fd())) {
-		return session.Session{}, usageError(cmd, "attach needs a terminal on stdin and stdout; in a script, use `dryfit session write` and `read`")
+		return session.Session{}, usageError(cmd,
+			"attach needs a terminal on stdin and stdout; in a script, use `dryfit session write` and `read`")
 	}
 	out := fileBehind(a.stdout)
 	cooked, err := term.MakeRaw(int(in.Fd()))

@@ -31,11 +31,13 @@ What is not given stays as it is; --command '' removes the command.`,
   dryfit setup configure --agent dev --adapter generic-cli --command my-cli --args '["chat"]'`,
 		Args: exactArgs(),
 		RunE: inProject(func(cmd *cobra.Command, b *store.Bus, _ []string) error {
-			if request.Scope = setup.Source(scope); cmd.Flags().Changed("command") {
+			request.Scope = setup.Source(scope)
+			if cmd.Flags().Changed("command") {
 				request.Command = &command
 			}
 			if cmd.Flags().Changed("args") {
-				if request.Args = stringList(arguments); request.Args == nil {
+				request.Args = stringList(arguments)
+				if request.Args == nil {
 					return usageError(cmd, `--args must be a JSON array of strings, such as '["chat", "--quiet"]'`)
 				}
 			}
@@ -98,7 +100,8 @@ func (a *app) showAgents(agents []setup.Agent) {
 		}
 		rows = append(rows, []any{agent.ID, agent.Adapter, check.Line(agent.Command), agent.CommandSource, version})
 	}
-	a.columns("AGENT\tADAPTER\tCOMMAND\tFROM\tVERSION", rows, "No agent is set up. Next: run `dryfit setup configure --agent dev --adapter ID`")
+	a.columns("AGENT\tADAPTER\tCOMMAND\tFROM\tVERSION", rows,
+		"No agent is set up. Next: run `dryfit setup configure --agent dev --adapter ID`")
 	for _, agent := range agents {
 		if agent.Error != "" {
 			a.tell("\nCannot start %s", agent.Error)

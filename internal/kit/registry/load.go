@@ -102,7 +102,8 @@ func Load(ctx context.Context, id string, timeout time.Duration) (*Loaded, error
 			fmt.Fprintf(&broken, "\nIt may be %s, which does not load: %v", config.Adapters[i].Path, err)
 		}
 	}
-	return nil, fault.Errorf(fault.AdapterNotFound, "no built-in or registered adapter has the id %q; `dryfit adapter list` shows them%s", check.Name(id), broken.String())
+	return nil, fault.Errorf(fault.AdapterNotFound,
+		"no built-in or registered adapter has the id %q; `dryfit adapter list` shows them%s", check.Name(id), broken.String())
 }
 
 // search loads entries in order until one has the id, and returns that one, or
@@ -118,7 +119,8 @@ func search(ctx context.Context, entries []Entry, id string, timeout time.Durati
 		loading.Go(func() {
 			defer close(done)
 			var loaded *Loaded
-			if loaded, faults[i] = openTrusted(ctx, entries[i], timeout); loaded == nil {
+			loaded, faults[i] = openTrusted(ctx, entries[i], timeout)
+			if loaded == nil {
 				return
 			}
 			if loaded.Descriptor.ID() == id {

@@ -61,7 +61,8 @@ func describe(ctx context.Context, entry Entry) Listing {
 func requireFreeID(candidate Listing, others []Listing) error {
 	id := candidate.Definition.ID
 	if i := slices.IndexFunc(others, func(other Listing) bool { return other.Definition.ID == id }); i >= 0 {
-		return adapter.Errorf(adapter.CodeInvalidConfig, "id", "%q is already registered, by %s; choose another id, or remove that one", id, others[i].Path)
+		return adapter.Errorf(adapter.CodeInvalidConfig, "id",
+			"%q is already registered, by %s; choose another id, or remove that one", id, others[i].Path)
 	}
 	return nil
 }
@@ -122,7 +123,8 @@ func Remove(ctx context.Context, path string) (removed string, config *Config, e
 		return fault.Errorf(fault.AdapterNotFound, "%s is not a registered path; `dryfit adapter list` shows them", path)
 	}
 	// A dry run, so that a mistake does not even create the lock.
-	if config, err = Read(); err == nil {
+	config, err = Read()
+	if err == nil {
 		err = remove(config)
 	}
 	if err == nil {
@@ -133,6 +135,6 @@ func Remove(ctx context.Context, path string) (removed string, config *Config, e
 
 func (c *Config) indexOf(path string) int {
 	return slices.IndexFunc(c.Adapters, func(entry Entry) bool {
-		return entry.Path == path || runtime.GOOS == "windows" && strings.EqualFold(entry.Path, path)
+		return entry.Path == path || (runtime.GOOS == "windows" && strings.EqualFold(entry.Path, path))
 	})
 }

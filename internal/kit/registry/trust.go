@@ -42,7 +42,8 @@ func (e Entry) Kind() Kind {
 func Locate(path string, exec bool) (Entry, error) {
 	// A scheme has two letters or more, and a drive has one.
 	if regexp.MustCompile(`^[A-Za-z][A-Za-z0-9+.-]+://|^(?i:file|data|node|npm):`).MatchString(path) {
-		return Entry{}, fault.Errorf(fault.UntrustedPath, "an adapter is a local file, and dryfit loads no URL or package name; give the file's path")
+		return Entry{}, fault.Errorf(fault.UntrustedPath,
+			"an adapter is a local file, and dryfit loads no URL or package name; give the file's path")
 	}
 	if path == "" || !utf8.ValidString(path) {
 		return Entry{}, fault.Errorf(fault.UntrustedPath, "the adapter's path is empty or is not UTF-8")
@@ -63,7 +64,8 @@ func Locate(path string, exec bool) (Entry, error) {
 	case !info.Mode().IsRegular():
 		return Entry{}, fault.Errorf(fault.UntrustedPath, "%s is not a regular file", path)
 	case entry.Kind() == "":
-		return Entry{}, fault.Errorf(fault.UntrustedPath, "%s does not end in .json, .mjs, .js or .cjs; for a program that speaks the adapter protocol, add --exec", path)
+		return Entry{}, fault.Errorf(fault.UntrustedPath,
+			"%s does not end in .json, .mjs, .js or .cjs; for a program that speaks the adapter protocol, add --exec", path)
 	}
 	// Cleaning "link/.." changes which file a path means.
 	if cleaned, err := os.Stat(absolute); err != nil || !os.SameFile(info, cleaned) {
@@ -75,7 +77,7 @@ func Locate(path string, exec bool) (Entry, error) {
 // absolutePath starts a relative path from the real current folder, so that a
 // link through which the shell got there is no part of it.
 func absolutePath(path string) (string, error) {
-	if filepath.IsAbs(path) || filepath.VolumeName(path) != "" || path != "" && os.IsPathSeparator(path[0]) {
+	if filepath.IsAbs(path) || filepath.VolumeName(path) != "" || (path != "" && os.IsPathSeparator(path[0])) {
 		return filepath.Abs(path)
 	}
 	dir, err := os.Getwd()
@@ -100,14 +102,16 @@ func (e Entry) trust() error {
 	for part := filepath.Clean(e.Path); part != filepath.Dir(part); part = filepath.Dir(part) {
 		// Go reports a junction as irregular.
 		if info, err := os.Lstat(part); err != nil || info.Mode()&(fs.ModeSymlink|fs.ModeIrregular) != 0 {
-			return fault.Errorf(fault.UntrustedPath, "%s is a symbolic link or junction, which an adapter's path may not hold; use the real path: %s", part, realPath(e.Path))
+			return fault.Errorf(fault.UntrustedPath,
+				"%s is a symbolic link or junction, which an adapter's path may not hold; use the real path: %s", part, realPath(e.Path))
 		}
 	}
 	switch links, err := hardLinks(e.Path); {
 	case err != nil:
 		return fault.Errorf(fault.UntrustedPath, "cannot examine %s: %w", e.Path, err)
 	case links > 1:
-		return fault.Errorf(fault.UntrustedPath, "%s is a hard link: the file has %d names, and an adapter may have only one; register a copy", e.Path, links)
+		return fault.Errorf(fault.UntrustedPath,
+			"%s is a hard link: the file has %d names, and an adapter may have only one; register a copy", e.Path, links)
 	}
 	return nil
 }

@@ -41,7 +41,8 @@ func Update(ctx context.Context, change func(*Config) error, commit func() error
 		return nil, err
 	}
 	defer unlock()
-	if config, err = Read(); err != nil {
+	config, err = Read()
+	if err != nil {
 		return nil, err
 	}
 	before := config.text
@@ -50,7 +51,8 @@ func Update(ctx context.Context, change func(*Config) error, commit func() error
 	}
 	undo := func() error { return nil }
 	if !bytes.Equal(before, config.text) {
-		if undo, err = replace(config.Path, config.text); err != nil {
+		undo, err = replace(config.Path, config.text)
+		if err != nil {
 			return nil, fault.Errorf(fault.ConfigWriteFailed, "%w", err)
 		}
 	}

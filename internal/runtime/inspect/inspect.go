@@ -40,7 +40,8 @@ func Inspect(root, taskID string) (Report, error) {
 }
 
 func (r *Report) everything(tx *store.Tx) (err error) {
-	if r.Tasks, err = task.All(tx); err != nil {
+	r.Tasks, err = task.All(tx)
+	if err != nil {
 		return err
 	}
 	return r.history(tx, func(_, _ string) bool { return true })
@@ -62,18 +63,20 @@ func (r *Report) oneTask(tx *store.Tx, id string) error {
 		sessions = append(sessions, event.SessionID)
 	}
 	return r.history(tx, func(taskID, sessionID string) bool {
-		return taskID == id || taskID == "" && sessionID != "" && slices.Contains(sessions, sessionID)
+		return taskID == id || (taskID == "" && sessionID != "" && slices.Contains(sessions, sessionID))
 	})
 }
 
 // history fills in the sessions, messages and events that concerns accepts.
 func (r *Report) history(tx *store.Tx, concerns func(taskID, sessionID string) bool) (err error) {
-	if r.Sessions, err = session.All(tx); err != nil {
+	r.Sessions, err = session.All(tx)
+	if err != nil {
 		return err
 	}
 	r.Sessions = slices.DeleteFunc(r.Sessions, func(s session.Session) bool { return !concerns("", s.ID) })
 	var moreMessages, moreEvents bool
-	if r.Messages, moreMessages, err = tx.Messages(Limit, func(m store.Message) bool { return concerns(m.TaskID, "") }); err != nil {
+	r.Messages, moreMessages, err = tx.Messages(Limit, func(m store.Message) bool { return concerns(m.TaskID, "") })
+	if err != nil {
 		return err
 	}
 	r.Events, moreEvents, err = tx.Journal(Limit, func(e store.Event) bool { return concerns(e.TaskID, e.SessionID) })

@@ -24,7 +24,8 @@ func start(cmd *exec.Cmd, cols, rows int) (*Terminal, error) {
 		return nil, err
 	}
 	t := &Terminal{device: device{ours, theirs}}
-	if err = t.Resize(cols, rows); err == nil {
+	err = t.Resize(cols, rows)
+	if err == nil {
 		cmd.Stdin, cmd.Stdout, cmd.Stderr = theirs, theirs, theirs
 		cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true}
 		t.Tree, err = proc.Start(cmd)

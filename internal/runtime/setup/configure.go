@@ -40,12 +40,15 @@ func Configure(ctx context.Context, b *store.Bus, request Request) (agent Agent,
 	inProject, forUser := request.toProject(p.Agents[request.Agent]), request.toUser(user.Agents[request.Agent])
 	agent = effective(request.Agent, inProject, forUser)
 	// What the project overrides here is still stored, and counts in other projects.
-	if hidden := request.Scope == User && (request.Command != nil && inProject.Command != "" || request.Args != nil && inProject.Args != nil); hidden {
+	hidesCommand := request.Command != nil && inProject.Command != ""
+	hidesArgs := request.Args != nil && inProject.Args != nil
+	if request.Scope == User && (hidesCommand || hidesArgs) {
 		alone := effective(request.Agent, projectAgent{Adapter: request.Adapter}, forUser)
 		if err := alone.detect(ctx, b.Root(), true); err != nil {
 			return agent, nil, err
 		}
-		warnings = append(warnings, fmt.Sprintf("this project has its own command or args for agent %s, which win here; change them with --scope project", agent.ID))
+		warnings = append(warnings, fmt.Sprintf(
+			"this project has its own command or args for agent %s, which win here; change them with --scope project", agent.ID))
 	}
 	if err := agent.detect(ctx, b.Root(), true); err != nil {
 		return agent, nil, err
@@ -99,7 +102,7 @@ func (r Request) store(ctx context.Context, b *store.Bus, agent Agent) error {
 			return tx.Put(projectRecord, p)
 		})
 	}
-	if r.Scope == Project || r.Command == nil && r.Args == nil {
+	if r.Scope == Project || (r.Command == nil && r.Args == nil) {
 		return storeProject()
 	}
 	_, err := registry.Update(ctx, func(user *registry.Config) error {

@@ -36,7 +36,8 @@ type Plan struct {
 // Prepare asks an agent's adapter for a fresh plan, and validates it.
 func Prepare(ctx context.Context, b *store.Bus, id, prompt string, kind Kind) (plan Plan, err error) {
 	p, user, err := read(b)
-	if err = cmp.Or(err, p.require(id)); err != nil {
+	err = cmp.Or(err, p.require(id))
+	if err != nil {
 		return plan, err
 	}
 	agent := effective(id, p.Agents[id], user.Agents[id])
@@ -76,7 +77,8 @@ func choose(kind Kind, declared adapter.Capabilities) (oneShot bool, err error) 
 	case kind == OneShot && !declared.OneShotLaunch:
 		return false, adapter.Errorf(adapter.CodeUnsupportedCapability, "", "the adapter has no oneShotLaunch; dispatch without --one-shot")
 	case kind == Session && !declared.PersistentSession:
-		return false, adapter.Errorf(adapter.CodeUnsupportedCapability, "", "the adapter has no persistentSession; dispatch a task, which runs as a one-shot")
+		return false, adapter.Errorf(adapter.CodeUnsupportedCapability, "",
+			"the adapter has no persistentSession; dispatch a task, which runs as a one-shot")
 	}
 	return kind == OneShot || !declared.PersistentSession, nil
 }

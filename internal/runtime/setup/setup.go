@@ -86,7 +86,8 @@ func (p project) require(id string) error {
 	if _, ok := p.Agents[id]; ok {
 		return nil
 	}
-	return fault.Errorf(fault.AgentNotFound, "agent %q is not set up in this project; run `dryfit setup configure --agent %[1]s --adapter ID`", check.Name(id))
+	return fault.Errorf(fault.AgentNotFound,
+		"agent %q is not set up in this project; run `dryfit setup configure --agent %[1]s --adapter ID`", check.Name(id))
 }
 
 // effective applies the precedence, to the command and to the arguments apart.
@@ -138,7 +139,9 @@ func (a *Agent) withInstance(ctx context.Context, use func(*invoke.Instance, ada
 		err = use(instance, loaded.Descriptor.Capabilities())
 	}
 	if err != nil {
-		return fmt.Errorf("%w\nChange the command with `dryfit setup configure`, or test the adapter with `dryfit check adapter %s`", err, check.Name(a.Adapter))
+		return fmt.Errorf(
+			"%w\nChange the command with `dryfit setup configure`, or test the adapter with `dryfit check adapter %s`",
+			err, check.Name(a.Adapter))
 	}
 	return nil
 }

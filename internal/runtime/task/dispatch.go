@@ -61,14 +61,17 @@ func Dispatch(ctx context.Context, b *store.Bus, id string, options Options) (Ta
 
 // seize takes a task's claim, which makes every dispatch before it a thing of the past.
 func seize(ctx context.Context, b *store.Bus, id string) (r record, claim store.Claim, err error) {
-	if r, err = refresh(b, id); err != nil { // only the id of a task may name a claim
+	r, err = refresh(b, id)
+	if err != nil { // only the id of a task may name a claim
 		return r, claim, err
 	}
-	if claim, err = b.Claim(ctx, dispatchClaim(id), claimLimit); err != nil {
+	claim, err = b.Claim(ctx, dispatchClaim(id), claimLimit)
+	if err != nil {
 		return r, claim, err
 	}
 	err = b.Update(func(tx *store.Tx) (err error) {
-		if r, err = load(tx, id); err == nil && r.Delivering {
+		r, err = load(tx, id)
+		if err == nil && r.Delivering {
 			return r.abandon(tx)
 		}
 		return err
@@ -119,7 +122,8 @@ func deliver(ctx context.Context, b *store.Bus, id string, options Options) (t T
 	fresh = plan.CarriesPrompt && !reused
 	if failure == nil && !fresh {
 		var after session.Session
-		if after, failure = session.Write(ctx, b, s.ID, r.prompt(b.Root(), s.ID != r.Briefed)); after.Ended() {
+		after, failure = session.Write(ctx, b, s.ID, r.prompt(b.Root(), s.ID != r.Briefed))
+		if after.Ended() {
 			failure = fault.Errorf(fault.AgentExited, "%s", session.Obituary(ctx, b, after))
 		}
 	}
@@ -154,11 +158,13 @@ func await(ctx context.Context, b *store.Bus, t Task, options Options) (Task, er
 		case r.Status == Error:
 			return r.Task, withNextStep(r.Task, exitError(ctx, b, r))
 		case r.Status != WaitingImplementer:
-			return r.Task, fault.Errorf(fault.TaskConflict, "%s of agent %s became %s before round %d was done; %s", r.ID, r.AgentID, r.Status, t.Round, r.NextStep())
+			return r.Task, fault.Errorf(fault.TaskConflict,
+				"%s of agent %s became %s before round %d was done; %s", r.ID, r.AgentID, r.Status, t.Round, r.NextStep())
 		case ctx.Err() != nil:
 			return r.Task, ctx.Err()
 		case time.Now().After(deadline):
-			options.Warn(fmt.Sprintf("agent %s has not reported round %d within the --wait limit of %s, and goes on; see what it shows with `dryfit session read %s`",
+			options.Warn(fmt.Sprintf(
+				"agent %s has not reported round %d within the --wait limit of %s, and goes on; see what it shows with `dryfit session read %s`",
 				r.AgentID, r.Round, options.Wait, r.SessionID))
 			return r.Task, nil
 		}

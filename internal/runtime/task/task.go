@@ -117,7 +117,8 @@ func load(tx *store.Tx, id string) (record, error) {
 		err = r.abandon(tx)
 	case !r.Delivering:
 		var s session.Session
-		if s, err = session.Get(tx, string(r.SessionID)); fault.Is(err, fault.SessionNotFound) {
+		s, err = session.Get(tx, string(r.SessionID))
+		if fault.Is(err, fault.SessionNotFound) {
 			err = r.fail(tx, fmt.Sprintf("the record of agent %s's session %s was removed", r.AgentID, r.SessionID))
 		} else if err == nil && s.Ended() {
 			err = r.fail(tx, fmt.Sprintf("%s %s before it reported round %d as done", s.Who(), s.Reason, r.Round))
@@ -168,7 +169,8 @@ func refresh(b *store.Bus, id string) (r record, err error) {
 func updateStored(b *store.Bus, id string, change func(*store.Tx, *record) error) (Task, error) {
 	var r record
 	err := b.Update(func(tx *store.Tx) (err error) {
-		if r, err = stored(tx, id); err != nil {
+		r, err = stored(tx, id)
+		if err != nil {
 			return err
 		}
 		return change(tx, &r)
