@@ -1,0 +1,62 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+
+	"github.com/dryfit/dryfit/internal/mcp/replay"
+	"github.com/dryfit/dryfit/mcpcheck"
+)
+
+// prediction is one of the "clients" in dryfit's report.
+type prediction struct {
+	Name, Version, Effect string
+	LostTools             []string
+}
+
+// predict checks every sample as a user would, and returns the report's entries by client.
+func predict(ctx context.Context, samples []sample, dir string) ([]map[string]prediction, error) {
+	targets := make([]mcpcheck.Target, len(samples))
+	for i, s := range samples {
+		stub, err := s.Stub(dir)
+		if err != nil {
+			return nil, err
+		}
+		targets[i] = mcpcheck.Command(stub[0], stub[1:]...)
+	}
+	report, err := mcpcheck.Run(ctx, targets, mcpcheck.Options{Jobs: 4})
+	if err != nil {
+		return nil, err
+	}
+	text, err := json.Marshal(report)
+	if err != nil {
+		return nil, err
+	}
+	var published struct{ Targets []struct{ Clients []prediction } }
+	if err := json.Unmarshal(text, &published); err != nil {
+		return nil, err
+	}
+	predictions := make([]map[string]prediction, len(samples))
+	for i, target := range published.Targets {
+		predictions[i] = map[string]prediction{}
+		for _, client := range target.Clients {
+			predictions[i][client.Name] = client
+		}
+	}
+	return predictions, nil
+}
+
+// agrees reports whether the prediction is what was seen. No tool is called in a
+// CLI, so a call that is said to fail there can be neither confirmed nor refuted.
+func (p prediction) agrees(seen replay.Outcome) bool {
+	if p.Effect == "call-fails" && !slices.Contains(libraries, p.Name) {
+		return len(seen.Lost) == 0
+	}
+	if p.Effect != "tool-lost" || seen.Effect() != "tool-lost" {
+		return p.Effect == seen.Effect()
+	}
+	return slices.Equal(distinct(p.LostTools), distinct(shown(seen.Lost)))
+}
+
+func distinct(names []string) []string { return slices.Compact(slices.Sorted(slices.Values(names))) }
