@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/mcp/admission"
 	"github.com/dryfit/dryfit/internal/mcp/lint"
 	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/safehttp"
@@ -44,6 +45,11 @@ type Options struct {
 	// report, as a note. No waiver makes a target pass that was not read.
 	Ignore []string
 
+	// MaxTokens is the most tokens that a tool list may take without a review. 0 means any number.
+	MaxTokens int
+	// Directories are those of [Directories] whose rules the tools must meet.
+	Directories []string
+
 	// PinFile is the path of a pin to compare the targets with.
 	PinFile string
 	// UpdatePin records the targets in PinFile instead. A target that could not be
@@ -61,6 +67,9 @@ type Options struct {
 // Clients returns the names of the MCP clients and model APIs that have rules.
 func Clients() []string { return lint.Clients() }
 
+// Directories returns the names of the vendors' directories that have rules.
+func Directories() []string { return admission.Directories() }
+
 // Run checks the targets. A server that is broken or cannot be reached gives a
 // finding and no error; an error without a report means that nothing was checked.
 //
@@ -70,6 +79,11 @@ func Clients() []string { return lint.Clients() }
 func Run(ctx context.Context, targets []Target, opts Options) (*Report, error) {
 	checked := result.Begin(ctx, "mcp", Rules())
 	if err := addToPolicy(checked, opts); err != nil {
+		return nil, err
+	}
+	targets, stop, err := startInMemory(targets)
+	defer stop()
+	if err != nil {
 		return nil, err
 	}
 	r, err := prepare(ctx, targets, opts)
@@ -89,7 +103,7 @@ func Run(ctx context.Context, targets []Target, opts Options) (*Report, error) {
 		checked.Add(target)
 		describeClients(target, len(results) == 1)
 	}
-	checked.NoteUnusedWaivers()
+	checked.NoteIdleWaivers()
 	report := reportOf(checked)
 	checked.Reports = append(checked.Reports, report)
 	return report, err
@@ -119,6 +133,7 @@ type run struct {
 	targets  []Target
 	http     safehttp.Options
 	pin      *pinning
+	demands  admission.Demands
 	jobs     int
 	progress func(int)
 }
@@ -133,6 +148,10 @@ func prepare(ctx context.Context, targets []Target, opts Options) (r *run, err e
 		return nil, fmt.Errorf("the number of jobs must be from 1 to the limit of %d", maxJobs)
 	}
 	r = &run{targets: targets, jobs: cmp.Or(opts.Jobs, defaultJobs), progress: opts.Progress}
+	r.demands, err = admission.NewDemands(opts.MaxTokens, opts.Directories)
+	if err != nil {
+		return nil, err
+	}
 	r.http, err = safehttp.NewOptions(opts.Timeout, opts.ExtraCAs, opts.Proxy)
 	if err != nil {
 		return nil, err

@@ -42,6 +42,7 @@ func (r *run) checkOne(ctx context.Context, index int, client *safehttp.Client) 
 	checked := &result.Target{
 		Name: target.shown, Key: target.name, Server: serverOf(seen), Findings: seen.Findings, Unchecked: uncheckedIn(seen),
 	}
+	checked.Findings = append(checked.Findings, r.demands.Judge(seen.Listing.Tools)...)
 	secrets := target.secrets()
 	r.pin.apply(index, target, seen, secrets, checked)
 	hideSecrets(checked, secrets)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/mcp/admission"
 	"github.com/dryfit/dryfit/internal/mcp/lint"
 	"github.com/dryfit/dryfit/internal/mcp/pin"
 	"github.com/dryfit/dryfit/internal/mcp/probe"
@@ -42,7 +43,7 @@ var (
 
 // Rules returns every rule that a finding can name.
 func Rules() []check.Rule {
-	return slices.Concat(probe.Rules(), lint.Rules(), pin.Rules(), ownRules(), result.Rules())
+	return slices.Concat(probe.Rules(), lint.Rules(), pin.Rules(), admission.Rules(), ownRules(), result.Rules())
 }
 
 func ownRules() []check.Rule {

@@ -12,9 +12,11 @@ import (
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/demo/sample"
+	"github.com/dryfit/dryfit/internal/mcp/admission"
 	"github.com/dryfit/dryfit/internal/mcp/lint"
 	"github.com/dryfit/dryfit/internal/mcp/pin"
 	"github.com/dryfit/dryfit/internal/mcp/probe"
+	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/testenv"
 )
 
@@ -48,6 +50,15 @@ var ruleFixtures = []struct {
 	{"a waiver of another request", "policy.waiver-unused", check.Incompatible, func(t *testing.T) Result {
 		return checkAll(t, Options{Ignore: []string{"rpc.pagination:prompts/list"}}, urlTarget(t, serve(t, cursorLoop)))[0]
 	}},
+	{"a waiver that has ended", "policy.waiver-expired", check.Compatible, func(t *testing.T) Result {
+		ended := result.Waiver{Rule: "rpc.error", Until: time.Now().AddDate(0, 0, -1)}
+		ctx := result.Into(t.Context(), &result.Run{Policy: result.Policy{Waivers: []result.Waiver{ended}}})
+		report, err := Run(ctx, []Target{Tools("[]")}, Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		return report.Targets[0]
+	}},
 	{"a recorded target", "pin.target-recorded", check.Compatible, func(t *testing.T) Result {
 		_, update, _ := pinOptions(t)
 		return checkAll(t, update, urlTarget(t, serve(t, nil)))[0]
@@ -79,7 +90,7 @@ var ruleFixtures = []struct {
 
 func TestEveryRuleHasAFixture(t *testing.T) {
 	var tripped []string
-	for _, rule := range slices.Concat(probe.Rules(), lint.Rules(), pin.Rules()) { // their own tests see to these
+	for _, rule := range slices.Concat(probe.Rules(), lint.Rules(), pin.Rules(), admission.Rules()) { // their own tests see to these
 		tripped = append(tripped, rule.ID)
 	}
 	for _, fixture := range ruleFixtures {

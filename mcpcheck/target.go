@@ -17,16 +17,17 @@ import (
 )
 
 // Target is one server to check, or a saved list of its tools. Make one with
-// [URL], [Command], [ReadTools], [ReadTargets] or [ReadConfig].
+// [URL], [Command], [Handler], [Tools], [ReadTools], [ReadTargets] or [ReadConfig].
 type Target struct {
 	// shown and name are what a report calls the target.
 	shown, name check.Text
 
-	// One of these four is set.
-	address *url.URL
-	command *probe.Command
-	saved   *targets.SavedList
-	skip    check.Text
+	// One of these is set.
+	address  *url.URL
+	command  *probe.Command
+	saved    *targets.SavedList
+	inMemory *inMemory
+	skip     check.Text
 
 	origin safehttp.Origin
 }

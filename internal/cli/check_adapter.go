@@ -53,6 +53,7 @@ protocol.
 	flags.DurationVar(&f.options.Kit.Timeout, "timeout", invoke.DefaultTimeout, "the deadline of each call into an adapter")
 	flags.BoolVar(&f.options.ShowPlans, "show-plan", false, "print each launch kind's arguments for a sample prompt")
 	f.output.register(cmd)
+	f.output.policy.register(cmd)
 	return cmd
 }
 
@@ -71,6 +72,9 @@ func (a *app) checkAdapters(cmd *cobra.Command, f checkAdapterFlags, targets []s
 		if err != nil {
 			return usageError(cmd, "--config: %v", err)
 		}
+	}
+	if err := f.output.policy.read(cmd); err != nil {
+		return err
 	}
 	subjects, paths, err := locateAdapters(targets, f.exec)
 	if err != nil {

@@ -53,14 +53,22 @@ resource and sends no credentials.
 	flags.StringVar(&f.options.PinFile, "pin", "", "compare tools, prompts and instructions with the pin `FILE`")
 	flags.BoolVar(&f.options.UpdatePin, "update-pin", false, "write the --pin file instead of comparing")
 	flags.IntVar(&f.options.Jobs, "jobs", 32, "check `N` targets at a time, at most 4 on one origin")
+	flags.IntVar(&f.options.MaxTokens, "max-tokens", 0, "review a tool list of more than `N` tokens")
+	flags.StringSliceVar(&f.options.Directories, "directory", nil, "apply the rules of directory `NAME`: "+strings.Join(mcpcheck.Directories(), ", "))
+	completeWith(cmd, "directory", mcpcheck.Directories())
 	completeWith(cmd, "client", mcpcheck.Clients())
 	f.network.register(cmd)
 	f.output.register(cmd)
+	f.output.policy.register(cmd)
 	return cmd
 }
 
 func (a *app) checkMCP(cmd *cobra.Command, args []string, f *mcpFlags) error {
+	if err := f.output.policy.read(cmd); err != nil {
+		return err
+	}
 	options := f.options
+	f.output.policy.fillOptions(cmd, &options)
 	options.Timeout, options.Proxy = f.network.timeout, f.network.proxy
 	switch {
 	case options.Jobs < 1:

@@ -33,7 +33,7 @@ func (f *networkFlags) prepare(cmd *cobra.Command) (*x509.CertPool, error) {
 	if f.caFile == "" {
 		return nil, nil
 	}
-	pem, err := userfile.Await(cmd.Context(), func() ([]byte, error) { return userfile.ReadText(f.caFile, maxCAFile) })
+	pem, err := userfile.Await(cmd.Context(), func() ([]byte, error) { return userfile.Read(f.caFile, maxCAFile) })
 	if err != nil {
 		return nil, fmt.Errorf("--ca-file: %w", err)
 	}

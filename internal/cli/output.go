@@ -19,6 +19,8 @@ import (
 // outputFlags are the flags that every check command has.
 type outputFlags struct {
 	format, report, badge, failOn string
+	// policy is registered only by the checks that take one.
+	policy policyFlags
 }
 
 func (f *outputFlags) register(cmd *cobra.Command) {
@@ -31,7 +33,7 @@ func (f *outputFlags) register(cmd *cobra.Command) {
 // prepare refuses, before any check starts, an output path that cannot be
 // written or that would replace the other output or one of the input files.
 func (f *outputFlags) prepare(cmd *cobra.Command, inputs ...string) error {
-	taken := inputs
+	taken := append(inputs, f.policy.path)
 	for _, output := range [][2]string{{"report", f.report}, {"badge", f.badge}} {
 		flag, path := output[0], output[1]
 		if !cmd.Flags().Changed(flag) {
@@ -71,6 +73,7 @@ func sameFile(a, b string) bool {
 // newRun returns a run with the flags' policy, and the context that makes a checker fill it.
 func (f *outputFlags) newRun(cmd *cobra.Command) (context.Context, *result.Run) {
 	run := &result.Run{Policy: result.Policy{FailOn: check.Outcome(f.failOn)}}
+	f.policy.applyTo(cmd, &run.Policy)
 	return result.Into(cmd.Context(), run), run
 }
 
@@ -85,6 +88,9 @@ func (a *app) publish(f outputFlags, run *result.Run, checkErr error) error {
 	}
 	if run.CheckedNothing() && !run.Fails() {
 		checkErr = errors.Join(checkErr, errors.New("nothing was checked, because every target was skipped"))
+	}
+	if checkErr == nil {
+		checkErr = a.recordWaivers(f.policy, run)
 	}
 	err := errors.Join(checkErr, writeReport(f.report, run), render.Write(a.stdout, f.format, run, a.style()))
 	if err != nil {

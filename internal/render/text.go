@@ -50,8 +50,7 @@ func isQuiet(target *result.Target) bool {
 	if target.Outcome != check.Compatible && target.Outcome != check.Skipped {
 		return false
 	}
-	isAboutWaiver := func(finding check.Finding) bool { return finding.Rule == result.RuleWaiverUnused.ID }
-	return len(target.Plans)+len(target.Rows) == 0 && !slices.ContainsFunc(target.Findings, isAboutWaiver)
+	return len(target.Plans)+len(target.Rows) == 0 && !slices.ContainsFunc(target.Findings, result.IsAboutWaiver)
 }
 
 func (c console) target(target *result.Target) {
@@ -98,7 +97,7 @@ func (c console) findings(findings []check.Finding, indent, labelWidth int) {
 }
 
 func (g group) lines() []string {
-	if g[0].Level == check.Note && len(g) > shownNotes && g[0].Rule != result.RuleWaiverUnused.ID {
+	if g[0].Level == check.Note && len(g) > shownNotes && !result.IsAboutWaiver(g[0]) {
 		return []string{fmt.Sprintf("%s (and %d more)", describe(g[0]), len(g)-1)}
 	}
 	var lines []string

@@ -15,6 +15,8 @@ type Policy struct {
 	Strict bool
 	// Waivers turn findings into notes, after Clients and Strict have had their say.
 	Waivers []Waiver
+	// Record makes a waiver for each finding that needs one; see [Run.Recorded].
+	Record bool
 	// FailOn is the best outcome that fails the run. The default is a review.
 	FailOn check.Outcome
 }
@@ -26,29 +28,33 @@ var (
 		Requirement: "A pass means that the target was checked. Waiving the fault that stopped a check does not make up for it.",
 		Fix:         "Mend the fault that was waived, so that the rest can be checked.",
 	}
-	// RuleWaiverUnused is the rule of the note about a waiver that had no effect.
-	RuleWaiverUnused = check.Rule{
+	ruleWaiverUnused = check.Rule{
 		ID: "policy.waiver-unused", Level: check.Note, Source: "dryfit: docs/checks.md",
 		Requirement: "Each waiver matches a finding. One that does not is misspelt, or no longer needed.",
 		Fix:         "Correct the waiver, or remove it.",
 	}
+	ruleWaiverExpired = check.Rule{
+		ID: "policy.waiver-expired", Level: check.Note, Source: "dryfit: docs/policy.md",
+		Requirement: "A waiver holds until the end of its last day, in UTC.",
+		Fix:         "Mend the finding and remove the waiver, or give it a later date.",
+	}
 )
 
 // Rules returns the rules that the policy itself applies.
-func Rules() []check.Rule { return []check.Rule{ruleUnchecked, RuleWaiverUnused} }
+func Rules() []check.Rule { return []check.Rule{ruleUnchecked, ruleWaiverUnused, ruleWaiverExpired} }
 
 // Add applies the policy to a target whose findings are complete, gives it and its
 // steps their verdicts, and appends it to the run.
 func (r *Run) Add(target *Target) {
 	for i := range target.Steps {
 		step := &target.Steps[i]
-		r.weigh(step.Findings)
+		r.weigh(target, step.Findings)
 		status := check.StatusOf(step.Findings)
 		if step.Status != check.StatusSkipped || status != check.StatusPassed {
 			step.Status = status
 		}
 	}
-	r.weigh(target.Findings)
+	r.weigh(target, target.Findings)
 	target.Findings, target.Binding = append(target.Findings, target.Binding...), nil
 
 	target.Outcome = check.OutcomeOf(target.AllFindings())
@@ -65,7 +71,7 @@ func (r *Run) Add(target *Target) {
 }
 
 // weigh gives each finding the level that the policy decides.
-func (r *Run) weigh(findings []check.Finding) {
+func (r *Run) weigh(target *Target, findings []check.Finding) {
 	for i := range findings {
 		finding := &findings[i]
 		if finding.Level == check.Note && r.Policy.caresAbout(finding.Clients) {
@@ -74,7 +80,11 @@ func (r *Run) weigh(findings []check.Finding) {
 		if finding.Level == check.Review && r.Policy.Strict {
 			finding.Level = check.Fail
 		}
-		if r.waives(*finding) {
+		waived, expired := r.waiversOf(target, *finding)
+		if r.Policy.Record && !waived && !expired && finding.Level != check.Note {
+			waived = r.record(target, *finding, findings[:i])
+		}
+		if waived {
 			finding.Level, finding.Waived = check.Note, true
 		}
 	}

@@ -35,6 +35,8 @@ type Run struct {
 
 	// matched holds the indexes of the waivers that have met a finding.
 	matched map[int]bool
+	// baseline holds the waivers that [Policy.Record] has made, each with its one target.
+	baseline map[baselineKey]Glob
 }
 
 type runKey struct{}

@@ -25,7 +25,7 @@ func about(rule check.Rule) []check.Finding {
 
 func TestPolicy(t *testing.T) {
 	waive := func(rule check.Rule, subject string) []Waiver {
-		return []Waiver{{Rule: rule.ID, Subject: check.Name(subject)}}
+		return []Waiver{{Rule: rule.ID, Subject: Glob(subject)}}
 	}
 	for name, c := range map[string]struct {
 		policy Policy

@@ -48,6 +48,10 @@ func CheckAll(ctx context.Context, subjects []Subject, options Options) error {
 			break
 		}
 	}
+	for _, note := range run.NoteIdleWaivers() {
+		first := run.Reports[0].(*adaptertest.Report)
+		first.Notes = append(first.Notes, adaptertest.Problem{Check: "policy", Message: note.Message, Rule: note.Rule, Fix: note.Fix})
+	}
 	return nil
 }
 

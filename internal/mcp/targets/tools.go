@@ -31,14 +31,15 @@ func ReadTools(path string) (SavedList, error) {
 	if err != nil {
 		return SavedList{}, err
 	}
-	list, err := parseTools(text)
+	list, err := ParseTools(text)
 	if err != nil {
 		return SavedList{}, fmt.Errorf("cannot use the tools file %s: %w", path, err)
 	}
 	return list, nil
 }
 
-func parseTools(text []byte) (SavedList, error) {
+// ParseTools is [ReadTools] for text that is in memory.
+func ParseTools(text []byte) (SavedList, error) {
 	var p pages
 	body, err := skipHeaders(userfile.WithLineFeeds(text))
 	if err == nil {

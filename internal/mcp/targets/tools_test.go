@@ -75,7 +75,7 @@ func FuzzTools(f *testing.F) {
 		f.Add(content)
 	}
 	f.Fuzz(func(t *testing.T, content string) {
-		if list, err := parseTools([]byte(content)); err == nil && list.NextCursor.Kind() == jsondoc.String {
+		if list, err := ParseTools([]byte(content)); err == nil && list.NextCursor.Kind() == jsondoc.String {
 			t.Errorf("%q has a further page", content)
 		}
 	})

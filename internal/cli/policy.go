@@ -1,0 +1,83 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+
+	"github.com/spf13/cobra"
+
+	"github.com/dryfit/dryfit/internal/result"
+	"github.com/dryfit/dryfit/internal/result/policyfile"
+	"github.com/dryfit/dryfit/internal/sys/userfile"
+	"github.com/dryfit/dryfit/mcpcheck"
+)
+
+// policyFlags are the flags of the checks that take a policy file.
+type policyFlags struct {
+	path          string
+	updateWaivers bool
+	// file is empty until it is read, and if no file is named.
+	file policyfile.File
+}
+
+func (f *policyFlags) register(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.path, "policy", "", "take waivers and settings from `FILE`; flags win over it")
+	cmd.Flags().BoolVar(&f.updateWaivers, "update-waivers", false, "add a waiver to the --policy file for each present finding")
+}
+
+// read reads the file, if one is named. With --update-waivers it may be missing.
+func (f *policyFlags) read(cmd *cobra.Command) error {
+	if f.path == "" {
+		if cmd.Flags().Changed("policy") || f.updateWaivers { // an unset variable must not turn the gate off
+			return usageError(cmd, "--policy needs the path of a file")
+		}
+		return nil
+	}
+	names := policyfile.Names{Rules: catalogue(), Clients: mcpcheck.Clients(), Directories: mcpcheck.Directories()}
+	file, err := userfile.Await(cmd.Context(), func() (policyfile.File, error) { return policyfile.Read(f.path, names) })
+	if f.updateWaivers && (err == nil || errors.Is(err, fs.ErrNotExist)) {
+		err = userfile.CheckWritable(f.path)
+	}
+	if err != nil {
+		return fmt.Errorf("--policy: %w", err)
+	}
+	f.file = file
+	return nil
+}
+
+// fillOptions gives the options that no flag has set their values from the file.
+func (f *policyFlags) fillOptions(cmd *cobra.Command, options *mcpcheck.Options) {
+	if !cmd.Flags().Changed("client") {
+		options.Clients = f.file.Clients
+	}
+	if !cmd.Flags().Changed("directory") {
+		options.Directories = f.file.Directories
+	}
+	if !cmd.Flags().Changed("max-tokens") {
+		options.MaxTokens = f.file.MaxTokens
+	}
+}
+
+func (f *policyFlags) applyTo(cmd *cobra.Command, policy *result.Policy) {
+	policy.Waivers, policy.Record = f.file.Waivers, f.updateWaivers
+	if !cmd.Flags().Changed("fail-on") {
+		policy.FailOn = f.file.FailOn
+	}
+}
+
+// recordWaivers writes the waivers that a finished run has made, if it was to make any.
+func (a *app) recordWaivers(f policyFlags, run *result.Run) error {
+	if !f.updateWaivers {
+		return nil
+	}
+	waivers := run.Recorded()
+	if err := policyfile.Record(f.path, waivers); err != nil {
+		return err
+	}
+	fmt.Fprintf(a.stderr, "Recorded %s in %s.\n", result.Count(len(waivers), "new waiver"), withoutControls(f.path))
+	if run.Fails() {
+		fmt.Fprintln(a.stderr, "None is made for drift, for a target that was not checked whole, or in place of a waiver that has ended.")
+	}
+	return nil
+}
