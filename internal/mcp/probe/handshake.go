@@ -1,8 +1,9 @@
 package probe
 
 import (
+	"cmp"
 	"context"
-	"errors"
+	"net/http"
 	"slices"
 
 	"github.com/dryfit/dryfit/check"
@@ -12,127 +13,119 @@ import (
 	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
 
-const codeUnsupportedVersion = -32022
+func initializeSubject() check.Text { return check.Textf("initialize") }
 
-// handshakeRevisions are those that begin with initialize, oldest first.
-var handshakeRevisions = revision.Range(revision.V20241105, revision.V20251125)
-
-// answer is what came of server/discover or initialize.
-type answer struct {
-	result jsondoc.Value
-	fault  *wire.Fault
+// offer is one initialize request and its answer.
+type offer struct {
+	revision string
+	answer
 }
 
-// answerOf separates the server's faults from the errors that end a check.
-func answerOf(result jsondoc.Value, err error) (answer, error) {
-	if fault, ok := errors.AsType[*wire.Fault](err); ok {
-		return answer{fault: fault}, nil
+func makeOffer(ctx context.Context, conn *wire.Conn, version string) (offer, error) {
+	got, err := answerOf(conn.Initialize(ctx, version))
+	return offer{version, got}, err
+}
+
+func (o offer) chosen() string { return o.result.Get("protocolVersion").Str() }
+
+// mayRefuseRevision reports whether another revision might fare better.
+func (o offer) mayRefuseRevision() bool {
+	if o.fault == nil || o.fault.Lost() || o.hasCode(wire.CodeMethodNotFound) {
+		return false
 	}
-	return answer{result: result}, err
+	return o.fault.RPCError.Exists() || o.fault.Status == http.StatusBadRequest
 }
 
-// supported returns the list of revisions that an answer names, if any.
-func (a answer) supported() jsondoc.Value {
-	if a.fault != nil {
-		return a.fault.RPCError.Get("data", "supported")
+// initialize offers the newest revision that the server may have. A server that
+// lacks it should answer with another. If it fails instead, the older ones are
+// offered, to tell a fault of negotiation from a handshake that never works.
+func (x *exchange) initialize(ctx context.Context, discovered answer) (offer, error) {
+	e := &x.handshake
+	first, err := makeOffer(ctx, e.conn, cmp.Or(x.opts.Revision, discovered.newestHandshake(), revision.V20251125))
+	if err != nil || x.opts.Revision != "" || !first.mayRefuseRevision() {
+		return first, err
 	}
-	return a.result.Get("supportedVersions")
-}
-
-func (a answer) names(version string) bool {
-	for _, named := range a.supported().Items() {
-		if named.Str() == version {
-			return true
-		}
-	}
-	return false
-}
-
-// newestHandshake returns the newest of handshakeRevisions that it names, or "".
-func (a answer) newestHandshake() string {
 	for _, version := range slices.Backward(handshakeRevisions) {
-		if a.names(version) {
-			return version
+		isRuledOut := first.supported().Len() > 0 && !first.names(version)
+		if version == first.revision || isRuledOut {
+			continue
+		}
+		next, err := makeOffer(ctx, e.conn, version)
+		if err != nil {
+			return first, err
+		}
+		if next.fault == nil {
+			e.add(refusedOffer(first, version))
+			return next, nil
+		}
+		if !next.mayRefuseRevision() {
+			break
 		}
 	}
-	return ""
+	return first, nil
 }
 
-func (a answer) namesOnlyUnknown() bool {
-	return a.supported().Len() > 0 && a.newestHandshake() == "" && !a.names(revision.V20260728)
+func refusedOffer(refused offer, working string) check.Finding {
+	return ruleNegotiation.At(initializeSubject(), "version negotiation fails: an offer of %s works, and one of %s gets %s",
+		working, refused.revision, refused.fault.Finding.Message)
 }
 
-// negotiate settles the revision, given the answer to a first server/discover.
-// restart must give x a connection on which that request has left no trace.
-func (x *exchange) negotiate(ctx context.Context, discovered answer, restart func() error) error {
-	if discovered.fault == nil && discovered.names(revision.V20260728) {
-		x.acceptDiscover(discovered.result)
-		return nil
-	}
-	// Whatever an older server did with a request that it does not know is no fault.
-	if err := restart(); err != nil {
-		return err
-	}
-	initialized, err := x.initialize(ctx, discovered.newestHandshake())
+// settleHandshake decides from the answer to initialize whether the server has
+// the handshake era.
+func (x *exchange) settleHandshake(discovered answer, made offer) {
+	e := &x.handshake
+	var fault *wire.Fault
 	switch {
-	case err != nil:
-		return err
-	case initialized.fault == nil:
-		return x.acceptInitialize(initialized.result)
-	case discovered.namesOnlyUnknown(), initialized.namesOnlyUnknown():
-		return &wire.Fault{Finding: ruleRevision.At(initialized.fault.Finding.Subject, "the server supports none of the revisions that dryfit speaks")}
+	case made.fault == nil:
+		fault = x.acceptInitialize(discovered, made)
+	case discovered.names(made.revision) && made.fault.RPCError.Exists(), discovered.names(made.revision) && made.isRefusal():
+		fault = &wire.Fault{Finding: listedButRefused(made)}
+	case x.modern.support != Absent && x.modern.support != Untried && made.isRefusal():
+		e.support = Absent
+	case discovered.namesOnlyUnknown(), made.namesOnlyUnknown():
+		fault = &wire.Fault{Finding: ruleRevision.At(initializeSubject(), "the server supports none of the revisions that dryfit speaks")}
+	case discovered.fault != nil && x.modern.support == Absent && made.saysModern():
+		e.support = Absent
+		_ = x.modern.fail(discovered.fault) // a fault leaves no error
+	default:
+		fault = made.fault
 	}
-
-	// The server may speak only the new revision, and have been slow to start.
-	saysModern := initialized.names(revision.V20260728) || initialized.fault.HasCode(codeUnsupportedVersion)
-	wasSilent := discovered.fault != nil && discovered.fault.Lost() && initialized.fault.RPCError.Exists()
-	if !saysModern && !wasSilent {
-		return initialized.fault
+	if fault != nil {
+		_ = e.fail(fault)
 	}
-	// Such a server keeps no state, so it needs no restart.
-	switch again, err := answerOf(x.conn.Discover(ctx)); {
-	case err != nil:
-		return err
-	case again.fault == nil:
-		x.acceptDiscover(again.result)
-		return nil
-	case saysModern:
-		return again.fault
-	}
-	return initialized.fault
 }
 
-// initialize offers a revision, or the newest one if that is "". A server should
-// answer with another that it supports; one that lists them in an error instead
-// is asked once more.
-func (x *exchange) initialize(ctx context.Context, offer string) (answer, error) {
-	if offer == "" {
-		offer = revision.V20251125
-	}
-	first, err := answerOf(x.conn.Initialize(ctx, offer))
-	if second := first.newestHandshake(); err == nil && first.fault != nil && second != "" && second != offer {
-		return answerOf(x.conn.Initialize(ctx, second))
-	}
-	return first, err
+// saysModern reports whether a refusal is that of a server with only the modern era.
+func (o offer) saysModern() bool {
+	return o.names(revision.V20260728) || o.hasCode(wire.CodeUnsupportedVersion)
 }
 
-func (x *exchange) acceptDiscover(result jsondoc.Value) {
-	x.accept(revision.V20260728, result, result.Get("_meta", "io.modelcontextprotocol/serverInfo"))
-	x.judge(lint.DiscoverResult, check.Textf("server/discover"), result)
+func listedButRefused(made offer) check.Finding {
+	if made.fault != nil {
+		return ruleListedRevision.At(initializeSubject(), "server/discover lists %s, and an offer of it gets %s", made.revision, made.fault.Finding.Message)
+	}
+	return ruleListedRevision.At(initializeSubject(), "server/discover lists %s, and an offer of it is answered with %s",
+		made.revision, describeRevision(made.chosen()))
 }
 
-func (x *exchange) acceptInitialize(result jsondoc.Value) error {
-	subject, chosen := check.Textf("initialize"), result.Get("protocolVersion")
-	version := chosen.Str()
-	if chosen.Kind() != jsondoc.String {
-		version = revision.V20251125 // judge reports the field, and the check goes on
+func (x *exchange) acceptInitialize(discovered answer, made offer) *wire.Fault {
+	e, version := &x.handshake, made.chosen()
+	if made.result.Get("protocolVersion").Kind() != jsondoc.String {
+		version = made.revision // judge reports the field, and the check goes on
 	}
-	if !slices.Contains(handshakeRevisions, version) {
-		return &wire.Fault{Finding: ruleRevision.At(subject, "protocolVersion is %s, which is no published revision with this handshake", describeRevision(version))}
+	switch {
+	case !slices.Contains(handshakeRevisions, version):
+		return &wire.Fault{Finding: ruleRevision.At(initializeSubject(),
+			"protocolVersion is %s, which is no published revision with this handshake", describeRevision(version))}
+	case version == made.revision:
+	case x.opts.Revision != "":
+		return &wire.Fault{Finding: ruleRevision.At(initializeSubject(), "the server does not speak %s: it answers with %s", made.revision, version)}
+	case discovered.names(made.revision):
+		e.add(listedButRefused(made))
 	}
-	x.conn.Agree(version)
-	x.accept(version, result, result.Get("serverInfo"))
-	x.judge(lint.InitializeResult, subject, result)
+	e.conn.Agree(version)
+	e.accept(version, made.result, made.result.Get("serverInfo"))
+	e.judge(lint.InitializeResult, initializeSubject(), made.result)
 	return nil
 }
 
@@ -144,9 +137,4 @@ func describeRevision(version string) check.Text {
 		return check.Textf("a string")
 	}
 	return check.Name(version)
-}
-
-func (x *exchange) accept(version string, result, serverInfo jsondoc.Value) {
-	x.Listing.Revision, x.Listing.Instructions = version, result.Get("instructions").Str()
-	x.Listing.ServerName, x.capabilities = serverInfo.Get("name").Str(), result.Get("capabilities")
 }

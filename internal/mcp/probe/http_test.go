@@ -46,6 +46,22 @@ func paged(page func(n int64) string) func(*stage) {
 	}
 }
 
+func all(arrangements ...func(*stage)) func(*stage) {
+	return func(s *stage) {
+		for _, arrange := range arrangements {
+			arrange(s)
+		}
+	}
+}
+
+func only(revision string) func(*stage) { return func(s *stage) { s.opts.Revision = revision } }
+
+// bothEras adds the modern era to an older stage.
+func bothEras(s *stage) {
+	s.modern = newFake(modern)
+	s.modern.results["server/discover"] = object{"supportedVersions": []string{modern, s.revision}}
+}
+
 func resumable(s *stage) {
 	s.answers[list] = s.events("id: e1\nretry: 10\ndata:\n\n", false)
 	s.answers["GET"] = func(w http.ResponseWriter, r *http.Request, request testenv.Request) {
@@ -69,7 +85,7 @@ var httpFixtures = []struct {
 	{"unknown fields", latest, with("initialize", object{"ttlMs": "soon", "extra": nil}), expectation{sound, "", ""}},
 	{"discover gets a web page", latest, on("server/discover", fixed(403, "<html>")), expectation{sound, "", ""}},
 	{"discover gets another id", latest, on("server/discover", asJSON(`{"id":0,"result":{}}`)), expectation{sound, "", ""}},
-	{"discover gets an empty result", latest, on("server/discover", asJSON(`{"jsonrpc":"2.0","id":$ID,"result":{}}`)), expectation{sound, "", ""}},
+	{"discover gets an empty result", latest, on("server/discover", asJSON(`{"jsonrpc":"2.0","id":$ID,"result":{}}`)), expectation{sound, "mcp.discover-unused", ""}},
 	{"discover gets nothing", latest, func(s *stage) { s.answers["server/discover"], s.timeout = s.events("", true), 2*time.Second }, expectation{sound, "", ""}},
 	{"initialize lists revisions", "2025-03-26", func(s *stage) {
 		s.answers["initialize"] = func(w http.ResponseWriter, r *http.Request, request testenv.Request) {
@@ -79,11 +95,24 @@ var httpFixtures = []struct {
 			}
 			asJSON(rpcError("$ID", -32602, `,"data":{"supported":["2025-03-26"]}`))(w, r, request)
 		}
-	}, expectation{"2025-03-26 1", "", ""}},
+	}, expectation{"2025-03-26 1", "mcp.negotiation", "2025-11-25 gets"}},
 	{"empty last page", latest, paged(func(n int64) string {
 		return map[int64]string{1: `"tools":[{}],"nextCursor":""`, 2: `"tools":[]`}[n]
 	}), expectation{sound, "", ""}},
 	{"resumed stream", latest, resumable, expectation{sound, "", ""}},
+
+	{"both eras", latest, bothEras, expectation{modern + " 1", "", ""}},
+	{"a listed revision fails", latest, all(bothEras, on("initialize", asJSON(rpcError("$ID", -32603, "")))),
+		expectation{modern + " 1", "mcp.revision-refused", "lists 2025-11-25"}},
+	{"an unlisted handshake breaks down", modern, on("initialize", fixed(500, "")), expectation{modern + " 1", "http.status", "initialize"}},
+	{"a fault of the older era", latest, all(bothEras, with(list, object{"nextCursor": nil})),
+		expectation{modern + " 1", "rpc.pagination", "(under 2025-11-25)"}},
+	{"only the modern era is asked", latest, all(bothEras, on("initialize", fixed(500, "")), only(modern)), expectation{modern + " 1", "", ""}},
+	{"only the older era is asked", latest, all(bothEras, only(latest)), expectation{sound, "", ""}},
+	{"the revision that is asked is missing", latest, only("2025-06-18"), expectation{"", "mcp.revision", "does not speak 2025-06-18"}},
+	{"the modern era is asked and missing", latest, only(modern), expectation{"", "rpc.error", "server/discover"}},
+	{"a proxy drops a header", latest, on("server/discover", fixed(400, rpcError("$ID", -32020, ""))),
+		expectation{sound, "rpc.error", "server/discover: HTTP 400"}},
 
 	{"old transport", "2024-11-05", func(s *stage) { s.oldTransport("/messages?s=1") }, expectation{"2024-11-05 1", "mcp.old-transport", ""}},
 	{"old transport that streams to a POST", latest, func(s *stage) {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/mcp/wire"
+	"github.com/dryfit/dryfit/internal/sys/executable"
 	"github.com/dryfit/dryfit/internal/sys/proc"
 )
 
@@ -27,9 +28,21 @@ const (
 type Command struct {
 	Program string
 	Args    []string
-	// Env is added to the inherited environment.
-	Env []string
-	Dir string
+	// Env is added to the inherited environment, from which Unset takes variables.
+	Env, Unset []string
+	// CleanEnv means that nothing is inherited, so Env is the whole environment.
+	CleanEnv bool
+	Dir      string
+}
+
+// environment returns all the variables of the server. It is never nil, which
+// package exec would take for "inherit".
+func (c Command) environment() []string {
+	env := []string{}
+	if !c.CleanEnv {
+		env = (&exec.Cmd{Dir: c.Dir}).Environ()
+	}
+	return executable.Without(append(env, c.Env...), c.Unset)
 }
 
 // server is a started Command, as an [wire.Process].
@@ -42,7 +55,7 @@ func startServer(command Command) (*server, error) {
 	// Stderr stays nil, the null device: it never fills, and nothing is stored.
 	cmd := exec.Command(command.Program, command.Args...)
 	cmd.Dir = command.Dir
-	cmd.Env = append(cmd.Environ(), command.Env...)
+	cmd.Env = command.environment()
 	tree, err := proc.StartPiped(cmd)
 	if errors.Is(err, syscall.EMFILE) { // our shortage, and no fault of the server
 		return nil, fmt.Errorf("cannot start a server: %w; lower --jobs", syscall.EMFILE)

@@ -29,6 +29,21 @@ var (
 		Requirement: "The server agrees to a published revision, from 2024-11-05 to 2026-07-28.",
 		Fix:         "Answer initialize with the revision that the client asked for, or else with the newest published one that the server supports.",
 	}
+	ruleListedRevision = check.Rule{
+		ID: "mcp.revision-refused", Level: check.Fail, Source: "MCP 2026-07-28, Versioning", Revisions: everyRevision,
+		Requirement: "A server accepts each revision that its server/discover result lists.",
+		Fix:         "Make initialize work for that revision, since most clients still start with it. --verbose shows the server's message.",
+	}
+	ruleNegotiation = check.Rule{
+		ID: "mcp.negotiation", Level: check.Fail, Source: "MCP, Lifecycle: Version Negotiation", Revisions: handshakeRevisions,
+		Requirement: "A server that lacks the revision that initialize offers answers with one that it has. Clients make one offer, and give up on an error.",
+		Fix:         "Answer an unknown protocolVersion with a result that names the server's newest revision. --verbose shows the server's message.",
+	}
+	ruleDiscoverUnused = check.Rule{
+		ID: "mcp.discover-unused", Level: check.Note, Source: "MCP 2026-07-28, Versioning", Revisions: handshakeRevisions,
+		Requirement: "A server without 2026-07-28 refuses server/discover as an unknown method, or answers with the revisions that it has.",
+		Fix:         "Answer server/discover with JSON-RPC error -32601, so that every new client falls back to initialize.",
+	}
 	ruleCacheScope = check.Rule{
 		ID: "mcp.cache-scope", Level: check.Fail, Source: "MCP, Server Utilities: Caching", Revisions: []string{revision.V20260728},
 		Requirement: "All pages of a list have the same cacheScope.",
@@ -68,6 +83,7 @@ func Skipped(cause check.Text) check.Finding { return ruleSkipped.At(check.Text{
 func Rules() []check.Rule { return slices.Concat(safehttp.Rules(), exchangeRules()) }
 
 func exchangeRules() []check.Rule {
-	return append(wire.Rules(), ruleCommand, ruleRevision, lint.ResultRule, ruleCacheScope, ruleNoTemplates,
+	return append(wire.Rules(), ruleCommand, ruleRevision, ruleListedRevision, ruleNegotiation, ruleDiscoverUnused,
+		lint.ResultRule, ruleCacheScope, ruleNoTemplates,
 		ruleDiscoverUnanswered, ruleOldTransport, ruleRedirect, ruleSkipped)
 }

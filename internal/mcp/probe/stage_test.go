@@ -21,12 +21,15 @@ type handler func(w http.ResponseWriter, r *http.Request, request testenv.Reques
 // stage serves a fake over Streamable HTTP.
 type stage struct {
 	*fake
+	// modern, if set, answers the requests of its era.
+	modern *fake
 	testenv.Recorder
 	// answers replaces the answer to a JSON-RPC method, or else to an HTTP method.
 	answers map[string]handler
 	// session is issued by initialize and then required, unless it is empty.
 	session string
 	timeout time.Duration
+	opts    Options
 }
 
 func fixed(status int, body string, headers ...string) handler {
@@ -62,6 +65,8 @@ func (s *stage) serve(w http.ResponseWriter, r *http.Request, request testenv.Re
 	switch {
 	case r.Method != http.MethodPost:
 		w.WriteHeader(http.StatusMethodNotAllowed)
+	case s.modern != nil && r.Header.Get("Mcp-Protocol-Version") == modern:
+		asJSON(s.modern.respond(request.RPC, request.ID))(w, r, request)
 	case s.session != "" && request.RPC != "initialize" && r.Header.Get("Mcp-Session-Id") != s.session:
 		// As the Python SDK does, which opens a session even now.
 		fixed(400, rpcError(`"server-error"`, -32600, ""), "Mcp-Session-Id", "stray")(w, r, request)
@@ -111,7 +116,7 @@ func (s *stage) observe(ctx context.Context, t *testing.T) (Observation, error) 
 	opts, _ := safehttp.NewOptions(s.timeout, nil, "")
 	client := safehttp.New(origin, opts)
 	defer client.Close()
-	seen, err := HTTP(ctx, client, address)
+	seen, err := HTTP(ctx, client, address, s.opts)
 	permitted := []string{"", "server/discover", "initialize", "notifications/initialized", "ping",
 		"tools/list", "prompts/list", "resources/list", "resources/templates/list"}
 	for _, request := range s.Requests() {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"time"
 
-	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/mcp/wire"
 )
 
@@ -14,42 +13,70 @@ const discoverWait = 5 * time.Second
 
 // Stdio starts a server and observes it. Its processes are gone when Stdio
 // returns. The error is the context's, and comes with what was seen.
-func Stdio(ctx context.Context, command Command, timeout time.Duration) (Observation, error) {
-	return observe(ctx, func(x *exchange) error { return x.overStdio(ctx, command, timeout) })
+func Stdio(ctx context.Context, command Command, opts Options) (Observation, error) {
+	return observe(ctx, opts, func(x *exchange) error {
+		x.transport = TransportStdio
+		local := &stdioExchange{exchange: x, command: command}
+		return local.run(ctx)
+	})
 }
 
-func (x *exchange) overStdio(ctx context.Context, command Command, timeout time.Duration) error {
-	x.Transport = TransportStdio
-	// Each era gets a new process: some servers refuse initialize after a discover.
-	start := func() error {
-		if x.conn != nil {
-			x.conn.Close(ctx)
-			x.conn = nil
-		}
-		server, err := startServer(command)
-		if err == nil {
-			x.conn = wire.NewStdio(server, timeout, clientInfo())
-		}
-		return err
-	}
-	if err := start(); err != nil {
-		return err
-	}
+// stdioExchange is an exchange with a command. Each era gets a new process, since
+// some servers keep to the era of their first request. Only one runs at a time.
+type stdioExchange struct {
+	*exchange
+	command Command
+}
 
-	brief, cancel := context.WithTimeout(ctx, discoverWait)
-	discovered, err := answerOf(x.conn.Discover(brief))
-	cancel()
-	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
-		discovered.fault, err = wire.SilentFault(discoverWait), nil
-	}
+func (x *stdioExchange) start(e *era) error {
+	server, err := startServer(x.command)
 	if err != nil {
 		return err
 	}
-	if err := x.negotiate(ctx, discovered, start); err != nil {
+	e.conn = wire.NewStdio(server, x.opts.Timeout, clientInfo())
+	return nil
+}
+
+func (x *stdioExchange) run(ctx context.Context) error {
+	var discovered answer
+	if x.triesModern() {
+		if err := x.start(&x.modern); err != nil {
+			return x.modern.absorb(err)
+		}
+		brief, cancel := context.WithTimeout(ctx, discoverWait)
+		var err error
+		discovered, err = answerOf(x.modern.conn.Discover(brief))
+		cancel()
+		if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
+			discovered.fault, err = wire.SilentFault(discoverWait), nil
+		}
+		if err != nil {
+			return err
+		}
+		x.settleModern(discovered)
+		if x.modern.support == Works {
+			if err := x.modern.survey(ctx); err != nil {
+				return err
+			}
+		}
+		x.modern.hangUp(ctx)
+	}
+	if !x.triesHandshake() {
+		return nil
+	}
+	if err := x.start(&x.handshake); err != nil {
+		return x.handshake.absorb(err)
+	}
+	made, err := x.initialize(ctx, discovered)
+	if err != nil {
 		return err
 	}
-	if f := discovered.fault; f != nil && f.Lost() && !x.isModern() {
-		x.add(ruleDiscoverUnanswered.At(check.Textf("server/discover"), "%s", f.Finding.Message))
+	x.settleHandshake(discovered, made)
+	if x.handshake.support != Works {
+		return nil
 	}
-	return x.survey(ctx)
+	if f := discovered.fault; f != nil && f.Lost() {
+		x.modern.add(ruleDiscoverUnanswered.At(discoverSubject(), "%s", f.Finding.Message))
+	}
+	return x.handshake.survey(ctx)
 }

@@ -136,7 +136,7 @@ func TestOverStdio(t *testing.T) {
 			case "missing":
 				command.Program = "dryfit-no-such-" + secret
 			}
-			seen, err := Stdio(t.Context(), command, timeout)
+			seen, err := Stdio(t.Context(), command, Options{Timeout: timeout})
 			want.check(t, seen, err)
 
 			started, _ := os.ReadDir(children)

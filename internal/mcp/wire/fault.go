@@ -9,8 +9,14 @@ import (
 	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
 
-// CodeMethodNotFound is JSON-RPC's error code for an unknown method.
-const CodeMethodNotFound = -32601
+// The error codes that decide what is sent next. The last three are those of 2026-07-28.
+const (
+	CodeMethodNotFound     = -32601
+	CodeInternal           = -32603
+	CodeHeaderMismatch     = -32020
+	CodeMissingCapability  = -32021
+	CodeUnsupportedVersion = -32022
+)
 
 // Fault is a request that failed through the server or the way to it.
 type Fault struct {
@@ -47,7 +53,7 @@ func (f *Fault) HasCode(code int64) bool {
 // requests would only repeat the fault and its wait.
 func (f *Fault) Lost() bool {
 	return strings.HasPrefix(f.Finding.Rule, "net.") ||
-		f.Breaks(safehttp.RuleUnavailable, ruleExited, ruleSilent, ruleSessionLost, ruleSSEEndpoint)
+		f.Breaks(safehttp.RuleUnavailable, ruleExited, ruleSilent, ruleSessionLost, RuleSSEEndpoint)
 }
 
 // nowhere is the subject of a finding until asFault names the method.

@@ -48,7 +48,7 @@ func DialSSE(ctx context.Context, client *safehttp.Client, address *url.URL, inf
 	t.inbox = newInbox(func() (event, error) {
 		e, err := events.next()
 		if errors.Is(err, io.EOF) {
-			err = fault(ruleSSEEndpoint.At(nowhere, "the server closed the event stream"))
+			err = fault(RuleSSEEndpoint.At(nowhere, "the server closed the event stream"))
 		}
 		return e, err
 	})
@@ -64,7 +64,7 @@ func DialSSE(ctx context.Context, client *safehttp.Client, address *url.URL, inf
 
 func (t *sseTransport) findEndpoint(ctx context.Context, address *url.URL) error {
 	errFound := errors.New("found the endpoint")
-	late := fault(ruleSSEEndpoint.At(nowhere, "the stream named no endpoint within the limit of %s", t.http.Timeout()))
+	late := fault(RuleSSEEndpoint.At(nowhere, "the stream named no endpoint within the limit of %s", t.http.Timeout()))
 	_, err := t.inbox.await(ctx, t.http.Timeout(), late, func(e event) (none jsondoc.Value, err error) {
 		if e.kind != "endpoint" {
 			return none, nil
@@ -72,11 +72,11 @@ func (t *sseTransport) findEndpoint(ctx context.Context, address *url.URL) error
 		origin := t.http.Origin()
 		switch t.endpoint, err = address.Parse(strings.TrimSpace(string(e.data))); {
 		case len(e.data) > safehttp.MaxURL:
-			return none, fault(ruleSSEEndpoint.At(nowhere, "the endpoint event passes the limit of 8 KiB"))
+			return none, fault(RuleSSEEndpoint.At(nowhere, "the endpoint event passes the limit of 8 KiB"))
 		case err != nil:
-			return none, fault(ruleSSEEndpoint.At(nowhere, "the endpoint event holds no valid URL"))
+			return none, fault(RuleSSEEndpoint.At(nowhere, "the endpoint event holds no valid URL"))
 		case !origin.Holds(t.endpoint):
-			return none, fault(ruleSSEEndpoint.At(nowhere, "the endpoint event leaves the origin for %s, which was not contacted", origin.Difference(t.endpoint)))
+			return none, fault(RuleSSEEndpoint.At(nowhere, "the endpoint event leaves the origin for %s, which was not contacted", origin.Difference(t.endpoint)))
 		}
 		return none, errFound
 	})

@@ -78,7 +78,7 @@ var (
 		Requirement: "A server that offers no stream refuses a GET with 405. Web frameworks send other statuses, and clients go on.",
 		Fix:         "Add a GET route that answers 405.",
 	}
-	ruleSSEEndpoint = check.Rule{
+	RuleSSEEndpoint = check.Rule{
 		ID: "transport.sse-endpoint", Level: check.Fail, Source: "MCP, Transports: HTTP with SSE", Revisions: []string{revision.V20241105},
 		Requirement: "The stream starts with an endpoint event whose URL is on the same origin, and stays open.",
 		Fix:         "Send the endpoint as a relative URL, and turn off response buffering in any proxy.",
@@ -119,5 +119,5 @@ func StatelessRules() []check.Rule {
 // Rules returns every rule of this package.
 func Rules() []check.Rule {
 	return append(StatelessRules(), ruleContentType, ruleNotificationReply, ruleSessionID, ruleSessionLost, ruleGetStream,
-		ruleGetRefused, ruleSSEEndpoint, ruleStdout, ruleExited, ruleSilent, ruleServerRequest, ruleUndeclared)
+		ruleGetRefused, RuleSSEEndpoint, ruleStdout, ruleExited, ruleSilent, ruleServerRequest, ruleUndeclared)
 }

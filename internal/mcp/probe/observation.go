@@ -1,0 +1,80 @@
+package probe
+
+import (
+	"time"
+
+	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/mcp/lint"
+	"github.com/dryfit/dryfit/internal/mcp/revision"
+)
+
+// The names of the transports in a report.
+const (
+	TransportHTTP  = "streamable-http"
+	TransportSSE   = "http+sse"
+	TransportStdio = "stdio"
+)
+
+// Options adjust an exchange.
+type Options struct {
+	// Revision is the only one to check. If it is empty, both eras are checked.
+	Revision string
+	// Timeout bounds each request on stdio. Over HTTP, the client has the limit.
+	Timeout time.Duration
+	// Transport is the only one to try at a URL, if it is not empty.
+	Transport string
+}
+
+// Support says how a server takes one era of the protocol.
+type Support int
+
+// The degrees of support.
+const (
+	// Untried means that the era was not offered, or the server was not reached.
+	Untried Support = iota
+	// Absent means that the server refused the era as it should.
+	Absent
+	// Broken means that the era's first request failed, and a finding says how.
+	Broken
+	// Works means that the first request succeeded. Later ones may have failed.
+	Works
+)
+
+// Observation is what the exchange with one server showed.
+type Observation struct {
+	// Transport is empty if the server spoke none.
+	Transport string
+	// Modern is the era that starts with server/discover, and Handshake the one
+	// that starts with initialize.
+	Modern, Handshake Support
+
+	// Listing is that of the newest era that works. It has an empty Revision if
+	// none does. A list that failed holds the entries read until then.
+	Listing lint.Listing
+	// ToolsRead and PromptsRead mean that the list is whole, or is not declared.
+	ToolsRead, PromptsRead bool
+
+	// Older is the listing of the handshake era, if both eras work.
+	Older          *lint.Listing
+	OlderToolsRead bool
+
+	Findings []check.Finding
+}
+
+// ForOlderClients returns what a client gets that starts with initialize, if it
+// gets anything.
+func (o Observation) ForOlderClients() (lint.Listing, bool) {
+	if o.Older != nil {
+		return *o.Older, true
+	}
+	if o.Listing.Revision == "" || o.Listing.Revision == revision.V20260728 {
+		return lint.Listing{}, false
+	}
+	return o.Listing, true
+}
+
+// OnlyUnder marks a finding that one era has and the other has not.
+func OnlyUnder(version string, finding check.Finding) check.Finding {
+	finding.Message = check.Textf("%s (under %s)", finding.Message, version)
+	return finding
+}
