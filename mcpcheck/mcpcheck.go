@@ -12,6 +12,7 @@ import (
 	"crypto/x509"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 	"time"
@@ -37,6 +38,17 @@ type Options struct {
 	ExtraCAs *x509.CertPool
 	// Proxy is the URL of an HTTP proxy, without credentials. Empty means none.
 	Proxy string
+
+	// Revision is the only one of [Revisions] to check. If it is empty, a server is
+	// checked on 2026-07-28 and on the newest of the others, as far as it has them.
+	Revision string
+	// Verbose, if set, gets each request with its status and time, the server's error
+	// messages, and the end of a stdio server's stderr. Known secrets are hidden,
+	// but unlike a report this text is not safe to publish. Writes do not overlap.
+	Verbose io.Writer
+	// SaveTools is the path of a file to write the tool list to, for [ReadTools].
+	// It needs a run of one target.
+	SaveTools string
 
 	// Clients are those of [Clients] whose rules count as review, not as notes.
 	Clients []string
@@ -74,8 +86,8 @@ func Directories() []string { return admission.Directories() }
 // finding and no error; an error without a report means that nothing was checked.
 //
 // If the context ends, Run stops every server that it started, leaves the pin
-// alone, and returns what it knows together with the context's error. A pin that
-// cannot be written is the other error that comes with a report.
+// alone, and returns what it knows together with the context's error. A pin or tool
+// list that cannot be written is the other error that comes with a report.
 func Run(ctx context.Context, targets []Target, opts Options) (*Report, error) {
 	checked := result.Begin(ctx, "mcp", Rules())
 	if err := addToPolicy(checked, opts); err != nil {
@@ -97,7 +109,7 @@ func Run(ctx context.Context, targets []Target, opts Options) (*Report, error) {
 	err = ctx.Err()
 	checked.Interrupted = err != nil
 	if !checked.Interrupted {
-		err = r.pin.save(ctx, results)
+		err = errors.Join(r.pin.save(ctx, results), r.observing.saver.save())
 	}
 	for _, target := range results {
 		checked.Add(target)
@@ -130,12 +142,13 @@ func addToPolicy(checked *result.Run, opts Options) error {
 
 // run is the checked options of one [Run].
 type run struct {
-	targets  []Target
-	http     safehttp.Options
-	pin      *pinning
-	demands  admission.Demands
-	jobs     int
-	progress func(int)
+	targets   []Target
+	http      safehttp.Options
+	observing observing
+	pin       *pinning
+	demands   admission.Demands
+	jobs      int
+	progress  func(int)
 }
 
 func prepare(ctx context.Context, targets []Target, opts Options) (r *run, err error) {
@@ -149,6 +162,10 @@ func prepare(ctx context.Context, targets []Target, opts Options) (r *run, err e
 	}
 	r = &run{targets: targets, jobs: cmp.Or(opts.Jobs, defaultJobs), progress: opts.Progress}
 	r.demands, err = admission.NewDemands(opts.MaxTokens, opts.Directories)
+	if err != nil {
+		return nil, err
+	}
+	r.observing, err = newObserving(targets, opts)
 	if err != nil {
 		return nil, err
 	}

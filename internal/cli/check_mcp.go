@@ -15,6 +15,7 @@ import (
 type mcpFlags struct {
 	toolFiles, targetFiles, configFiles []string
 
+	verbose bool
 	trust   mcpcheck.Trust
 	options mcpcheck.Options
 	network networkFlags
@@ -52,10 +53,14 @@ resource and sends no credentials.
 	flags.StringArrayVar(&f.options.Ignore, "ignore", nil, "waive `RULE[:SUBJECT]`, for a tool, prompt or request; its findings become notes")
 	flags.StringVar(&f.options.PinFile, "pin", "", "compare tools, prompts and instructions with the pin `FILE`")
 	flags.BoolVar(&f.options.UpdatePin, "update-pin", false, "write the --pin file instead of comparing")
+	flags.StringVar(&f.options.Revision, "revision", "", "check only `REVISION`: "+strings.Join(mcpcheck.Revisions(), ", "))
+	flags.BoolVar(&f.verbose, "verbose", false, "show each request, the server's error messages and its stderr, on stderr")
+	flags.StringVar(&f.options.SaveTools, "save-tools", "", "write the server's tool list to `FILE`, for --tools")
 	flags.IntVar(&f.options.Jobs, "jobs", 32, "check `N` targets at a time, at most 4 on one origin")
 	flags.IntVar(&f.options.MaxTokens, "max-tokens", 0, "review a tool list of more than `N` tokens")
 	flags.StringSliceVar(&f.options.Directories, "directory", nil, "apply the rules of directory `NAME`: "+strings.Join(mcpcheck.Directories(), ", "))
 	completeWith(cmd, "directory", mcpcheck.Directories())
+	completeWith(cmd, "revision", mcpcheck.Revisions())
 	completeWith(cmd, "client", mcpcheck.Clients())
 	f.network.register(cmd)
 	f.output.register(cmd)
@@ -86,11 +91,18 @@ func (a *app) checkMCP(cmd *cobra.Command, args []string, f *mcpFlags) error {
 		return err
 	}
 	inputs := slices.Concat(f.toolFiles, f.targetFiles, f.configFiles, []string{f.network.caFile, options.PinFile})
-	if err := f.output.prepare(cmd, inputs...); err != nil {
+	if err := f.prepareSaveTools(cmd, args, inputs); err != nil {
+		return err
+	}
+	if err := f.output.prepare(cmd, append(inputs, options.SaveTools)...); err != nil {
 		return err
 	}
 
 	waiting := a.startProgress("waiting for the server")
+	if f.verbose {
+		waiting.stop() // the log takes its place
+		options.Verbose = a.stderr
+	}
 	if len(targets) > 1 {
 		options.Progress = func(done int) { waiting.set(fmt.Sprintf("checked %d of %d targets", done, len(targets))) }
 		options.Progress(0)
@@ -99,6 +111,23 @@ func (a *app) checkMCP(cmd *cobra.Command, args []string, f *mcpFlags) error {
 	_, err = mcpcheck.Run(ctx, targets, options)
 	waiting.stop()
 	return a.publish(f.output, run, err)
+}
+
+// prepareSaveTools refuses a path that would replace an input, or a file of the
+// server's command line.
+func (f *mcpFlags) prepareSaveTools(cmd *cobra.Command, args, inputs []string) error {
+	path := f.options.SaveTools
+	switch {
+	case !cmd.Flags().Changed("save-tools"):
+		return nil
+	case path == "" || path == "-":
+		return usageError(cmd, "--save-tools needs the path of a file")
+	}
+	used := slices.Concat(inputs, args, []string{f.output.policy.path})
+	if slices.ContainsFunc(used, func(other string) bool { return other != "" && sameFile(path, other) }) {
+		return usageError(cmd, "--save-tools would overwrite %s, which this command also uses", path)
+	}
+	return nil
 }
 
 // targets returns the URLs, then the command, then the targets of each kind of file.

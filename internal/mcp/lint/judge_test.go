@@ -59,7 +59,7 @@ type fixture struct {
 }
 
 func (f fixture) listing(tb testing.TB) Listing {
-	l := Listing{revision.V20251125, "", f.instructions, entries(tb, f.tools), entries(tb, f.prompts), entries(tb, f.resources), entries(tb, f.templates)}
+	l := Listing{revision.V20251125, "", f.instructions, entries(tb, f.tools), entries(tb, f.prompts), entries(tb, f.resources), entries(tb, f.templates), nil}
 	if f.revision != "" {
 		l.Revision = f.revision
 	}

@@ -19,6 +19,8 @@ type Listing struct {
 	Instructions string
 	// Each list holds the entries of all its pages, in order, of any JSON kind.
 	Tools, Prompts, Resources, Templates []jsondoc.Value
+	// ToolPages holds the number of Tools on each page.
+	ToolPages []int
 }
 
 // Options adjusts [Judge].

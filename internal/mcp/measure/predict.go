@@ -33,7 +33,9 @@ func predict(ctx context.Context, samples []sample, dir string) ([]map[string]pr
 	if err != nil {
 		return nil, err
 	}
-	var published struct{ Targets []struct{ Clients []prediction } }
+	var published struct {
+		Targets []struct{ Clients []prediction }
+	}
 	if err := json.Unmarshal(text, &published); err != nil {
 		return nil, err
 	}

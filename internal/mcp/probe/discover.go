@@ -21,7 +21,7 @@ func (x *exchange) settleModern(discovered answer) {
 	switch {
 	case discovered.fault != nil && (isOnlyEra || isModernFailure(discovered)):
 		_ = e.fail(discovered.fault) // a fault leaves no error
-	case discovered.hasCode(wire.CodeUnsupportedVersion):
+	case discovered.hasCode(wire.CodeUnsupportedVersion) && !discovered.namesOnlyUnknown():
 		e.add(ruleDiscoverUnused.At(discoverSubject(), "JSON-RPC error -32022: the server knows this request, and does not offer 2026-07-28"))
 	case discovered.fault != nil:
 	case discovered.names(revision.V20260728), isDiscoverResult(discovered.result) && discovered.supported().Kind() != jsondoc.Array:

@@ -63,10 +63,14 @@ func bothEras(s *stage) {
 }
 
 func resumable(s *stage) {
-	s.answers[list] = s.events("id: e1\nretry: 10\ndata:\n\n", false)
+	var id atomic.Value
+	s.answers[list] = func(w http.ResponseWriter, r *http.Request, request testenv.Request) {
+		id.Store(string(request.ID))
+		s.events("id: e1\nretry: 10\ndata:\n\n", false)(w, r, request)
+	}
 	s.answers["GET"] = func(w http.ResponseWriter, r *http.Request, request testenv.Request) {
 		if r.Header.Get("Last-Event-ID") == "e1" {
-			request.RPC, request.ID = list, []byte("3")
+			request.RPC, request.ID = list, []byte(id.Load().(string))
 		}
 		s.events("data: $RESPONSE\n\n", true)(w, r, request)
 	}

@@ -23,6 +23,11 @@ type Options struct {
 	Timeout time.Duration
 	// Transport is the only one to try at a URL, if it is not empty.
 	Transport string
+	// MaxRequests is how many HTTP requests may be under way at a time. 0 means 1.
+	MaxRequests int
+	// Log, if set, is told of each request and of a stdio server's stderr. The text
+	// is untrusted and may hold secrets. Calls may overlap.
+	Log func(text string)
 }
 
 // Support says how a server takes one era of the protocol.

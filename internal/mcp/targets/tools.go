@@ -13,6 +13,8 @@ import (
 type SavedList struct {
 	// Tools holds the entries of all pages, in order, of any JSON kind.
 	Tools []jsondoc.Value
+	// Pages holds the number of Tools on each page.
+	Pages []int
 	// NextCursor is that of the last page. It is missing in a correct list, and
 	// never a string: that is an error of [ReadTools].
 	NextCursor jsondoc.Value
@@ -120,6 +122,7 @@ func (p *pages) addPage(tools, nextCursor jsondoc.Value) error {
 	if p.count > 0 && p.refusal != nil {
 		return p.refusal // a page between the two may be missing
 	}
+	before := len(p.Tools)
 	for _, tool := range tools.Items() {
 		if len(p.Tools) == wire.MaxEntries {
 			p.OverLimit = true
@@ -127,6 +130,7 @@ func (p *pages) addPage(tools, nextCursor jsondoc.Value) error {
 		}
 		p.Tools = append(p.Tools, tool)
 	}
+	p.Pages = append(p.Pages, len(p.Tools)-before)
 	p.count, p.NextCursor, p.refusal = p.count+1, nextCursor, nil
 	return nil
 }

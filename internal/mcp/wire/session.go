@@ -60,6 +60,9 @@ func (h *HTTPConn) close(ctx context.Context) {
 	for _, id := range slices.Backward(h.opened) {
 		out := h.request(http.MethodDelete, typeJSON+", "+typeEvents)
 		out.SessionID, out.Optional = id, true
+		if h.isModern() {
+			out.ProtocolVersion = "" // an older server opened this session as it refused server/discover
+		}
 		// A server is free to refuse, so the answer tells nothing.
 		_, _ = h.http.Do(ctx, out, func(*safehttp.Response) error { return nil })
 	}

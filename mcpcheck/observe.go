@@ -1,0 +1,95 @@
+package mcpcheck
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/mcp/lint"
+	"github.com/dryfit/dryfit/internal/mcp/probe"
+	"github.com/dryfit/dryfit/internal/mcp/revision"
+	"github.com/dryfit/dryfit/internal/mcp/targets"
+	"github.com/dryfit/dryfit/internal/mcp/wire"
+	"github.com/dryfit/dryfit/internal/safehttp"
+)
+
+// timeLimit bounds the exchange with one server, and then its judging. Without
+// it, a thousand slow pages could each take a whole timeout.
+var timeLimit = func(timeout time.Duration) time.Duration { return time.Minute + 10*timeout }
+
+// Revisions returns the protocol revisions that can be checked, oldest first.
+func Revisions() []string { return revision.All() }
+
+// observing holds the checked options that shape each exchange.
+type observing struct {
+	revision string
+	verbose  *verbose
+	saver    *toolSaver
+	// sharers counts the targets on each origin.
+	sharers map[safehttp.Origin]int
+}
+
+func newObserving(all []Target, opts Options) (o observing, err error) {
+	if opts.Revision != "" && !slices.Contains(Revisions(), opts.Revision) {
+		return o, fmt.Errorf("there is no revision %q; choose from %s", check.Name(opts.Revision), strings.Join(Revisions(), ", "))
+	}
+	o = observing{revision: opts.Revision, verbose: newVerbose(opts.Verbose, len(all)), sharers: map[safehttp.Origin]int{}}
+	for _, target := range all {
+		o.sharers[target.origin]++
+	}
+	o.saver, err = newToolSaver(opts.SaveTools, len(all))
+	return o, err
+}
+
+func (r *run) observe(parent context.Context, target Target, client *safehttp.Client) (seen probe.Observation, err error) {
+	if err := parent.Err(); err != nil {
+		return seen, err
+	}
+	limit := timeLimit(r.http.Timeout)
+	ctx, cancel := context.WithTimeout(parent, limit)
+	defer cancel()
+
+	opts := probe.Options{Revision: r.observing.revision, Timeout: r.http.Timeout}
+	// The targets of an origin divide its requests, so that none waits for another.
+	opts.MaxRequests = max(1, jobsPerOrigin/min(r.jobs, r.observing.sharers[target.origin]))
+	if r.observing.verbose != nil {
+		log := r.observing.verbose.open(target)
+		defer log.close()
+		opts.Log = log.add
+	}
+	switch {
+	case target.address != nil:
+		seen, err = probe.HTTP(ctx, client, target.address, opts)
+	case target.command != nil:
+		seen, err = probe.Stdio(ctx, *target.command, opts)
+	default:
+		seen = observeSaved(*target.saved, opts.Revision)
+	}
+	r.observing.saver.keep(target, seen)
+	if err != nil && ctx.Err() != nil && parent.Err() == nil {
+		seen.Findings = append(seen.Findings, ruleTimeLimit.At(check.Text{}, "the exchange went on past the limit of %s", limit))
+		return seen, nil
+	}
+	return seen, err
+}
+
+// observeSaved gives a saved list the findings that the same reply would get.
+func observeSaved(saved targets.SavedList, version string) probe.Observation {
+	seen := probe.Observation{
+		Transport: "file",
+		ToolsRead: saved.NotArray == "" && !saved.OverLimit,
+		Listing:   lint.Listing{Revision: cmp.Or(version, revision.V20251125), Tools: saved.Tools, ToolPages: saved.Pages},
+		Findings:  probe.NullCursor(wire.Tools, saved.NextCursor),
+	}
+	if saved.NotArray != "" {
+		seen.Findings = append(seen.Findings, wire.Tools.NotArray(saved.NotArray).Finding)
+	}
+	if saved.OverLimit {
+		seen.Findings = append(seen.Findings, wire.Tools.TooLong().Finding)
+	}
+	return seen
+}
