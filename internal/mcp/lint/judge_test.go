@@ -212,7 +212,7 @@ func FuzzJudge(f *testing.F) {
 			list = append(list, item)
 		}
 		for _, revision := range []string{revision.V20250618, revision.V20260728} {
-			for _, finding := range Judge(t.Context(), Listing{revision, text, text, list, list, list, list}, Options{}) {
+			for _, finding := range Judge(t.Context(), Listing{revision, text, text, list, list, list, list, nil}, Options{}) {
 				if finding.Message.IsZero() || finding.Fix == "" {
 					t.Errorf("incomplete finding %+v", finding)
 				}
