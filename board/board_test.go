@@ -151,9 +151,10 @@ func TestABoardOnTheOfficialSDK(t *testing.T) {
 
 // The board check cannot run a program, reach stored state, or ask the operating
 // system for a variable or a file, because none of our code under it imports the
-// means to.
+// means to. Nor does it link the login walk, or the package that sends a credential.
 func TestImportGraph(t *testing.T) {
 	const module = "github.com/dryfit/dryfit/"
+	const sealed = "internal/safehttp/internal/sealed"
 	listing, err := testenv.Go(t, ".", "list", "-deps", "-f", `{{.ImportPath}} {{.Standard}} {{join .Imports " "}}`, ".").Output()
 	if err != nil {
 		t.Fatal(err)
@@ -171,15 +172,25 @@ func TestImportGraph(t *testing.T) {
 			ours = append(ours, name)
 		}
 		// The client alone opens connections. The others name HTTP's constants.
-		allowed := map[string][]string{"internal/safehttp": {"net", "net/http", "syscall"}, "internal/mcp/wire": {"net/http"}, "board": {"net/http"}}[name]
+		allowed := map[string][]string{
+			"internal/safehttp": {"net", "net/http", "syscall"}, sealed: {"net/http"}, "internal/mcp/wire": {"net/http"}, "board": {"net/http"},
+		}[name]
+		if slices.Contains(imports, module+sealed) && name != "internal/safehttp" {
+			t.Errorf("%s can give a client a credential", pkg)
+		}
 		for _, imported := range imports {
 			if slices.Contains(forbidden, imported) && !slices.Contains(allowed, imported) {
 				t.Errorf("%s imports %s", pkg, imported)
 			}
 		}
 	}
+	for _, barred := range []string{"internal/mcp/login", "internal/safehttp/credential"} {
+		if slices.Contains(ours, barred) {
+			t.Errorf("the board check links %s", barred)
+		}
+	}
 	slices.Sort(ours)
-	if diff := cmp.Diff([]string{"board", "check", "internal/mcp/revision", "internal/mcp/wire", "internal/result", "internal/safehttp", "internal/sys/jsondoc", "internal/version"}, ours); diff != "" {
+	if diff := cmp.Diff([]string{"board", "check", "internal/mcp/revision", "internal/mcp/wire", "internal/result", "internal/safehttp", sealed, "internal/sys/jsondoc", "internal/version"}, ours); diff != "" {
 		t.Error(diff)
 	}
 }

@@ -1,7 +1,7 @@
 // Package safehttp is dryfit's only HTTP client. A client is bound to one origin,
-// and a request has no field that could carry a credential. It reads no proxy
-// variable and keeps no cookie, and its errors are fixed classes that hold no
-// address, query or body text.
+// and a request has no field that could carry a credential: only package
+// credential can give a client one. It reads no proxy variable and keeps no
+// cookie, and its errors are fixed classes that hold no address, query or body text.
 package safehttp
 
 import (
@@ -12,7 +12,10 @@ import (
 	"net/http"
 	"net/url"
 	"sync/atomic"
+	"syscall"
 	"time"
+
+	"github.com/dryfit/dryfit/internal/safehttp/internal/sealed"
 )
 
 // The limits of one request.
@@ -34,22 +37,45 @@ type Client struct {
 	timeout   time.Duration
 	transport *http.Transport
 	// closed ends the dials that outlive their requests.
-	closed context.CancelFunc
+	closed  context.CancelFunc
+	options Options
+	learnt  *learnt
+
+	// These two are set in a view of a client.
+	watch      func(Challenge)
+	credential sealed.Headers
+}
+
+// learnt is what a client and its views have found out about their server.
+type learnt struct {
+	// zone is the [Zone] of the latest connection.
+	zone atomic.Int32
 	// holdsStreams is set once the server has left a stream open after its reply.
 	holdsStreams atomic.Bool
 }
 
 // New returns a client for the origin. The caller must call [Client.Close].
-func New(origin Origin, opts Options) *Client {
+func New(origin Origin, opts Options) *Client { return newClient(origin, opts, nil) }
+
+// newClient returns a client that dials only the addresses that control, if set, accepts.
+func newClient(origin Origin, opts Options, control func(network, address string, _ syscall.RawConn) error) *Client {
 	open, closed := context.WithCancel(context.Background())
 	timeout := opts.Timeout
-	dialer := net.Dialer{Timeout: timeout}
+	dialer := net.Dialer{Timeout: timeout, Control: control}
+	known := new(learnt)
 	// A Transport is used without an http.Client, which would follow redirects,
 	// add a Referer and turn a user name into a header. With its own dialer it
 	// speaks HTTP/1.1 alone, as the clients in the MCP SDKs mostly do.
 	transport := &http.Transport{
 		DialContext: func(_ context.Context, network, address string) (net.Conn, error) {
-			return dialer.DialContext(open, network, address)
+			conn, err := dialer.DialContext(open, network, address)
+			if err != nil {
+				return nil, err
+			}
+			if peer, isTCP := conn.RemoteAddr().(*net.TCPAddr); isTCP && opts.proxy == nil {
+				known.zone.Store(int32(zoneOf(peer.AddrPort().Addr())))
+			}
+			return conn, nil
 		},
 		TLSClientConfig:        tlsConfig(origin, opts.extraCAs),
 		TLSHandshakeTimeout:    timeout,
@@ -62,7 +88,7 @@ func New(origin Origin, opts Options) *Client {
 		transport.Proxy = http.ProxyURL(opts.proxy)
 		transport.OnProxyConnectResponse = proxyRefusal
 	}
-	return &Client{origin: origin, timeout: timeout, transport: transport, closed: closed}
+	return &Client{origin: origin, timeout: timeout, transport: transport, closed: closed, options: opts, learnt: known}
 }
 
 // Origin returns the origin that the client is bound to.
@@ -145,7 +171,7 @@ func (c *Client) Stream(ctx context.Context, req Request) (*Response, error) {
 func (c *Client) retry(ctx context.Context, req Request, attempt func() error) error {
 	err := attempt()
 	fault, isFault := errors.AsType[*Fault](err)
-	if !isFault || fault.pause == 0 || req.Optional && fault.Breaks(RuleTimeout) {
+	if !isFault || fault.pause == 0 || (req.Optional && fault.Breaks(RuleTimeout)) {
 		return err
 	}
 	if err := Sleep(ctx, fault.pause); err != nil {
@@ -171,8 +197,9 @@ func (c *Client) open(parent context.Context, req Request, head *Head) (*Respons
 		return nil, errors.New("internal error: a request was addressed to another origin")
 	}
 	at := newAttempt(parent, c.timeout)
+	credential := c.credential
 	for hops := 0; ; hops++ {
-		reply, err := c.send(at, req)
+		reply, err := c.send(at, req, credential)
 		if err != nil {
 			err = at.classify(err)
 			at.end()
@@ -182,15 +209,22 @@ func (c *Client) open(parent context.Context, req Request, head *Head) (*Respons
 		resp := newResponse(at, reply, *head)
 		if !isRedirect(reply) {
 			if err := resp.refusal(); err != nil {
+				c.reportChallenge(reply)
 				resp.Close()
 				return nil, err
 			}
 			return resp, nil
 		}
-		if req.URL, err = c.follow(req, reply, hops); err != nil {
+		next, err := c.follow(req, reply, hops)
+		if err != nil {
+			c.reportChallenge(reply)
 			resp.Close()
 			return nil, err
 		}
+		if !samePath(next, req.URL) {
+			credential = sealed.Headers{}
+		}
+		req.URL = next
 		// Reading a short body to its end frees the connection for the next hop.
 		if reply.ContentLength > 0 && reply.ContentLength <= maxExcerpt {
 			resp.excerpt()
@@ -199,13 +233,14 @@ func (c *Client) open(parent context.Context, req Request, head *Head) (*Respons
 	}
 }
 
-func (c *Client) send(at *attempt, req Request) (*http.Response, error) {
+func (c *Client) send(at *attempt, req Request, credential sealed.Headers) (*http.Response, error) {
 	// The address is rebuilt from the origin, whatever else req.URL holds.
 	address := c.origin.rebase(req.URL).String()
 	out, err := http.NewRequestWithContext(at.once(), req.Method, address, bytes.NewReader(req.Body))
 	if err != nil {
 		return nil, err
 	}
+	credential.AddTo(out)
 	if req.Body != nil {
 		out.Header.Set("Content-Type", "application/json")
 	}
@@ -225,8 +260,8 @@ func (c *Client) send(at *attempt, req Request) (*http.Response, error) {
 // right after that, and a moment's wait then saves the connection.
 func (c *Client) release(resp *Response) {
 	const moment = 50 * time.Millisecond
-	if !c.holdsStreams.Load() && !resp.drain(moment) {
-		c.holdsStreams.Store(true)
+	if !c.learnt.holdsStreams.Load() && !resp.drain(moment) {
+		c.learnt.holdsStreams.Store(true)
 	}
 	resp.Close()
 }

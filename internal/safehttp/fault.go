@@ -22,6 +22,8 @@ type Fault struct {
 	Finding check.Finding
 	// Excerpt is the start of the body of a refusal, for diagnosis only.
 	Excerpt []byte
+	// OutOfReach means that nothing was sent, because of the limits of [Client.Named].
+	OutOfReach bool
 	// pause is the wait before a second attempt, or 0 if none is allowed.
 	pause time.Duration
 }
@@ -65,7 +67,8 @@ func (at *attempt) classify(err error) error {
 		return TimeoutFault(at.timeout)
 	}
 	const windowsRefused = syscall.Errno(10061)
-	switch text := err.Error(); {
+	text := err.Error()
+	switch {
 	case errors.Is(err, syscall.ECONNREFUSED), errors.Is(err, windowsRefused):
 		return transient(RuleRefused.At(nowhere, "the connection was refused"))
 	case op != nil && op.Op == "dial":
@@ -97,7 +100,7 @@ func tlsCause(err error) check.Text {
 	}
 	switch text := err.Error(); {
 	case strings.Contains(text, "tls: certificate required"):
-		return check.Textf("the server demands a client certificate, and dryfit never sends credentials")
+		return check.Textf("the server demands a client certificate, which dryfit never sends")
 	case strings.Contains(text, "tls: "):
 		return check.Textf("the handshake was refused, or the server offers nothing newer than TLS 1.1")
 	}
@@ -117,5 +120,5 @@ func proxyRefusal(_ context.Context, _ *url.URL, _ *http.Request, reply *http.Re
 }
 
 func proxyLoginFault() *Fault {
-	return final(RuleProxy.At(nowhere, "HTTP 407: a proxy asks for credentials, which dryfit never sends"))
+	return final(RuleProxy.At(nowhere, "HTTP 407: a proxy asks for credentials, which dryfit never sends to one"))
 }

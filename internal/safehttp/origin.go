@@ -17,7 +17,7 @@ const MaxURL = 8 << 10
 // Errors about a URL. None quotes it, since it may hold a secret.
 var (
 	ErrNotAbsolute = errors.New("it is not an absolute http or https URL")
-	ErrUserInfo    = errors.New("it holds a user name or password, and dryfit never sends credentials")
+	ErrUserInfo    = errors.New("it holds a user name or password, and dryfit never sends credentials from a URL")
 	errHost        = errors.New("its host is not a valid name or address")
 	errPort        = errors.New("its port is not a number from 1 to 65535")
 	errTooLong     = errors.New("it is longer than the limit of 8 KiB")
@@ -63,10 +63,11 @@ func canonicalHost(host string) (string, error) {
 		return address.String(), nil
 	}
 	if strings.ContainsFunc(host, func(r rune) bool { return r > unicode.MaxASCII }) {
-		var err error
-		if host, err = idna.Lookup.ToASCII(host); err != nil {
+		ascii, err := idna.Lookup.ToASCII(host)
+		if err != nil {
 			return "", errHost
 		}
+		host = ascii
 	}
 	host = strings.ToLower(host)
 	// Compose service names hold underscores, which DNS host names may not.

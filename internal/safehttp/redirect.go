@@ -29,20 +29,32 @@ func (c *Client) follow(req Request, reply *http.Response, hops int) (*url.URL, 
 		return nil, final(RuleRedirectOrigin.At(nowhere, "a %d redirect leaves the origin for %s, and was not followed",
 			status, c.origin.Difference(target)))
 	case req.Avoid != nil && req.Avoid(target):
-		return nil, final(RuleRedirectRefused.At(nowhere, "a %d redirect leads to what may be a registration or posting endpoint, and was not followed", status))
+		return nil, final(RuleRedirectRefused.At(nowhere,
+			"a %d redirect leads to what may be a registration or posting endpoint, and was not followed", status))
 	case hops == maxRedirects:
 		return nil, final(RuleRedirectLimit.At(nowhere, "the redirects go on past the limit of %d", maxRedirects))
 	case req.Method == http.MethodGet:
 		return target, nil
 	case status != http.StatusTemporaryRedirect && status != http.StatusPermanentRedirect:
 		return nil, final(RuleRedirectRefused.At(nowhere, "a %d redirect would turn the %s into a GET, and was not followed", status, req.Method))
-	case strings.TrimSuffix(target.EscapedPath(), "/") != strings.TrimSuffix(req.URL.EscapedPath(), "/"):
+	case !samePath(target, req.URL):
 		return nil, final(RuleRedirectRefused.At(nowhere, "a %d redirect sends the %s to another path, and was not followed", status, req.Method))
 	}
 	return target, nil
 }
 
+// samePath reports whether two paths differ by a final slash at most.
+func samePath(a, b *url.URL) bool {
+	return strings.TrimSuffix(a.EscapedPath(), "/") == strings.TrimSuffix(b.EscapedPath(), "/")
+}
+
 func isLoginPage(u *url.URL) bool {
+	if query := u.Query(); query.Has("redirect_uri") || query.Has("SAMLRequest") {
+		return true
+	}
+	if strings.Contains(u.Path, "/.well-known/") { // the metadata of an issuer such as /login/oauth
+		return false
+	}
 	words := []string{"login", "signin", "sign-in", "sign_in", "sso", "sso-api", "authorize"}
 	return slices.ContainsFunc(strings.Split(strings.ToLower(u.Path), "/"), func(segment string) bool {
 		return slices.Contains(words, segment)

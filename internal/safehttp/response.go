@@ -49,13 +49,15 @@ func (r *Response) Close() {
 
 func (r *Response) Read(p []byte) (n int, err error) {
 	if r.decoded == nil {
-		if r.decoded, err = r.decoder(); err != nil {
-			r.decoded = nil
+		decoded, err := r.decoder()
+		if err != nil {
 			return 0, r.decodingFault(err)
 		}
+		r.decoded = decoded
 	}
 	n, err = r.decoded.Read(p)
-	if r.remaining -= int64(n); r.remaining < 0 {
+	r.remaining -= int64(n)
+	if r.remaining < 0 {
 		return 0, final(RuleSizeLimit.At(nowhere, "the body passes the limit of 16 MiB"))
 	}
 	return n, r.decodingFault(err)

@@ -63,7 +63,7 @@ var (
 	}
 	RuleCredentials = check.Rule{
 		ID: "http.credentials", Level: check.Fail, Source: sourceBoundary,
-		Requirement: "Reading needs no credentials, since dryfit never sends any.",
+		Requirement: "Reading needs no credentials, unless an MCP server advertises a login or is given one with --header-env.",
 		Fix:         "Let this endpoint be read without a login.",
 	}
 	RuleBotWall = check.Rule{

@@ -19,6 +19,8 @@ const (
 	Mark = "[redacted]"
 	// shortest is the fewest characters of a secret. Shorter values occur by chance.
 	shortest = 8
+	// shortestDeclared is the same for a value that the user has called a credential.
+	shortestDeclared = 4
 	// shortestStub is the fewest bytes that count as the start of a secret before a cut.
 	shortestStub = 3
 )
@@ -31,10 +33,12 @@ type Set struct {
 }
 
 // With returns the set with more secrets. It leaves out values under 8 characters.
-func (s Set) With(values ...string) Set {
+func (s Set) With(values ...string) Set { return s.with(shortest, values) }
+
+func (s Set) with(fewestCharacters int, values []string) Set {
 	spellings := slices.Clone(s.spellings)
 	for _, value := range values {
-		if utf8.RuneCountInString(value) >= shortest && !strings.Contains(Mark, value) {
+		if utf8.RuneCountInString(value) >= fewestCharacters && !strings.Contains(Mark, value) {
 			spellings = append(spellings, spellingsOf(value)...)
 		}
 	}

@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"encoding/base64"
 	"net/url"
 	"slices"
 	"strings"
@@ -52,6 +53,30 @@ func readingsOf(escaped string) []string {
 	}
 	inPath, _ := url.PathUnescape(escaped)
 	return []string{inQuery, inPath, escaped}
+}
+
+// WithHeaderValues adds credentials as they are sent in headers: each whole and
+// without its scheme, and the parts of a Basic pair, a cookie or a JWT.
+func (s Set) WithHeaderValues(values ...string) Set {
+	var declared, parts []string
+	for _, value := range values {
+		scheme, bare, hasScheme := strings.Cut(value, " ")
+		if !hasScheme {
+			bare = value
+		}
+		bare = strings.TrimSpace(bare)
+		declared = append(declared, value, bare)
+		if pair, err := base64.StdEncoding.DecodeString(bare); err == nil && strings.EqualFold(scheme, "Basic") {
+			user, password, _ := strings.Cut(string(pair), ":")
+			parts = append(parts, string(pair), user, password)
+		}
+		for field := range strings.FieldsFuncSeq(value, func(r rune) bool { return strings.ContainsRune(" ;,", r) }) {
+			_, assigned, _ := strings.Cut(field, "=")
+			parts = append(parts, strings.Trim(assigned, `"`))
+		}
+		parts = append(parts, strings.Split(strings.TrimRight(bare, "="), ".")...)
+	}
+	return s.with(shortestDeclared, declared).With(parts...)
 }
 
 // WithArguments adds what looks secret among a command's arguments or NAME=value
