@@ -62,6 +62,10 @@ func clientsNamed(names string) []string {
 	switch names {
 	case "libraries":
 		return libraries
+	case "clis":
+		return replay.CLINames()
+	case "all":
+		return slices.Concat(libraries, replay.CLINames())
 	}
 	return strings.Split(names, ",")
 }
@@ -91,10 +95,7 @@ func run(opts options) error {
 
 	differing := 0
 	for _, client := range opts.clients {
-		if !slices.Contains(libraries, client) {
-			return fmt.Errorf("the client %q cannot be run", client)
-		}
-		seen, err := runLibrary(ctx, client, samples, dir)
+		seen, err := runClient(ctx, client, samples, dir)
 		if err != nil {
 			return fmt.Errorf("%s: %w", client, err)
 		}
@@ -115,6 +116,13 @@ func run(opts options) error {
 		return errors.New("the profiles differ from the real clients")
 	}
 	return nil
+}
+
+func runClient(ctx context.Context, name string, samples []sample, dir string) (measured, error) {
+	if slices.Contains(libraries, name) {
+		return runLibrary(ctx, name, samples, dir)
+	}
+	return runCLI(ctx, name, samples)
 }
 
 func (c cell) String() string {
