@@ -40,7 +40,8 @@ func kinds() []kind {
 		{client: "codex-cli", program: "codex", args: []string{"exec", "-"}, prefix: "mcp__%s__", configure: configureCodex},
 		{
 			client: "gemini-cli", program: "gemini", prefix: "mcp_%s_",
-			configure: inSettings(".gemini/settings.json", object{"timeout": startLimitMs}),
+			// With nobody to ask, it leaves out the tools of a server that it does not trust. The stub runs no tool.
+			configure: inSettings(".gemini/settings.json", object{"trust": true, "timeout": startLimitMs}),
 		},
 		{
 			client: "qwen-code", program: "qwen", prefix: "mcp__%s__",
