@@ -22,6 +22,14 @@ require (
 
 require golang.org/x/net v0.65.0
 
+require github.com/tidwall/jsonc v0.3.3
+
+require (
+	github.com/joho/godotenv v1.5.1 // indirect
+	github.com/pelletier/go-toml/v2 v2.4.3 // indirect
+	go.yaml.in/yaml/v3 v3.0.6 // indirect
+)
+
 require (
 	github.com/google/jsonschema-go v0.4.3 // indirect
 	github.com/inconshreveable/mousetrap v1.1.0 // indirect

@@ -29,18 +29,21 @@ func skipHeaders(text []byte) ([]byte, error) {
 	return text, nil
 }
 
+// visitor takes a message, and the offset in the file's body that its own offsets count from.
+type visitor func(message jsondoc.Value, start int) error
+
 // eachMessage visits the one JSON value in text, or each in a stream of them.
-func eachMessage(text []byte, visit func(jsondoc.Value) error) error {
+func eachMessage(text []byte, visit visitor) error {
 	start := bytes.TrimSpace(text)
 	if wire.LooksLikeEvents(start) {
-		return eachEvent(start, visit)
+		return eachEvent(text, visit)
 	}
 	if bytes.HasPrefix(start, []byte("<")) {
 		return errors.New("it is a web page, not JSON; the server may have asked for a login")
 	}
 	whole, err := userfile.ParseJSON(text)
 	if err == nil {
-		return visit(whole)
+		return visit(whole, 0)
 	}
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	for count := 0; ; count++ {
@@ -55,27 +58,30 @@ func eachMessage(text []byte, visit func(jsondoc.Value) error) error {
 			line := 1 + bytes.Count(bytes.TrimRight(text, " \t\n"), []byte("\n")) - bytes.Count(rest, []byte("\n"))
 			return fmt.Errorf("what starts at line %d is not JSON", line)
 		}
-		if err := visitText(raw, count+1, visit); err != nil {
+		if err := visitText(raw, count+1, int(decoder.InputOffset())-len(raw), visit); err != nil {
 			return err
 		}
 	}
 }
 
-func eachEvent(text []byte, visit func(jsondoc.Value) error) error {
-	count := 0
-	for data := range wire.SavedMessages(text) {
+func eachEvent(text []byte, visit visitor) error {
+	count, start := 0, 0
+	for data := range wire.SavedMessages(bytes.TrimSpace(text)) {
 		count++
-		if err := visitText(bytes.TrimSpace(data), count, visit); err != nil {
+		data = bytes.TrimSpace(data)
+		firstLine, _, _ := bytes.Cut(data, []byte("\n"))
+		start += max(bytes.Index(text[start:], firstLine), 0)
+		if err := visitText(data, count, start, visit); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func visitText(text []byte, position int, visit func(jsondoc.Value) error) error {
+func visitText(text []byte, position, start int, visit visitor) error {
 	message, err := jsondoc.Parse(text)
 	if err != nil {
 		return fmt.Errorf("message %d: %w", position, err)
 	}
-	return visit(message)
+	return visit(message, start)
 }

@@ -15,6 +15,8 @@ type SavedList struct {
 	Tools []jsondoc.Value
 	// Pages holds the number of Tools on each page.
 	Pages []int
+	// Lines holds the line on which each of Tools starts.
+	Lines []int
 	// NextCursor is that of the last page. It is missing in a correct list, and
 	// never a string: that is an error of [ReadTools].
 	NextCursor jsondoc.Value
@@ -43,9 +45,14 @@ func ReadTools(path string) (SavedList, error) {
 // ParseTools is [ReadTools] for text that is in memory.
 func ParseTools(text []byte) (SavedList, error) {
 	var p pages
-	body, err := skipHeaders(userfile.WithLineFeeds(text))
+	text = userfile.WithLineFeeds(text)
+	lineAt := userfile.LineFinder(text)
+	body, err := skipHeaders(text)
 	if err == nil {
-		err = eachMessage(body, p.add)
+		err = eachMessage(body, func(message jsondoc.Value, start int) error {
+			p.lineOf = func(tool jsondoc.Value) int { return lineAt(len(text) - len(body) + start + tool.Offset()) }
+			return p.add(message)
+		})
 	}
 	switch {
 	case err != nil:
@@ -64,6 +71,8 @@ func ParseTools(text []byte) (SavedList, error) {
 type pages struct {
 	SavedList
 	count int
+	// lineOf gives the line of a tool in the current message.
+	lineOf func(tool jsondoc.Value) int
 	// refusal is the last saved error that no list follows.
 	refusal error
 }
@@ -129,6 +138,7 @@ func (p *pages) addPage(tools, nextCursor jsondoc.Value) error {
 			break
 		}
 		p.Tools = append(p.Tools, tool)
+		p.Lines = append(p.Lines, p.lineOf(tool))
 	}
 	p.Pages = append(p.Pages, len(p.Tools)-before)
 	p.count, p.NextCursor, p.refusal = p.count+1, nextCursor, nil

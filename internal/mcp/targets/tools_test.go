@@ -1,6 +1,7 @@
 package targets
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/dryfit/dryfit/internal/sys/jsondoc"
@@ -79,4 +80,17 @@ func FuzzTools(f *testing.F) {
 			t.Errorf("%q has a further page", content)
 		}
 	})
+}
+
+func TestToolsKeepTheirLines(t *testing.T) {
+	for content, want := range map[string][]int{
+		"\r\n// c\r\n{\"tools\": [\r\n{\"name\": \"a\"},\r\n\r\n{\"name\": \"b\"}]}":      {4, 6},
+		"HTTP/1.1 200 OK\n\nevent: message\ndata: {\"tools\": [{}, {}]}\n\n":              {4, 4},
+		"{\"tools\": [{}], \"nextCursor\": \"2\"}\n\n{\"result\": {\"tools\": [\n{}]}}\n": {1, 4},
+	} {
+		list, err := parseTools([]byte(content))
+		if err != nil || !slices.Equal(list.Lines, want) {
+			t.Errorf("%q: got lines %v and %v, want %v", content, list.Lines, err, want)
+		}
+	}
 }

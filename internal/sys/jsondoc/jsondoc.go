@@ -51,7 +51,7 @@ func Parse(data []byte) (Value, error) {
 	case !json.Valid(data):
 		return Value{}, locate(data)
 	}
-	return Value{gjson.Parse(string(bytes.TrimSpace(data)))}, nil
+	return Value{gjson.Parse(string(bytes.TrimRight(data, " \t\r\n")))}, nil
 }
 
 // depth returns the deepest nesting of brackets outside strings.

@@ -113,6 +113,10 @@ func (v Value) IsTrue() bool { return v.result.Type == gjson.True }
 // as does [Value.Str]: clone what is kept for long.
 func (v Value) Raw() string { return v.result.Raw }
 
+// Offset returns where the value starts in the text that was parsed, in bytes
+// and not counting a byte order mark.
+func (v Value) Offset() int { return v.result.Index }
+
 // Clone returns the value without its hold on the rest of the document.
 func (v Value) Clone() Value { return Value{gjson.Parse(strings.Clone(v.result.Raw))} }
 

@@ -55,12 +55,6 @@ func Read(path string, limit int64) ([]byte, error) {
 	return text, nil
 }
 
-// WithLineFeeds returns a copy of text in which every line ends with a line feed alone.
-func WithLineFeeds(text []byte) []byte {
-	text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
-	return bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
-}
-
 // Size words a limit in bytes for a message.
 func Size(n int64) string {
 	switch {

@@ -11,7 +11,7 @@ import (
 	"testing"
 )
 
-func save(t *testing.T, content string) string {
+func save(t testing.TB, content string) string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "file")
 	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {

@@ -1,0 +1,56 @@
+package config
+
+import (
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/dryfit/dryfit/internal/sys/jsondoc"
+	"github.com/dryfit/dryfit/internal/sys/userfile"
+)
+
+// The limits on a file. TOML and YAML are read into trees, so theirs is lower.
+const (
+	maxJSON    = 64 << 20
+	maxTree    = 1 << 20
+	maxEntries = 100_000
+)
+
+// document is a file in any of the three syntaxes, as JSON.
+type document struct {
+	root jsondoc.Value
+	// lineOf returns the line of the file on which a member or an item starts.
+	lineOf func(jsondoc.Value) int
+	// commented says that the file is JSON with a comment or a trailing comma.
+	commented bool
+}
+
+func readDocument(path string) (document, error) {
+	parse, limit := parseJSON, int64(maxJSON)
+	switch strings.ToLower(filepath.Ext(path)) {
+	case ".toml":
+		parse, limit = parseTOML, maxTree
+	case ".yaml", ".yml":
+		parse, limit = parseYAML, maxTree
+	}
+	text, err := userfile.ReadText(path, limit)
+	if err != nil {
+		return document{}, err
+	}
+	doc, err := parse(userfile.WithLineFeeds(text))
+	if err != nil {
+		return document{}, fmt.Errorf("cannot read %s: %w", path, err)
+	}
+	return doc, nil
+}
+
+func parseJSON(text []byte) (document, error) {
+	root, err := userfile.ParseJSON(text)
+	if err != nil {
+		return document{}, err
+	}
+	lineAt := userfile.LineFinder(text)
+	lineOf := func(value jsondoc.Value) int { return lineAt(value.Offset()) }
+	return document{root: root, lineOf: lineOf, commented: !json.Valid(text)}, nil
+}
