@@ -1,0 +1,109 @@
+package mcpcheck
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/mcp/config"
+	"github.com/dryfit/dryfit/internal/mcp/probe"
+	"github.com/dryfit/dryfit/internal/safehttp"
+)
+
+// observeURL observes a server on HTTP, and compares it with its entry if it has one.
+func (t Target) observeURL(ctx context.Context, client *safehttp.Client, opts probe.Options) (probe.Observation, error) {
+	seen, err := probe.HTTP(ctx, client, t.address, opts)
+	if err != nil || t.entry == nil {
+		return seen, err
+	}
+	if t.entry.HasHeaders && hasRule(seen.Findings, safehttp.RuleCredentials.ID) {
+		seen.Findings = append(seen.Findings, ruleHeadersUnsent.At(check.Text{}, `the entry's "headers" were not sent, so they may well be right`))
+	}
+	only := string(t.entry.Only)
+	if only == "" || seen.Transport == "" || seen.Transport == only {
+		return seen, nil
+	}
+	if t.entry.Only == config.SSE { // it was not tried, and one URL can serve both
+		opts.Transport = probe.TransportSSE
+		old, err := probe.HTTP(ctx, client, t.address, opts)
+		if err != nil || old.Transport == only {
+			return seen, err
+		}
+	}
+	const mismatch = `the entry's "type" or form makes %s speak only %s, and the server speaks only %s`
+	seen.Findings = append(seen.Findings, ruleWrongTransport.At(check.Text{}, mismatch, t.entry.Client, only, seen.Transport))
+	return seen, nil
+}
+
+// observeCommand observes a stdio server. If one from a configuration dies as it
+// starts, a note says what its client does that a terminal does not.
+func (t Target) observeCommand(ctx context.Context, opts probe.Options) (probe.Observation, error) {
+	if t.entry == nil {
+		return probe.Stdio(ctx, *t.command, opts)
+	}
+	watch := nameWatch{names: t.entry.Withheld, next: opts.Log}
+	if len(watch.names) > 0 {
+		opts.Log = watch.log
+	}
+	seen, err := probe.Stdio(ctx, *t.command, opts)
+	if err != nil || seen.Listing.Revision != "" || !hasRule(seen.Findings, "transport.exited") {
+		return seen, err
+	}
+	note := func(message check.Text) {
+		seen.Findings = append(seen.Findings, ruleSurroundings.At(check.Text{}, "%s", message))
+	}
+	switch named := watch.firstNamed(); {
+	case named != "":
+		note(check.Textf(`its stderr names %s, which is in this environment and which %s does not pass on; add it to "env"`, named, t.entry.Client))
+	case len(t.entry.Withheld) > 0:
+		note(check.Textf(`%s passes on only a part of its environment; if the command works in a terminal, add the variables that it needs to "env"`,
+			t.entry.Client))
+	}
+	if t.entry.NoWorkspace && slices.ContainsFunc(t.entry.Args, isRelativeScript) {
+		note(check.Textf("%s has no workspace, so a relative path in the arguments is not found; write it in full", t.entry.Client))
+	}
+	return seen, nil
+}
+
+func isRelativeScript(arg string) bool {
+	isScript := slices.Contains(strings.Fields(".js .mjs .cjs .ts .py .jar .sh"), filepath.Ext(arg))
+	return !filepath.IsAbs(arg) && (isScript || strings.HasPrefix(arg, "."))
+}
+
+func hasRule(findings []check.Finding, id string) bool {
+	return slices.ContainsFunc(findings, func(finding check.Finding) bool { return finding.Rule == id })
+}
+
+// nameWatch looks for the names of variables in a server's log, and keeps none of its text.
+type nameWatch struct {
+	// names is sorted.
+	names []string
+	next  func(string)
+
+	mu    sync.Mutex
+	named string
+}
+
+func (w *nameWatch) log(text string) {
+	const shortest = 4 // shorter names, such as _ and CI, occur by chance
+	if w.next != nil {
+		w.next(text)
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+		if i, found := slices.BinarySearch(w.names, word); found && w.named == "" && len(word) >= shortest {
+			w.named = w.names[i]
+		}
+	}
+}
+
+func (w *nameWatch) firstNamed() string {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.named
+}
