@@ -22,12 +22,11 @@ require (
 
 require golang.org/x/net v0.65.0
 
-require github.com/tidwall/jsonc v0.3.3
-
 require (
-	github.com/joho/godotenv v1.5.1 // indirect
-	github.com/pelletier/go-toml/v2 v2.4.3 // indirect
-	go.yaml.in/yaml/v3 v3.0.6 // indirect
+	github.com/joho/godotenv v1.5.1
+	github.com/pelletier/go-toml/v2 v2.4.3
+	github.com/tidwall/jsonc v0.3.3
+	go.yaml.in/yaml/v3 v3.0.6
 )
 
 require (

@@ -87,7 +87,7 @@ func addFileFacts(targets []Target, results []*result.Target, clients []string) 
 		}
 	}
 	for _, group := range groupsOf(targets, results) {
-		group.noteSharedNames(clients)
+		group.noteSharedNames(len(clients) > 0)
 		group.noteToolCount(lint.ToolLimits())
 	}
 }

@@ -57,13 +57,10 @@ func offeredTools(target Target, checked *result.Target) []check.Text {
 	})
 }
 
-// noteSharedNames notes each tool whose name another server has too. It leaves the
-// model to choose between look-alikes in any client, so it concerns all that the user named.
-func (g group) noteSharedNames(clients []string) {
-	var harms []check.Harm
-	for _, client := range clients {
-		harms = append(harms, check.Harm{Client: client, Effect: check.Works})
-	}
+// noteSharedNames notes each tool whose name another server has too. No client is
+// known to lose a tool to that, but in each the model must choose between
+// look-alikes. So the findings name no client, and any that the user named raises them.
+func (g group) noteSharedNames(clientNamed bool) {
 	// Two owners of a name are enough to give each of its owners another.
 	owners := map[check.Text][]*result.Target{}
 	for _, m := range slices.Concat(g.own, g.inherited) {
@@ -81,7 +78,10 @@ func (g group) noteSharedNames(clients []string) {
 				continue
 			}
 			finding := ruleSharedName.At(name, "the server %s has a tool of this name too", owners[name][other].Key)
-			finding.Entry, finding.Clients = name, check.HarmsOf(harms...)
+			finding.Entry = name
+			if clientNamed {
+				finding.Level = check.Review
+			}
 			found.Add(finding)
 		}
 		m.checked.Findings = append(m.checked.Findings, found.Findings()...)

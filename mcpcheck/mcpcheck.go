@@ -111,6 +111,7 @@ func Run(ctx context.Context, targets []Target, opts Options) (*Report, error) {
 	if !checked.Interrupted {
 		err = errors.Join(r.pin.save(ctx, results), r.observing.saver.save())
 	}
+	addFileFacts(targets, results, checked.Policy.Clients)
 	for _, target := range results {
 		checked.Add(target)
 		describeClients(target, len(results) == 1)

@@ -63,9 +63,9 @@ func (r *run) observe(parent context.Context, target Target, client *safehttp.Cl
 	}
 	switch {
 	case target.address != nil:
-		seen, err = probe.HTTP(ctx, client, target.address, opts)
+		seen, err = target.observeURL(ctx, client, opts)
 	case target.command != nil:
-		seen, err = probe.Stdio(ctx, *target.command, opts)
+		seen, err = target.observeCommand(ctx, opts)
 	default:
 		seen = observeSaved(*target.saved, opts.Revision)
 	}

@@ -86,9 +86,15 @@ func (p *pinning) findOldKeys(targets []Target) {
 	// One pin serves staging and production, unless it is that of a skipped target.
 	index, names := slices.IndexFunc(targets, Target.isChecked), p.file.Names()
 	isAlone := index >= 0 && !slices.ContainsFunc(targets[index+1:], Target.isChecked)
-	if isAlone && len(names) == 1 && !slices.Contains(p.keys, names[0]) {
-		p.oldKeys[index], p.renamed = names[0], true
+	if !isAlone || len(names) != 1 {
+		return
 	}
+	for i, target := range targets {
+		if p.isEntryOf(names[0], i, target) {
+			return
+		}
+	}
+	p.oldKeys[index], p.renamed = names[0], true
 }
 
 // moveEntries gives the entries under old keys their present ones.
@@ -142,19 +148,35 @@ func (p *pinning) skip(index int, target Target) []check.Finding {
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	// An entry whose command or URL could not be worked out has no key that matches,
-	// so it is taken for any pinned entry of its kind that no other target has.
-	isRemote := strings.HasPrefix(target.shown.String(), "config:")
-	couldBeTarget := func(key string) bool {
-		if slices.Contains(p.keys, key) {
-			return key == p.keys[index]
-		}
-		return strings.HasSuffix(key, " ("+target.name.String()+")") || (isRemote && strings.Contains(key, "://"))
-	}
-	if !slices.ContainsFunc(p.file.Names(), couldBeTarget) {
+	isEntry := func(key string) bool { return p.isEntryOf(key, index, target) || p.couldBeEntryOf(key, target) }
+	if !slices.ContainsFunc(p.file.Names(), isEntry) {
 		return nil
 	}
 	return []check.Finding{rulePinSkipped.At(check.Text{}, "it is pinned, and was not compared")}
+}
+
+// isEntryOf reports whether key is the one that a skipped target had when it was checked.
+func (p *pinning) isEntryOf(key string, index int, target Target) bool {
+	shown := target.shownIfChecked()
+	switch {
+	case key == p.keys[index]:
+		return true
+	case target.isChecked() || shown.IsZero() || slices.Contains(p.keys, key):
+		return false
+	}
+	named := fmt.Sprintf("%s (%s)", shown, target.name)
+	isRemote := target.entry.Command == ""
+	return key == named || strings.HasPrefix(key, named+" #") || (isRemote && key == shown.String())
+}
+
+// couldBeEntryOf is for a skipped target whose program or URL is unknown. It is
+// taken for any pinned entry of its kind that no other target has.
+func (p *pinning) couldBeEntryOf(key string, target Target) bool {
+	if !target.shownIfChecked().IsZero() || slices.Contains(p.keys, key) {
+		return false
+	}
+	isRemote := strings.HasPrefix(target.shown.String(), "config:")
+	return strings.HasSuffix(key, " ("+target.name.String()+")") || (isRemote && strings.Contains(key, "://"))
 }
 
 // apply records a target or compares it, and adds what it finds to checked. A

@@ -29,7 +29,9 @@ type Result struct {
 	// "stdio:" and a command's base name, or "file:" and a file's base name.
 	Target check.Text `json:"target"`
 	// Name is the server's key in a client's configuration.
-	Name    check.Text    `json:"name,omitzero"`
+	Name check.Text `json:"name,omitzero"`
+	// Project is the name of the folder of the project that the key is under, if any.
+	Project check.Text    `json:"project,omitzero"`
 	Outcome check.Outcome `json:"outcome"`
 	// Transport is "streamable-http", "http+sse", "stdio" or "file".
 	Transport       string       `json:"transport,omitempty"`
@@ -49,7 +51,7 @@ func reportOf(run *result.Run) *Report {
 	report.Targets = make([]Result, len(run.Targets))
 	for i, t := range run.Targets {
 		report.Targets[i] = Result{
-			Target: t.Name, Name: t.Key, Outcome: t.Outcome,
+			Target: t.Name, Name: t.Key, Project: t.Project, Outcome: t.Outcome,
 			Transport: t.Server.Transport, ProtocolVersion: t.Server.Revision, ServerName: t.Server.Name, ToolNames: t.Server.ToolNames,
 			RefusedBy: lint.Refusers(t.Findings), ElapsedMs: t.ElapsedMs, Findings: t.Findings,
 		}

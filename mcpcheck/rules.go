@@ -43,7 +43,7 @@ var (
 
 // Rules returns every rule that a finding can name.
 func Rules() []check.Rule {
-	return slices.Concat(probe.Rules(), lint.Rules(), pin.Rules(), admission.Rules(), ownRules(), result.Rules())
+	return slices.Concat(probe.Rules(), lint.Rules(), pin.Rules(), admission.Rules(), ownRules(), configRules(), result.Rules())
 }
 
 func ownRules() []check.Rule {

@@ -90,7 +90,7 @@ var ruleFixtures = []struct {
 
 func TestEveryRuleHasAFixture(t *testing.T) {
 	var tripped []string
-	for _, rule := range slices.Concat(probe.Rules(), lint.Rules(), pin.Rules(), admission.Rules()) { // their own tests see to these
+	for _, rule := range slices.Concat(probe.Rules(), lint.Rules(), pin.Rules(), configRules(), admission.Rules()) { // their own tests see to these
 		tripped = append(tripped, rule.ID)
 	}
 	for _, fixture := range ruleFixtures {

@@ -2,7 +2,6 @@ package mcpcheck
 
 import (
 	"errors"
-	"fmt"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -11,8 +10,10 @@ import (
 	"unicode"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/mcp/config"
 	"github.com/dryfit/dryfit/internal/mcp/probe"
 	"github.com/dryfit/dryfit/internal/mcp/targets"
+	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/safehttp"
 )
 
@@ -30,6 +31,10 @@ type Target struct {
 	skip     check.Text
 
 	origin safehttp.Origin
+
+	// source is where a file names the target, and entry what a configuration says of it.
+	source result.Source
+	entry  *config.Entry
 }
 
 func (t Target) isChecked() bool { return t.skip.IsZero() }
@@ -57,7 +62,8 @@ func URL(address string, trust Trust) (Target, error) {
 }
 
 // Command returns the target that a program serves on stdio. The program runs
-// with this process's environment and permissions, as it would under any client.
+// with this process's environment and permissions. Many clients pass on fewer
+// variables: [ReadConfig] starts a server as its client does.
 func Command(program string, args ...string) Target {
 	return commandTarget(probe.Command{Program: program, Args: args})
 }
@@ -94,7 +100,7 @@ func ReadTools(path string) (Target, error) {
 	if err != nil {
 		return Target{}, err
 	}
-	return Target{shown: check.Textf("file:%s", filepath.Base(path)), saved: &saved}, nil
+	return Target{shown: check.Textf("file:%s", filepath.Base(path)), saved: &saved, source: result.Source{Path: path, Line: 1}}, nil
 }
 
 // ReadTargets returns the targets in a file of one URL a line, or in a CSV or TSV
@@ -109,47 +115,11 @@ func ReadTargets(path string, trust Trust) ([]Target, error) {
 	}
 	targets := make([]Target, len(rows))
 	for i, row := range rows {
-		if targets[i], err = URL(row.URL, trust); err != nil {
+		targets[i], err = URL(row.URL, trust)
+		if err != nil {
 			return nil, err
 		}
+		targets[i].source = result.Source{Path: path, Line: row.Line}
 	}
 	return targets, nil
-}
-
-// ReadConfig returns the servers in the configuration file of Claude, Cursor or
-// VS Code. Its headers are never sent, and its env values go to their own server alone.
-func ReadConfig(path string, trust Trust) ([]Target, error) {
-	var lookupEnv func(string) (string, bool)
-	if trust.RunCommands {
-		lookupEnv = os.LookupEnv
-	}
-	servers, err := targets.ReadConfig(path, lookupEnv)
-	if err != nil {
-		return nil, err
-	}
-	targets := make([]Target, len(servers))
-	for i, server := range servers {
-		if targets[i], err = configuredTarget(server, trust); err != nil {
-			return nil, fmt.Errorf("%s: the URL of the server %q cannot be used: %w", path, check.Name(server.Name), err)
-		}
-		targets[i].name = check.Name(server.Name)
-	}
-	return targets, nil
-}
-
-func configuredTarget(server targets.Server, trust Trust) (Target, error) {
-	switch {
-	case server.Command != "":
-		target := commandTarget(probe.Command{Program: server.Command, Args: server.Args, Env: server.Env, Dir: server.Dir})
-		if !server.Skip.IsZero() {
-			return Target{shown: target.shown, skip: server.Skip}, nil
-		}
-		if !trust.RunCommands {
-			return Target{shown: target.shown, skip: check.Textf("a command is started only with --run-commands")}, nil
-		}
-		return target, nil
-	case !server.Skip.IsZero():
-		return Target{shown: check.Textf("config:%s", server.Name), skip: server.Skip}, nil
-	}
-	return URL(server.URL, trust)
 }

@@ -58,12 +58,18 @@ func Begin(ctx context.Context, checkName string, rules []check.Rule) *Run {
 	return run
 }
 
-// Target is one board, adapter or server. Apart from Plans and Rows, it holds only
+// Target is one board, adapter or server. Apart from Source, Plans and Rows, it holds only
 // what is safe to publish.
 type Target struct {
 	Name check.Text
 	// Key is a server's key in a client's configuration.
 	Key check.Text
+	// Project names the project that the key is under, if any.
+	Project check.Text
+	// Source is where a file names the target, if one does.
+	Source Source
+	// ToolLines holds the line in Source's file of each tool of a saved list.
+	ToolLines map[check.Text]int
 	// Facts are a few short phrases, such as "3 tools".
 	Facts []check.Text
 	// Server is what a handshake and a tool list showed.
@@ -87,6 +93,14 @@ type Target struct {
 
 	// Plans and Rows are lines for the console alone. Plans are an adapter's arguments.
 	Plans, Rows []Row
+}
+
+// Source is a place in one of the user's files.
+type Source struct {
+	// Path is as the user gave it, so it may name private folders.
+	Path string
+	// Line is counted from 1.
+	Line int
 }
 
 // Server holds the facts about an MCP server. One that was not learnt is zero.
@@ -116,10 +130,13 @@ type Row struct {
 	Value check.Text
 }
 
-// Title is the target's name, with its key if it has one.
+// Title is the target's name, with its key and its project if it has them.
 func (t *Target) Title() check.Text {
 	if t.Key.IsZero() {
 		return t.Name
+	}
+	if !t.Project.IsZero() {
+		return check.Textf("%s (%s, in %s)", t.Name, t.Key, t.Project)
 	}
 	return check.Textf("%s (%s)", t.Name, t.Key)
 }

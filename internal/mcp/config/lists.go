@@ -37,7 +37,9 @@ func readEntries(doc document, path string, opts Options) ([]Entry, error) {
 	r := reader{document: doc, path: path, start: opts.Start, environ: map[string]string{}}
 	for _, pair := range opts.Environ {
 		name, value, _ := strings.Cut(pair, "=")
-		r.environ[canonical(name)] = value
+		if name != "" { // Windows keeps each drive's folder under "=C:"
+			r.environ[canonical(name)] = value
+		}
 	}
 	r.client = cmp.Or(clientNamed(path), clientOfContent(doc.root))
 	if err := r.readFile(); err != nil {

@@ -115,9 +115,8 @@ func TestReadTargetsNamesEachUnusableRow(t *testing.T) {
 func TestAMissingFileIsRecognisable(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "none")
 	_, targets := ReadTargets(path, refuseFTP)
-	_, config := ReadConfig(path, nil)
 	_, tools := ReadTools(path)
-	for _, err := range []error{targets, config, tools} {
+	for _, err := range []error{targets, tools} {
 		if !errors.Is(err, fs.ErrNotExist) {
 			t.Errorf("got %v", err)
 		}
