@@ -88,7 +88,7 @@ func TestToolsKeepTheirLines(t *testing.T) {
 		"HTTP/1.1 200 OK\n\nevent: message\ndata: {\"tools\": [{}, {}]}\n\n":              {4, 4},
 		"{\"tools\": [{}], \"nextCursor\": \"2\"}\n\n{\"result\": {\"tools\": [\n{}]}}\n": {1, 4},
 	} {
-		list, err := parseTools([]byte(content))
+		list, err := ReadTools(save(t, "tools.json", content))
 		if err != nil || !slices.Equal(list.Lines, want) {
 			t.Errorf("%q: got lines %v and %v, want %v", content, list.Lines, err, want)
 		}
