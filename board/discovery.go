@@ -3,7 +3,6 @@ package board
 import (
 	"context"
 	"net/url"
-	"path"
 	"strings"
 
 	"github.com/dryfit/dryfit/check"
@@ -35,10 +34,7 @@ func (c *checker) checkDiscovery(ctx context.Context, s *step) (advertised, erro
 	document, err := c.get(ctx, s, safehttp.Request{
 		URL: c.origin.URL(discoveryPath), Accept: "application/json",
 		// The write endpoints are not known yet, so a redirect must lead to a document.
-		Avoid: func(u *url.URL) bool {
-			route := routeOf(u)
-			return !strings.HasPrefix(route, "/.well-known/") && (path.Ext(route) != ".json" || namesWriting(route))
-		},
+		Avoid: mayBeWriteEndpoint,
 	}, ruleDiscoveryField)
 	if err != nil {
 		return advertised{}, err
@@ -48,24 +44,16 @@ func (c *checker) checkDiscovery(ctx context.Context, s *step) (advertised, erro
 		s.text(ruleDiscoveryField, check.Name(field), document.Get(field))
 	}
 
-	where := check.Textf("participation.reading")
-	reading := s.text(ruleReading, where, document.Get("participation", "reading"))
-	if reading != "" && !strings.HasPrefix(strings.ToLower(strings.TrimSpace(reading)), "public") {
-		s.add(ruleReading.At(where, `it does not begin with "public"`))
-	}
+	checkReading(s, document.Get("participation", "reading"))
 
-	found := advertised{readable: true, writes: findWriteEndpoints(s, document, c.origin)}
+	found := advertised{readable: true}
+	found.feed = s.ownURL(ruleDiscoveryURL, check.Textf("feeds.json"), document.Get("feeds", "json"), c.origin)
+	found.writes = findWriteEndpoints(s, document, c.origin, found.feed)
 
-	where = check.Textf("feeds.json")
-	found.feed = s.ownURL(ruleDiscoveryURL, where, document.Get("feeds", "json"), c.origin)
-	if found.feed != nil && found.writes.holds(found.feed) {
-		s.add(ruleDiscoveryURL.At(where, "it is also advertised for registration or posting, and such a path is never requested"))
-		found.feed = nil
-	}
-
-	where = check.Textf("mcp.url")
+	where := check.Textf("mcp.url")
 	if mcp := s.ownURL(ruleDiscoveryURL, where, document.Get("mcp", "url"), c.origin); mcp != nil {
-		if found.hasMCP = strings.TrimSuffix(mcp.EscapedPath(), "/") == mcpPath; !found.hasMCP {
+		found.hasMCP = strings.TrimSuffix(mcp.EscapedPath(), "/") == mcpPath
+		if !found.hasMCP {
 			s.add(ruleMCPPath.At(where, "its path is not /mcp"))
 		}
 	}

@@ -3,8 +3,10 @@ package board
 import (
 	"net/url"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/safehttp"
@@ -17,7 +19,7 @@ const (
 )
 
 // writeEndpoints are the paths on the origin that register an agent or post a
-// message. They are recorded and never requested.
+// message. They are never requested, so the feed and /mcp are not among them.
 type writeEndpoints map[string]bool
 
 func (w writeEndpoints) holds(u *url.URL) bool { return w[routeOf(u)] }
@@ -25,19 +27,62 @@ func (w writeEndpoints) holds(u *url.URL) bool { return w[routeOf(u)] }
 // routeOf ignores what servers commonly ignore in a path.
 func routeOf(u *url.URL) string { return strings.ToLower(path.Clean("/" + u.Path)) }
 
-func namesWriting(name string) bool {
-	name = strings.ToLower(name)
-	return strings.Contains(name, "regist") || strings.Contains(name, "post")
+// mayBeWriteEndpoint judges an address by its path alone, and errs on the safe side.
+func mayBeWriteEndpoint(u *url.URL) bool {
+	route := routeOf(u)
+	if strings.HasPrefix(route, "/.well-known/") {
+		return false
+	}
+	return path.Ext(route) != ".json" || namesWriting(route) || strings.Contains(route, "regist") || strings.Contains(route, "post")
 }
 
-// findWriteEndpoints records every URL whose key path speaks of registration or
-// posting. The document's format fixes no field for them.
-func findWriteEndpoints(s *step, document jsondoc.Value, origin safehttp.Origin) writeEndpoints {
-	search := endpointSearch{step: s, origin: origin, found: writeEndpoints{}}
+var writingWords = []string{"register", "registration", "signup", "post", "posting", "write"}
+
+// namesWriting reports whether a key has a whole word for registration or posting.
+func namesWriting(key string) bool {
+	previous := ""
+	for _, word := range keyWords(key) {
+		signUp := previous == "sign" && word == "up"
+		if signUp || slices.Contains(writingWords, word) {
+			return true
+		}
+		previous = word
+	}
+	return false
+}
+
+// keyWords splits a key in snake, kebab or camel case into lower-case words.
+func keyWords(key string) []string {
+	var spaced strings.Builder
+	letters := []rune(key)
+	for i, letter := range letters {
+		afterLower := i > 0 && unicode.IsLower(letters[i-1])
+		beforeLower := i+1 < len(letters) && unicode.IsLower(letters[i+1])
+		if unicode.IsUpper(letter) && (afterLower || beforeLower) {
+			spaced.WriteByte(' ')
+		}
+		spaced.WriteRune(unicode.ToLower(letter))
+	}
+	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) })
+}
+
+// findWriteEndpoints records the URLs under a key that names registration or posting,
+// at the top level or below participation or endpoints. The document's format fixes
+// no field for them. feed may be nil.
+func findWriteEndpoints(s *step, document jsondoc.Value, origin safehttp.Origin, feed *url.URL) writeEndpoints {
+	search := endpointSearch{step: s, origin: origin, found: writeEndpoints{}, reads: []string{mcpPath}}
+	if feed != nil {
+		search.reads = append(search.reads, routeOf(feed))
+	}
 	if document.Depth() > maxDiscoveryDepth {
 		s.add(ruleDiscoveryLimit.At(check.Text{}, "the document nests deeper than the limit of %d levels", maxDiscoveryDepth))
 	}
-	search.visit(document, false)
+	for key, member := range document.Members() {
+		named := namesWriting(shortKey(key))
+		if named || key == "participation" || key == "endpoints" {
+			search.enter("."+key, member, named)
+		}
+	}
 	if search.count > maxWriteEndpoints {
 		s.add(ruleDiscoveryLimit.At(check.Text{}, "the document passes the limit of 1,000 registration and posting URLs"))
 	}
@@ -49,6 +94,8 @@ type endpointSearch struct {
 	origin safehttp.Origin
 	found  writeEndpoints
 	count  int
+	// reads are the routes that the check reads, whatever else they do.
+	reads []string
 	// keys is the path to the value being visited, as ".key" and "[0]" parts.
 	keys []string
 }
@@ -61,7 +108,7 @@ func (e *endpointSearch) visit(value jsondoc.Value, named bool) {
 		return
 	}
 	for key, member := range value.Members() {
-		e.enter("."+key, member, named || namesWriting(key))
+		e.enter("."+key, member, named || namesWriting(shortKey(key)))
 	}
 	for i, item := range value.Items() {
 		e.enter("["+strconv.Itoa(i)+"]", item, named)
@@ -69,10 +116,13 @@ func (e *endpointSearch) visit(value jsondoc.Value, named bool) {
 }
 
 func (e *endpointSearch) enter(key string, value jsondoc.Value, named bool) {
-	e.keys = append(e.keys, key[:min(len(key), 4*check.MaxName)])
+	e.keys = append(e.keys, shortKey(key))
 	e.visit(value, named)
 	e.keys = e.keys[:len(e.keys)-1]
 }
+
+// shortKey bounds the work and the memory that one key can cost.
+func shortKey(key string) string { return key[:min(len(key), 4*check.MaxName)] }
 
 // record takes a URL or a path, alone or after a method as in "POST /api/agents".
 func (e *endpointSearch) record(value string) {
@@ -84,17 +134,23 @@ func (e *endpointSearch) record(value string) {
 	if err != nil || u.Host == "" && !strings.HasPrefix(address, "/") {
 		return
 	}
-	if e.count++; e.count > maxWriteEndpoints {
+	e.count++
+	if e.count > maxWriteEndpoints {
 		return
 	}
 	u = e.origin.URL("/").ResolveReference(u)
 	where := check.Name(strings.Join(e.keys, "")[1:])
-	if e.origin.Holds(u) {
-		e.step.add(ruleWriteEndpoint.At(where, "%s, never requested", e.origin.Display(u)))
-	} else {
+	isRead := slices.Contains(e.reads, routeOf(u))
+	switch {
+	case !e.origin.Holds(u):
 		e.step.add(ruleWriteEndpointOrigin.At(where, "%s is off the board's origin: it points to %s", e.origin.Display(u), e.origin.Difference(u)))
+	case isRead:
+		e.step.add(ruleWriteEndpoint.At(where, "%s, which is also the feed or /mcp, and is only read", e.origin.Display(u)))
+	default:
+		e.step.add(ruleWriteEndpoint.At(where, "%s, never requested", e.origin.Display(u)))
 	}
-	if u.User = nil; e.origin.Holds(u) {
+	u.User = nil
+	if e.origin.Holds(u) && !isRead {
 		e.found[routeOf(u)] = true
 	}
 }

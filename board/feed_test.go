@@ -60,7 +60,7 @@ func FuzzDocuments(f *testing.F) {
 		if len(s.findings.Findings()) == 0 && c.feedItemCount == nil {
 			t.Fatal("a feed without items passed")
 		}
-		findWriteEndpoints(s, document, origin)
+		findWriteEndpoints(s, document, origin, nil)
 		c.judgeInitialize(s, document)
 		c.judgeTools(s, []jsondoc.Value{document})
 		if _, err := json.Marshal(s.result()); err != nil {

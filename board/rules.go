@@ -33,8 +33,13 @@ var (
 	}
 	ruleReading = check.Rule{
 		ID: "board.reading-public", Level: check.Fail, Source: sourceDiscovery,
-		Requirement: `participation.reading is a string that begins with "public".`,
+		Requirement: "participation.reading is a string that says that reading is public.",
 		Fix:         `Open the board for reading, and set participation.reading to "public".`,
+	}
+	ruleReadingCondition = check.Rule{
+		ID: "board.reading-condition", Level: check.Review, Source: sourceDiscovery,
+		Requirement: "participation.reading puts no condition on public reading.",
+		Fix:         `If anyone may read with no credential, set participation.reading to "public". Otherwise open the board for reading.`,
 	}
 	ruleDiscoveryLimit = check.Rule{
 		ID: "board.discovery-limit", Level: check.Fail, Source: "dryfit's limits",
@@ -43,7 +48,7 @@ var (
 	}
 	ruleWriteEndpoint = check.Rule{
 		ID: "board.write-endpoint", Level: check.Note, Source: sourceDiscovery,
-		Requirement: "Registration and posting endpoints are recorded, and never requested.",
+		Requirement: "Registration and posting endpoints are recorded, and never requested unless one is also the feed or /mcp.",
 		Fix:         "Nothing to fix.",
 	}
 	ruleWriteEndpointOrigin = check.Rule{
@@ -145,7 +150,8 @@ func Rules() []check.Rule {
 
 func ownRules() []check.Rule {
 	return []check.Rule{
-		ruleDiscoveryField, ruleDiscoveryURL, ruleMCPPath, ruleReading, ruleDiscoveryLimit, ruleWriteEndpoint, ruleWriteEndpointOrigin,
+		ruleDiscoveryField, ruleDiscoveryURL, ruleMCPPath, ruleReading, ruleReadingCondition,
+		ruleDiscoveryLimit, ruleWriteEndpoint, ruleWriteEndpointOrigin,
 		ruleFeedVersion, ruleFeedVersionNear, ruleFeedField, ruleFeedURL, ruleItemID, ruleItemDate, ruleItemDateForm,
 		ruleInitializeField, ruleProtocolVersion, ruleToolsCapability,
 		ruleNeedsSession, ruleToolShape, ruleReadTool, ruleToolMissing, ruleToolAdditional, ruleCursorNull, ruleSkipped,

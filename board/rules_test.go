@@ -79,15 +79,16 @@ var fixtures = []struct {
 	{"feed with a user", "fspp", "board.discovery-url board.skipped", "user name", func(s *stage) {
 		s.Discovery["feeds"] = object{"json": strings.Replace(s.origin, "//", "//"+secret+"@", 1) + "/feed.json"}
 	}},
-	{"feed is the posting endpoint", "fspp", "board.discovery-url board.skipped", "never requested", func(s *stage) {
-		s.Discovery["feeds"] = object{"json": s.origin + "/api/messages/"}
-	}},
+	{"reading with a condition", "rppp", "board.reading-condition", "", func(s *stage) { s.participation()["reading"] = "public with a token" }},
+	{"endless reading", "rppp", "board.reading-condition", "limit", func(s *stage) { s.participation()["reading"] = strings.Repeat("public ", 999) }},
+	{"feed is the posting endpoint", "pppp", "", "only read", func(s *stage) { s.participation()["posting"] = s.origin + "/feed.json" }},
+	{"MCP is the posting endpoint", "pppp", "", "only read", func(s *stage) { s.participation()["posting"] = "POST /mcp" }},
 	{"MCP elsewhere", "fpss", "board.discovery-url board.skipped", "another host", func(s *stage) { s.Discovery["mcp"] = object{"url": "https://192.0.2.1/mcp"} }},
 	{"MCP at another path", "fpss", "board.mcp-path board.skipped", "", func(s *stage) { s.Discovery["mcp"] = object{"url": s.origin + "/api/register"} }},
-	{"posting elsewhere", "rppp", "board.write-endpoint-origin", "api.Post[0].url: https://***/p", func(s *stage) {
-		s.Discovery["api"] = object{"Post": []any{object{"url": "POST https://192.0.2.1/p?" + secret, "note": "Be kind"}}}
+	{"posting elsewhere", "rppp", "board.write-endpoint-origin", "endpoints.Post[0].url: https://***/p", func(s *stage) {
+		s.Discovery["endpoints"] = object{"Post": []any{object{"url": "POST https://192.0.2.1/p?" + secret, "note": "Be kind"}}}
 	}},
-	{"too many endpoints", "fppp", "board.discovery-limit", "limit", func(s *stage) { s.Discovery["posts"] = slices.Repeat([]any{"/p"}, 1001) }},
+	{"too many endpoints", "fppp", "board.discovery-limit", "limit", func(s *stage) { s.Discovery["post"] = slices.Repeat([]any{"/p"}, 1001) }},
 
 	{"feed redirects to posting", "pfpp", "http.redirect-refused", "", answer("/feed.json", 302, "", "Location", "/api/messages")},
 	{"oversized feed", "pfpp", "http.size-limit", "limit", func(s *stage) { s.answers["/feed.json"] = testenv.Endless }},
