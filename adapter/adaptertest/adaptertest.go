@@ -22,6 +22,9 @@ import (
 // of [adapter.ContractVersion] and of dryfit's version.
 const KitVersion = 1
 
+// DefaultPrompt is the prompt of the plans that the kit executes.
+const DefaultPrompt = samplePrompt
+
 // Subject is what the kit checks: a validated descriptor, or a factory with its id
 // and capabilities.
 type Subject interface {
@@ -41,6 +44,8 @@ type Options struct {
 	AllowReserved bool
 	// NoExecute skips starting the plans, and nothing else.
 	NoExecute bool
+	// Prompt, if set, takes the place of [DefaultPrompt].
+	Prompt string
 	// Strict makes each warning a failure.
 	Strict bool
 	// Timeout is the deadline of each call into the adapter. Zero is 10 seconds.

@@ -30,6 +30,8 @@ func (s *suite) checkProcess(ctx context.Context, kind *launchKind) string {
 	})
 	if kind.notExecuted == "" && kind.observation.Executed {
 		s.report.Fixture.Spawned++
+		succeeded := kind.processErr == nil
+		kind.observation.ProcessSucceeded, kind.observation.InitialInputVerified = &succeeded, &succeeded
 	}
 	s.passes(kind.processErr)
 	return kind.notExecuted
@@ -54,7 +56,7 @@ func (s *suite) whyNotExecute(kind *launchKind) string {
 func (s *suite) execute(ctx context.Context, kind *launchKind) error {
 	plan, stdin := kind.valid, ""
 	if kind.observation.PromptDelivery != "argument" {
-		stdin = samplePrompt
+		stdin = s.fixture.Prompt
 	}
 	// The fixture's own strings are used, and never the adapter's spelling of them.
 	cmd := exec.Command(s.fixture.Command, slices.Concat(s.fixture.Prefix, plan.Args)...)

@@ -44,7 +44,11 @@ func (s *suite) checkPlans(ctx context.Context, kind *launchKind) string {
 		return notDeclared
 	}
 	var faults []*planFault
-	for _, t := range battery(kind.session) {
+	trials := battery(kind.session)
+	if s.fixture.Prompt != DefaultPrompt {
+		trials[0] = trial{prompt: s.fixture.Prompt} // no tag, since it may occur in any plan
+	}
+	for _, t := range trials {
 		failures, warnings := s.try(ctx, kind, t)
 		for _, failure := range failures {
 			faults = merge(faults, planFault{Error: *failure}, t.label)
@@ -89,7 +93,7 @@ func (s *suite) try(ctx context.Context, kind *launchKind, t trial) ([]*adapter.
 		failures = append(failures, adapter.Errorf(adapter.CodeInputMismatch, kind.method()+".args", "holds a prompt that is left over from an earlier call"))
 		warnings = nil
 	}
-	if t.prompt == samplePrompt {
+	if t.label == "" {
 		s.observe(kind, plan)
 		if len(failures) == 0 {
 			kind.valid = &plan

@@ -100,6 +100,10 @@ type LaunchObservation struct {
 	// InitialInputConsumed is set only for a session.
 	InitialInputConsumed *bool `json:"initialInputConsumed,omitempty"`
 	Executed             bool  `json:"executed"`
+	// ProcessSucceeded says that the fake agent ran, and InitialInputVerified that it got
+	// the prompt as planned. Both are nil unless the plan was executed.
+	ProcessSucceeded     *bool `json:"processSucceeded"`
+	InitialInputVerified *bool `json:"initialInputVerified"`
 	// Arguments is the plan's args as a JSON array, redacted and cut. It is for
 	// the console, and no part of the report's JSON.
 	Arguments check.Text `json:"-"`

@@ -221,6 +221,7 @@ func (s *suite) makeFixture(context.Context) string {
 	if !s.passes(err) {
 		return ""
 	}
+	s.fixture.Prompt = cmp.Or(s.options.Prompt, DefaultPrompt)
 	s.scrubber.hidePath(s.fixture.base, "<fixture>")
 	s.scrubber.hidePath(s.fixture.Root, "<root>")
 	s.scrubber.hidePath(s.fixture.Script, "<fake agent>")

@@ -82,13 +82,14 @@ func useNode(t *testing.T, node string) {
 func TestModuleFormsOnEachNode(t *testing.T) {
 	reserved, _ := json.Marshal(adapter.ReservedIDs())
 	usesSDK := fmt.Sprintf(`
-if (JSON.stringify(sdk.RESERVED_ADAPTER_IDS) !== '%s' || sdk.CONFORMANCE_FIXTURE_MARKER !== '%s' || Object.keys(sdk).length !== 18) throw 'constants';
-if (sdk.getAdapterContract(sdk.createAdapter(d, { conformanceFixture: {} })) !== d || sdk.validateLaunchPolicy(d) !== d) throw 'functions';
+if (JSON.stringify(sdk.RESERVED_ADAPTER_IDS) !== '%s' || sdk.CONFORMANCE_FIXTURE_MARKER !== '%s' || Object.keys(sdk).length !== 29) throw 'constants';
+if (sdk.getAdapterContract(sdk.createAdapter(d, { conformanceFixture: {} })).id !== d.id) throw 'functions';
 `, reserved, adaptertest.Marker)
 	forms := map[string]string{
 		"sdk.mjs":     "import * as sdk from " + sdk + ";\n" + descriptor("") + usesSDK + "export const adapter = sdk.defineAdapter(d); await 0;",
 		"sdk.cjs":     "const sdk = require(" + sdk + ");\n" + descriptor("") + usesSDK + "module.exports = sdk.defineAdapter(d);",
 		"module.js":   "import { defineAdapter } from " + sdk + ";\n" + descriptor("") + "export const descriptor = defineAdapter(d);",
+		"class.mjs":   descriptor("") + "export default class { static descriptor = d; }",
 		"commonjs.js": descriptor("") + "exports.descriptor = d;",
 	}
 	for _, major := range []string{"18", "22", "on PATH"} {
@@ -130,15 +131,19 @@ func TestJavaScriptFaults(t *testing.T) {
 		"no instance":        {changed("d.create = () => {}"), "adapter.instance INVALID_ADAPTER_CONFIG"},
 		"no policy":          {module("launchPolicy: 'one-shot',"), "UNSUPPORTED_CAPABILITY*launchPolicy"},
 		"throws":             {module("detect() { throw new TypeError('oops'); },"), "ADAPTER_METHOD_FAILED: detect: threw TypeError: oops"},
-		"rejects":            {module("async detect() { throw 1; },"), "ADAPTER_METHOD_FAILED*synchronous"},
-		"getter throws":      {module("detect: () => ({ get available() { throw new TypeError('oops'); } }),"), "ADAPTER_METHOD_FAILED: detect*TypeError: oops"},
-		"exits":              {module("detect: () => process.exit(0),"), "ADAPTER_METHOD_FAILED*exited with code 0"},
-		"returns nothing":    {module("detect() {},"), "adapter.detection-result*returned null"},
-		"interval NaN":       {module("launchPolicy: () => ({ mode: 'one-shot', pollIntervalMs: NaN }),"), "pollIntervalMs*positive integer"},
-		"interval zero":      {module("launchPolicy: () => ({ mode: 'one-shot', pollIntervalMs: 0 }),"), "pollIntervalMs: is 0"},
-		"date as argument":   {module("resolveLaunch: ({ prompt }) => plan([new Date(), prompt]),"), "args[0]: is an object"},
-		"shell":              {module("resolveLaunch: ({ prompt }) => ({ ...plan(['--', prompt]), shell: true }),"), "never starts a shell"},
-		"huge reply":         {module("capabilities: () => ({ x: 'x'.repeat(17 << 20) }),"), "ADAPTER_METHOD_FAILED*limit of 16 MiB"},
+		"contract error": {
+			"import { AdapterContractError as E } from " + sdk + ";\n" + module("detect() { throw new E('UNSUPPORTED_CAPABILITY', 'a.b: no', { path: 'a.b' }); },"),
+			"UNSUPPORTED_CAPABILITY: a.b: no",
+		},
+		"rejects":          {module("async detect() { throw 1; },"), "ADAPTER_METHOD_FAILED*synchronous"},
+		"getter throws":    {module("detect: () => ({ get available() { throw new TypeError('oops'); } }),"), "ADAPTER_METHOD_FAILED: detect*TypeError: oops"},
+		"exits":            {module("detect: () => process.exit(0),"), "ADAPTER_METHOD_FAILED*exited with code 0"},
+		"returns nothing":  {module("detect() {},"), "adapter.detection-result*returned null"},
+		"interval NaN":     {module("launchPolicy: () => ({ mode: 'one-shot', pollIntervalMs: NaN }),"), "pollIntervalMs*positive integer"},
+		"interval zero":    {module("launchPolicy: () => ({ mode: 'one-shot', pollIntervalMs: 0 }),"), "pollIntervalMs: is 0"},
+		"date as argument": {module("resolveLaunch: ({ prompt }) => plan([new Date(), prompt]),"), "args[0]: is an object"},
+		"shell":            {module("resolveLaunch: ({ prompt }) => ({ ...plan(['--', prompt]), shell: true }),"), "never starts a shell"},
+		"huge reply":       {module("capabilities: () => ({ x: 'x'.repeat(17 << 20) }),"), "ADAPTER_METHOD_FAILED*limit of 16 MiB"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -69,11 +69,16 @@ func (o Object) Require(keys ...string) {
 	}
 }
 
+// UnknownKey is the cause of the fault that [Object.Only] records for a key.
+type UnknownKey string
+
+func (k UnknownKey) Error() string { return fmt.Sprintf("the unknown key %q", string(k)) }
+
 // Only records a fault for a member that is not one of keys, or is there twice.
 func (o Object) Only(keys ...string) {
 	for key := range o.value.Members() {
 		if !slices.Contains(keys, key) {
-			o.Fail("", "has the unknown key %q; the keys are %s", key, strings.Join(keys, ", "))
+			o.Fail("", "has %w; the keys are %s", UnknownKey(key), strings.Join(keys, ", "))
 			return
 		}
 	}

@@ -24,17 +24,22 @@ func Descriptor(value jsondoc.Value, create adapter.Factory) (adapter.Descriptor
 	object.Only("contractVersion", "id", "capabilities", "create")
 	object.Require("id")
 	definition.ID = object.String("id")
-	capabilities, keys := object.Object("capabilities"), []string{"detection", "configuration", "oneShotLaunch", "persistentSession"}
-	capabilities.Only(keys...)
-	capabilities.Require(keys...)
-	definition.Capabilities = adapter.Capabilities{
-		Detection: capabilities.Bool("detection"), Configuration: capabilities.Bool("configuration"),
-		OneShotLaunch: capabilities.Bool("oneShotLaunch"), PersistentSession: capabilities.Bool("persistentSession"),
-	}
+	definition.Capabilities = Capabilities(object.Object("capabilities"))
 	if err := object.Err(); err != nil {
 		return adapter.Descriptor{}, err
 	}
 	return adapter.Define(definition)
+}
+
+// Capabilities reads a descriptor's capabilities.
+func Capabilities(object Object) adapter.Capabilities {
+	keys := []string{"detection", "configuration", "oneShotLaunch", "persistentSession"}
+	object.Only(keys...)
+	object.Require(keys...)
+	return adapter.Capabilities{
+		Detection: object.Bool("detection"), Configuration: object.Bool("configuration"),
+		OneShotLaunch: object.Bool("oneShotLaunch"), PersistentSession: object.Bool("persistentSession"),
+	}
 }
 
 // Detection reads the result of detect.

@@ -2,16 +2,14 @@ package external
 
 import (
 	"context"
-	"embed"
-	"encoding/base64"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
-	"strings"
 	"time"
 
 	"github.com/dryfit/dryfit/internal/kit/invoke"
+	"github.com/dryfit/dryfit/internal/kit/jssdk"
 	"github.com/dryfit/dryfit/internal/sys/executable"
 	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
@@ -37,12 +35,9 @@ func (e slowNodeError) Error() string {
 		e.path, e.limit)
 }
 
-//go:embed node/*.mjs
-var hostFiles embed.FS
-
 // bootstrap is in a syntax that any Node.js can read.
 var bootstrap = fmt.Sprintf(
-	"if (parseInt(process.versions.node, 10) < %d) process.exit(1); eval('import(process.env.DRYFIT_NODE_HOST)')", oldestNode)
+	"if (parseInt(process.versions.node, 10) < %d) process.exit(1); eval('import(process.env.%s)')", oldestNode, jssdk.StartVariable)
 
 // StartModule loads the JavaScript module at an absolute path, in the Node.js on
 // PATH, and reads its descriptor. A fault of the module is an *adapter.Error.
@@ -51,8 +46,12 @@ func StartModule(ctx context.Context, path string, timeout time.Duration) (*Proc
 	if err != nil {
 		return nil, fmt.Errorf("%w, and no usable node is on PATH; install it, or write the adapter as a manifest", ErrNode)
 	}
+	files, err := jssdk.HostEnvironment(path)
+	if err != nil {
+		return nil, err
+	}
 	cmd := exec.Command(node.Path, append(node.Prefix, "-e", bootstrap)...)
-	cmd.Env = hostEnvironment(path)
+	cmd.Env = append(os.Environ(), files...)
 	p, err := start(cmd)
 	if err != nil {
 		return nil, fmt.Errorf("%w, and %s does not start: %w", ErrNode, node.Path, err)
@@ -76,17 +75,6 @@ func StartModule(ctx context.Context, path string, timeout time.Duration) (*Proc
 		return nil, err
 	}
 	return p, nil
-}
-
-// hostEnvironment hands the host its own files as data: URLs, so that none has to
-// be written to disk. The host takes these variables out again.
-func hostEnvironment(module string) []string {
-	env := append(os.Environ(), "DRYFIT_NODE_MODULE="+module)
-	for _, name := range []string{"host", "loader", "hooks", "sdk"} {
-		source, _ := hostFiles.ReadFile("node/" + name + ".mjs") // it is embedded
-		env = append(env, "DRYFIT_NODE_"+strings.ToUpper(name)+"=data:text/javascript;base64,"+base64.StdEncoding.EncodeToString(source))
-	}
-	return env
 }
 
 // diagnose says why a Node.js did not run the host.

@@ -19,6 +19,7 @@ import (
 
 	"github.com/dryfit/dryfit/adapter"
 	"github.com/dryfit/dryfit/internal/kit/invoke"
+	"github.com/dryfit/dryfit/internal/kit/remote"
 	"github.com/dryfit/dryfit/internal/sys/executable"
 	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 	"github.com/dryfit/dryfit/internal/sys/proc"
@@ -94,7 +95,7 @@ func (p *Process) call(ctx context.Context, method string, params map[string]any
 	reply, stray, err := readReply(p.replies, id)
 	p.stray.Add(int64(stray))
 	if err == nil {
-		return resultOf(reply, method)
+		return remote.Result(reply, method)
 	}
 	if errors.Is(err, io.EOF) || errors.Is(err, os.ErrClosed) {
 		err = p.whyEnded()

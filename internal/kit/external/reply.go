@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/dryfit/dryfit/adapter"
 	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 	"github.com/dryfit/dryfit/internal/sys/userfile"
 )
@@ -43,22 +42,4 @@ func readReply(from *bufio.Reader, id string) (reply jsondoc.Value, stray int, e
 		}
 		line = line[:0]
 	}
-}
-
-// resultOf returns the result of a reply, or its error.
-func resultOf(reply jsondoc.Value, method string) (jsondoc.Value, error) {
-	result, failure := reply.Get("result"), reply.Get("error")
-	switch {
-	case reply.Get("jsonrpc").Str() != "2.0":
-		return result, adapter.Errorf(adapter.CodeInvalidConfig, method, `has a reply without "jsonrpc": "2.0"`)
-	case failure.Kind() == jsondoc.Object:
-		message, data := failure.Get("message").Str(), failure.Get("data")
-		if code := data.Get("code").Str(); code != "" {
-			return result, &adapter.Error{Code: adapter.Code(code), Path: data.Get("path").Str(), Message: message}
-		}
-		return result, adapter.Errorf(adapter.CodeMethodFailed, method, "failed: %s", message)
-	case !result.Exists():
-		return result, adapter.Errorf(adapter.CodeInvalidConfig, method, "has a reply with neither a result nor an error object")
-	}
-	return result, nil
 }

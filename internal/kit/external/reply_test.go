@@ -9,6 +9,7 @@ import (
 
 	"github.com/dryfit/dryfit/adapter"
 	"github.com/dryfit/dryfit/internal/kit/contractjson"
+	"github.com/dryfit/dryfit/internal/kit/remote"
 )
 
 const goodReply = `{"jsonrpc":"2.0","id":"ID","result":{"mode":"one-shot"}}`
@@ -36,7 +37,7 @@ func TestReadReply(t *testing.T) {
 	for _, c := range outputs {
 		reply, stray, err := readReply(bufio.NewReaderSize(strings.NewReader(c.text), 16), "ID")
 		if err == nil {
-			reply, err = resultOf(reply, "method")
+			reply, err = remote.Result(reply, "method")
 		}
 		if stray != c.stray || c.says == "" && reply.Get("mode").Str() != "one-shot" || c.says != "" && (err == nil || !strings.Contains(err.Error(), c.says)) {
 			t.Errorf("%q: got %s, %d stray, %v", c.text, reply.Raw(), stray, err)
@@ -58,7 +59,7 @@ func FuzzReply(f *testing.F) {
 		if err != nil || reply.Get("id").Str() != "ID" {
 			t.Fatalf("got %s, %v", reply.Raw(), err)
 		}
-		result, resultErr := resultOf(reply, "method")
+		result, resultErr := remote.Result(reply, "method")
 		_, descriptorErr := contractjson.Descriptor(result, nil)
 		object := contractjson.Read(result, "method")
 		plan := contractjson.SessionPlan(object)

@@ -9,7 +9,6 @@ import (
 	"encoding/json"
 	"errors"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/dryfit/dryfit/adapter"
@@ -54,8 +53,8 @@ func (i *Instance) Detect(ctx context.Context, request adapter.DetectRequest) (a
 		return i.adapter.(adapter.Detector).Detect(ctx, request)
 	})
 	found.Prefix = slices.Clone(found.Prefix)
-	if err == nil && !found.Available {
-		err = explained("detect", found.Code, found.Details)
+	if err == nil {
+		err = CheckDetection(found)
 	}
 	return found, err
 }
@@ -66,8 +65,8 @@ func (i *Instance) ValidateConfiguration(ctx context.Context, request adapter.Co
 	verdict, err := invoke(ctx, i, i.declared.Configuration, "validateConfiguration", func(ctx context.Context) (adapter.Compatibility, error) {
 		return i.adapter.(adapter.ConfigurationValidator).ValidateConfiguration(ctx, request)
 	})
-	if err == nil && !verdict.Compatible {
-		err = explained("validateConfiguration", verdict.Code, verdict.Details)
+	if err == nil {
+		err = CheckCompatibility(verdict)
 	}
 	return verdict, err
 }
@@ -77,14 +76,8 @@ func (i *Instance) LaunchPolicy(ctx context.Context) (adapter.LaunchPolicy, erro
 	policy, err := invoke(ctx, i, true, "launchPolicy", func(ctx context.Context) (adapter.LaunchPolicy, error) {
 		return i.adapter.LaunchPolicy(ctx)
 	})
-	switch {
-	case err != nil:
-	case policy.Mode != adapter.ModeOneShot && policy.Mode != adapter.ModeBusSupervised:
-		err = adapter.Errorf(adapter.CodeInvalidConfig, "launchPolicy.mode",
-			"is %q, and must be %q or %q", policy.Mode, adapter.ModeOneShot, adapter.ModeBusSupervised)
-	case policy.PollIntervalMs < 0:
-		err = adapter.Errorf(adapter.CodeInvalidConfig, "launchPolicy.pollIntervalMs",
-			"is %d, and must be a positive integer", policy.PollIntervalMs)
+	if err == nil {
+		err = CheckPolicy(policy)
 	}
 	return policy, err
 }
@@ -145,17 +138,6 @@ func invoke[T any](ctx context.Context, i *Instance, declared bool, method strin
 		i.broken = err
 	}
 	return result, err
-}
-
-// explained requires the code and the details of a negative result.
-func explained(method, code, details string) error {
-	for _, member := range [][2]string{{"code", code}, {"details", details}} {
-		if strings.TrimSpace(member[1]) == "" {
-			return adapter.Errorf(adapter.CodeInvalidConfig, method+"."+member[0],
-				"is missing; a negative result needs both code and details")
-		}
-	}
-	return nil
 }
 
 func copyJSON(from, to any) error {

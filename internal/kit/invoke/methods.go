@@ -25,10 +25,20 @@ func methodsOf(a adapter.Adapter) []string {
 	return methods
 }
 
+// MissingMethods is the cause of the error of [RequireMethods].
+type MissingMethods struct {
+	Names   []string
+	reasons []string
+}
+
+func (m *MissingMethods) Error() string {
+	return "without " + strings.Join(m.reasons, ", and without ")
+}
+
 // RequireMethods returns an error that names each method that the capabilities
 // call for and that is not among methods.
 func RequireMethods(declared adapter.Capabilities, methods []string) error {
-	var missing []string
+	var missing MissingMethods
 	for _, method := range []struct {
 		required     bool
 		name, reason string
@@ -40,12 +50,12 @@ func RequireMethods(declared adapter.Capabilities, methods []string) error {
 		{true, "launchPolicy", "every adapter"},
 	} {
 		if method.required && !slices.Contains(methods, method.name) {
-			missing = append(missing, method.name+", which "+method.reason+" needs")
+			missing.Names = append(missing.Names, method.name)
+			missing.reasons = append(missing.reasons, method.name+", which "+method.reason+" needs")
 		}
 	}
-	if len(missing) > 0 {
-		return adapter.Errorf(adapter.CodeUnsupportedCapability, "create",
-			"returned an adapter without %s", strings.Join(missing, ", and without "))
+	if len(missing.Names) > 0 {
+		return adapter.Errorf(adapter.CodeUnsupportedCapability, "create", "returned an adapter %w", &missing)
 	}
 	return nil
 }

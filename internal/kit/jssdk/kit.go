@@ -1,0 +1,77 @@
+package jssdk
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"time"
+
+	"github.com/dryfit/dryfit/adapter"
+	"github.com/dryfit/dryfit/adapter/adaptertest"
+	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/kit/contractjson"
+	"github.com/dryfit/dryfit/internal/kit/remote"
+	"github.com/dryfit/dryfit/internal/sys/jsondoc"
+)
+
+// runKit runs the conformance kit on an adapter that lives in the module's process.
+func runKit(ctx context.Context, params jsondoc.Value, call remote.Caller) *adaptertest.Report {
+	var descriptor adapter.Descriptor
+	// A ConfigFunc cannot fail, so the factory, which runs next, reports its error.
+	configErr := make(chan error, 1)
+	create := func(ctx context.Context, config adapter.Config) (adapter.Adapter, error) {
+		if err := <-configErr; err != nil {
+			return nil, err
+		}
+		instance, err := remote.Create(ctx, call, descriptor.Capabilities(), config)
+		if err != nil {
+			return nil, withMember(err)
+		}
+		return instance, nil
+	}
+
+	given := contractjson.Read(params, "")
+	options := adaptertest.Options{
+		RegisteredIDs: given.Strings("registeredIds"), AllowReserved: given.Bool("allowReserved"),
+		NoExecute: given.Bool("noExecute"), Strict: given.Bool("strict"), Prompt: given.String("prompt"), Node: given.String("node"),
+		Timeout: time.Duration(given.Positive("timeoutMs")) * time.Millisecond,
+		ConfigFunc: func(fixture adapter.Fixture) adapter.Config {
+			config, err := askConfig(ctx, call, fixture)
+			configErr <- err
+			return config
+		},
+	}
+
+	value := params.Get("descriptor")
+	descriptor, err := contractjson.Descriptor(value, factoryOf(value, create))
+	if !value.Exists() {
+		err = adapter.Errorf(adapter.CodeInvalidInput, "factory", "needs the options id and capabilities")
+	}
+	definition := descriptor.Definition()
+	if err := cmp.Or(given.Err(), err); err != nil {
+		definition.ID, options.LoadError = value.Get("id").Str(), withMember(err)
+	}
+
+	report := adaptertest.Run(ctx, definition, options)
+	for _, problems := range [][]adaptertest.Problem{report.Failures, report.Warnings, report.Notes} {
+		for i := range problems {
+			problems[i].Path = check.Name(authorsPath(problems[i].Path.String()))
+		}
+	}
+	for i := range report.Checks {
+		report.Checks[i].Path = check.Name(authorsPath(report.Checks[i].Path.String()))
+	}
+	return report
+}
+
+// askConfig returns the author's configuration, as far as JSON can hold it.
+func askConfig(ctx context.Context, call remote.Caller, fixture adapter.Fixture) (config adapter.Config, err error) {
+	value, err := call(ctx, "config", map[string]any{"fixture": fixture})
+	if err == nil {
+		err = json.Unmarshal([]byte(value.Raw()), &config)
+	}
+	if err != nil {
+		return adapter.Config{}, adapter.Errorf(adapter.CodeInvalidInput, "config", "%s", asFault(err).Message)
+	}
+	return config, nil
+}
