@@ -4,6 +4,10 @@
 //
 // It speaks Streamable HTTP, HTTP+SSE and stdio, in the revisions from 2024-11-05
 // to 2026-07-28, and finds out by itself which of them a server speaks.
+//
+// If a server asks for a login, it reads the public metadata of that login, which
+// may be on another origin. It never registers or logs in, and sends no credential
+// but that of [Options.HeaderEnv].
 package mcpcheck
 
 import (
@@ -20,6 +24,7 @@ import (
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/mcp/admission"
 	"github.com/dryfit/dryfit/internal/mcp/lint"
+	"github.com/dryfit/dryfit/internal/mcp/login"
 	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/safehttp"
 	"github.com/dryfit/dryfit/internal/sys/userfile"
@@ -38,6 +43,17 @@ type Options struct {
 	ExtraCAs *x509.CertPool
 	// Proxy is the URL of an HTTP proxy, without credentials. Empty means none.
 	Proxy string
+
+	// LoginOnly checks how a server advertises its login, and not its lists. A sound
+	// login is then compatible, and a server that asks for none needs review.
+	LoginOnly bool
+	// SameOrigin forbids reading a login's metadata from another origin than the
+	// server's. What that leaves unread needs review.
+	SameOrigin bool
+	// HeaderEnv holds headers to send to the MCP endpoint, each "NAME=VARIABLE". The
+	// value comes from that environment variable, and is hidden in every output.
+	// All targets with a URL must be on one origin.
+	HeaderEnv []string
 
 	// Revision is the only one of [Revisions] to check. If it is empty, a server is
 	// checked on 2026-07-28 and on the newest of the others, as far as it has them.
@@ -146,6 +162,7 @@ type run struct {
 	targets   []Target
 	http      safehttp.Options
 	observing observing
+	logins    logins
 	pin       *pinning
 	demands   admission.Demands
 	jobs      int
@@ -161,7 +178,12 @@ func prepare(ctx context.Context, targets []Target, opts Options) (r *run, err e
 	case opts.Jobs < 0 || opts.Jobs > maxJobs:
 		return nil, fmt.Errorf("the number of jobs must be from 1 to the limit of %d", maxJobs)
 	}
+	targets, err = withCredential(targets, opts)
+	if err != nil {
+		return nil, err
+	}
 	r = &run{targets: targets, jobs: cmp.Or(opts.Jobs, defaultJobs), progress: opts.Progress}
+	r.logins = logins{only: opts.LoginOnly, walker: &login.Walker{SameOrigin: opts.SameOrigin}}
 	r.demands, err = admission.NewDemands(opts.MaxTokens, opts.Directories)
 	if err != nil {
 		return nil, err

@@ -19,7 +19,8 @@ func (r *run) checkOne(ctx context.Context, index int, client *safehttp.Client) 
 	}
 
 	start := time.Now()
-	seen, err := r.observe(ctx, target, client)
+	visited, err := r.visit(ctx, target, client)
+	seen := visited.seen
 	if err == nil && seen.Listing.Revision != "" {
 		seen.Findings = append(seen.Findings, r.judge(ctx, target, seen)...)
 	}
@@ -31,7 +32,8 @@ func (r *run) checkOne(ctx context.Context, index int, client *safehttp.Client) 
 	}
 
 	checked := &result.Target{
-		Name: target.shown, Key: target.name, Server: serverOf(seen), Findings: seen.Findings, Unchecked: uncheckedIn(seen),
+		Name: target.shown, Key: target.name, Server: serverOf(seen), Findings: seen.Findings, Unchecked: visited.unchecked(),
+		Steps: visited.login.Steps,
 	}
 	checked.Findings = append(checked.Findings, r.demands.Judge(seen.Listing.Tools)...)
 	secrets := target.secrets()

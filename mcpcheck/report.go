@@ -53,9 +53,9 @@ func reportOf(run *result.Run) *Report {
 		report.Targets[i] = Result{
 			Target: t.Name, Name: t.Key, Project: t.Project, Outcome: t.Outcome,
 			Transport: t.Server.Transport, ProtocolVersion: t.Server.Revision, ServerName: t.Server.Name, ToolNames: t.Server.ToolNames,
-			RefusedBy: lint.Refusers(t.Findings), ElapsedMs: t.ElapsedMs, Findings: t.Findings,
+			RefusedBy: lint.Refusers(t.Findings), ElapsedMs: t.ElapsedMs, Findings: t.AllFindings(),
 		}
-		if t.Findings == nil {
+		if report.Targets[i].Findings == nil {
 			report.Targets[i].Findings = []check.Finding{}
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/mcp/admission"
 	"github.com/dryfit/dryfit/internal/mcp/lint"
+	"github.com/dryfit/dryfit/internal/mcp/login"
 	"github.com/dryfit/dryfit/internal/mcp/pin"
 	"github.com/dryfit/dryfit/internal/mcp/probe"
 	"github.com/dryfit/dryfit/internal/result"
@@ -43,7 +44,7 @@ var (
 
 // Rules returns every rule that a finding can name.
 func Rules() []check.Rule {
-	return slices.Concat(probe.Rules(), lint.Rules(), pin.Rules(), admission.Rules(), ownRules(), configRules(), result.Rules())
+	return slices.Concat(probe.Rules(), lint.Rules(), pin.Rules(), admission.Rules(), login.Rules(), ownRules(), configRules(), result.Rules())
 }
 
 func ownRules() []check.Rule {

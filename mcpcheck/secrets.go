@@ -8,7 +8,7 @@ import (
 
 // secrets returns what the target is given and no output may repeat.
 func (t Target) secrets() secret.Set {
-	var known secret.Set
+	known := t.credential.HideIn(secret.Set{})
 	switch {
 	case t.address != nil:
 		return known.WithURL(t.address)
@@ -30,8 +30,13 @@ func hideSecrets(checked *result.Target, secrets secret.Set) {
 	for i := range checked.Server.ToolNames {
 		hide(&checked.Server.ToolNames[i])
 	}
-	for i := range checked.Findings {
-		finding := &checked.Findings[i]
-		hide(&finding.Subject, &finding.Entry, &finding.Pointer, &finding.Message)
+	hideIn := func(findings []check.Finding) {
+		for i := range findings {
+			hide(&findings[i].Subject, &findings[i].Entry, &findings[i].Pointer, &findings[i].Message)
+		}
+	}
+	hideIn(checked.Findings)
+	for _, step := range checked.Steps {
+		hideIn(step.Findings)
 	}
 }

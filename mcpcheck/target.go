@@ -15,6 +15,7 @@ import (
 	"github.com/dryfit/dryfit/internal/mcp/targets"
 	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/safehttp"
+	"github.com/dryfit/dryfit/internal/safehttp/credential"
 )
 
 // Target is one server to check, or a saved list of its tools. Make one with
@@ -31,6 +32,10 @@ type Target struct {
 	skip     check.Text
 
 	origin safehttp.Origin
+	// allowHTTP extends to the addresses of the server's login.
+	allowHTTP bool
+	// credential is set by [Run], and may be nil.
+	credential *credential.Credential
 
 	// source is where a file names the target, and entry what a configuration says of it.
 	source result.Source
@@ -58,7 +63,7 @@ func URL(address string, trust Trust) (Target, error) {
 	if !origin.IsHTTPS() && !origin.IsLoopback() && !trust.AllowHTTP {
 		return Target{}, errors.New("it is plain http: on a host other than this machine; use https:, or pass --allow-http")
 	}
-	return Target{shown: origin.Display(u), address: u, origin: origin}, nil
+	return Target{shown: origin.Display(u), address: u, origin: origin, allowHTTP: trust.AllowHTTP}, nil
 }
 
 // Command returns the target that a program serves on stdio. The program runs

@@ -30,12 +30,15 @@ func (a *app) checkMCPCommand() *cobra.Command {
 		Long: `Check MCP servers: the transport, the handshake, and every tool, prompt and
 resource that they list. The transport and the revision are detected.
 
-It is safe to aim at production: it calls no tool, gets no prompt, reads no
-resource and sends no credentials.
+It is safe to aim at production: it calls no tool, gets no prompt and reads no
+resource. Of a server behind a login it reads the login's public metadata, which
+may be on another origin. It never logs in, and sends no credential but that of
+--header-env.
 
 ` + exitCodeHelp,
 		Example: `  dryfit check mcp https://mcp.example/mcp
   dryfit check mcp -- node server.js
+  dryfit check mcp https://mcp.example/mcp --header-env Authorization=MCP_AUTH
   dryfit check mcp --tools tools.json --client openai
   dryfit check mcp https://mcp.example/mcp --pin mcp.pin.json --update-pin
   dryfit check mcp --targets servers.csv --format junit > mcp.xml
@@ -62,6 +65,7 @@ resource and sends no credentials.
 	completeWith(cmd, "directory", mcpcheck.Directories())
 	completeWith(cmd, "revision", mcpcheck.Revisions())
 	completeWith(cmd, "client", mcpcheck.Clients())
+	f.registerLogin(cmd)
 	f.network.register(cmd)
 	f.output.register(cmd)
 	f.output.policy.register(cmd)
@@ -98,6 +102,8 @@ func (a *app) checkMCP(cmd *cobra.Command, args []string, f *mcpFlags) error {
 		return err
 	}
 
+	a.withholdBadge(f)
+
 	waiting := a.startProgress("waiting for the server")
 	if f.verbose {
 		waiting.stop() // the log takes its place
@@ -110,7 +116,7 @@ func (a *app) checkMCP(cmd *cobra.Command, args []string, f *mcpFlags) error {
 	ctx, run := f.output.newRun(cmd)
 	_, err = mcpcheck.Run(ctx, targets, options)
 	waiting.stop()
-	return a.publish(f.output, run, err)
+	return a.publish(f.output, run, nameHeaderFlag(cmd, err))
 }
 
 // prepareSaveTools refuses a path that would replace an input, or a file of the

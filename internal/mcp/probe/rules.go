@@ -12,7 +12,7 @@ import (
 
 // Fixes that fit an MCP server better than those of the shared HTTP rules.
 const (
-	fixCredentials = "Save the server's tools/list result with a client that is logged in, and check that file with --tools FILE."
+	fixCredentials = "Send a credential with --header-env NAME=VARIABLE, or check a saved tools/list result with --tools FILE."
 	fixPath        = "Check the path of the URL. An MCP endpoint usually ends in /mcp, or in /sse on the old transport."
 )
 
