@@ -68,25 +68,19 @@ func readSamples(paths []string, wanted *regexp.Regexp) ([]sample, error) {
 func (f fixture) sample(name string) (sample, error) {
 	s := sample{name: name, calls: []call{}}
 	s.Name = cmp.Or(f.Server, defaultServer)
+	lists := replay.Lists{replay.ToolsList: numberTwins(f.Pages)}
 	switch {
+	case f.Revision == "both":
+		s.Older, s.Modern = lists, lists.InModern()
 	case f.Revision == revision.V20260728:
-		s.Modern = true
-	case f.Revision == "" || f.Revision == "both":
-		s.Handshake, s.Modern = revision.V20251125, f.Revision == "both"
-	case slices.Contains(revision.All(), f.Revision):
-		s.Handshake = f.Revision
+		s.Modern = lists.InModern()
+	case f.Revision == "" || slices.Contains(revision.All(), f.Revision):
+		s.Older, s.Handshake = lists, f.Revision
 	default:
 		return s, fmt.Errorf("the revision %q is unknown", f.Revision)
 	}
-	pages := numberTwins(f.Pages)
-	if s.Modern {
-		for i, page := range pages {
-			pages[i] = withModernFields(page)
-		}
-	}
-	s.Lists = map[string][]json.RawMessage{replay.ToolsList: pages}
 	s.Results = map[string]json.RawMessage{}
-	for _, tool := range s.Tools() {
+	for _, tool := range lists.Tools() {
 		s.addCall(tool)
 	}
 	return s, nil
@@ -104,18 +98,10 @@ func (s *sample) addCall(tool jsondoc.Value) {
 	if schema := tool.Get("outputSchema"); schema.Kind() == jsondoc.Object {
 		result["structuredContent"] = leastInstance(schema)
 	}
-	if s.Modern {
+	if s.Modern != nil {
 		result["resultType"] = "complete"
 	}
 	s.Results[name], _ = json.Marshal(result) // it holds only what JSON gave
-}
-
-// withModernFields adds what 2026-07-28 requires of a page, unless the fixture has a resultType of its own.
-func withModernFields(page json.RawMessage) json.RawMessage {
-	if value, _ := jsondoc.Parse(page); value.Get("resultType").Exists() {
-		return page
-	}
-	return slices.Concat([]byte(`{"resultType":"complete","ttlMs":0,"cacheScope":"private",`), page[1:])
 }
 
 // numberTwins overwrites the start of a description that an earlier tool has too.

@@ -24,13 +24,14 @@ type job struct {
 
 // runLibrary has one library list and call the tools of every sample.
 func runLibrary(ctx context.Context, name string, samples []sample, dir string) (measured, error) {
-	jobs := make([]job, len(samples))
+	jobs, stubs := make([]job, len(samples)), make([]replay.Stub, len(samples))
 	for i, s := range samples {
-		stub, err := s.Stub(dir)
+		stub, err := s.Save(dir)
 		if err != nil {
 			return measured{}, err
 		}
-		jobs[i] = job{Name: s.Name, Command: stub[0], Args: stub[1:], Calls: s.calls}
+		jobs[i] = job{Name: s.Name, Command: stub.Command[0], Args: stub.Command[1:], Calls: s.calls}
+		stubs[i] = stub
 	}
 	input, err := json.Marshal(jobs)
 	if err != nil {
@@ -60,7 +61,7 @@ func runLibrary(ctx context.Context, name string, samples []sample, dir string) 
 	}
 	result := measured{version: reply.Version}
 	for i, server := range reply.Servers {
-		result.cells = append(result.cells, cell{replay.Compare(samples[i].Tools(), server.Offers), server.Error})
+		result.cells = append(result.cells, cell{replay.Compare(stubs[i].Tools(), server.Offers), server.Error})
 	}
 	return result, nil
 }

@@ -19,11 +19,11 @@ type prediction struct {
 func predict(ctx context.Context, samples []sample, dir string) ([]map[string]prediction, error) {
 	targets := make([]mcpcheck.Target, len(samples))
 	for i, s := range samples {
-		stub, err := s.Stub(dir)
+		stub, err := s.Save(dir)
 		if err != nil {
 			return nil, err
 		}
-		targets[i] = mcpcheck.Command(stub[0], stub[1:]...)
+		targets[i] = mcpcheck.Command(stub.Command[0], stub.Command[1:]...)
 	}
 	report, err := mcpcheck.Run(ctx, targets, mcpcheck.Options{Jobs: 4})
 	if err != nil {

@@ -3,7 +3,6 @@ package replay
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"regexp"
@@ -11,7 +10,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/dryfit/dryfit/internal/mcp/revision"
 	"github.com/dryfit/dryfit/internal/rehearsal"
 	"github.com/dryfit/dryfit/internal/rehearsal/model"
 	"github.com/dryfit/dryfit/internal/rehearsal/recipe"
@@ -103,7 +101,11 @@ func (c *CLI) Replay(ctx context.Context, servers ...Recording) ([]Outcome, erro
 // isolate halves a group of servers that stops the CLI, until it has those that do so alone.
 func (c *CLI) isolate(ctx context.Context, servers []Recording) ([]Outcome, error) {
 	if len(servers) == 1 {
-		return []Outcome{Compare(servers[0].Tools(), nil)}, nil
+		tools := servers[0].Older.Tools()
+		if len(tools) == 0 {
+			tools = servers[0].Modern.Tools()
+		}
+		return []Outcome{Compare(tools, nil)}, nil
 	}
 	var outcomes []Outcome
 	for half := range slices.Chunk(servers, (len(servers)+1)/2) {
@@ -137,38 +139,41 @@ func (c *CLI) start(ctx context.Context, servers []Recording) ([]Outcome, error)
 			return len(offers[len(servers)]) > 0
 		})
 	}
+	outcomes := make([]Outcome, len(servers))
 	err := c.onStage(func(stage *rehearsal.Stage) error {
-		if err := c.addServers(stage, all); err != nil {
+		stubs, err := c.addServers(stage, all)
+		if err != nil {
 			return err
 		}
 		cmd := stage.Command(c.command, c.args...)
 		cmd.Stdin = strings.NewReader("Say hello.")
 		ended, err := stage.Run(ctx, cmd, rehearsal.Options{Limit: runLimit, Until: hasControl})
-		if err != nil || hasControl(stage.Model.Requests()) {
-			return err
-		}
-		return whyNoControl(ended, stage.Model.Problem())
-	})
-	if err != nil {
-		return nil, err
-	}
-	outcomes := make([]Outcome, len(servers))
-	for i, server := range servers {
-		outcomes[i] = Compare(server.Tools(), offers[i])
-	}
-	return outcomes, nil
-}
-
-func (c *CLI) addServers(stage *rehearsal.Stage, servers []Recording) error {
-	commands := stubs{}
-	for _, server := range servers {
-		command, err := server.Stub(stage.Home)
 		if err != nil {
 			return err
 		}
-		commands[keyOf(server.Name)] = command
+		if !hasControl(stage.Model.Requests()) {
+			return whyNoControl(ended, stage.Model.Problem())
+		}
+		for i := range outcomes {
+			outcomes[i] = Compare(stubs[i].Tools(), offers[i])
+		}
+		return nil
+	})
+	return outcomes, err
+}
+
+func (c *CLI) addServers(stage *rehearsal.Stage, servers []Recording) ([]Stub, error) {
+	var stubs []Stub
+	byKey := commands{}
+	for _, server := range servers {
+		stub, err := server.Save(stage.Home)
+		if err != nil {
+			return nil, err
+		}
+		stubs = append(stubs, stub)
+		byKey[keyOf(server.Name)] = stub.Command
 	}
-	return c.configure(stage, commands)
+	return stubs, c.configure(stage, byKey)
 }
 
 // whyNoControl quotes nothing that the CLI printed, which may repeat the server's text.
@@ -186,7 +191,7 @@ func whyNoControl(ended rehearsal.Result, problem error) error {
 
 func controlServer() Recording {
 	const page = `{"tools":[{"name":"control","description":"Does nothing.","inputSchema":{"type":"object","properties":{}}}]}`
-	return Recording{Name: "dryfit7control", Handshake: revision.V20251125, Lists: map[string][]json.RawMessage{ToolsList: {[]byte(page)}}}
+	return Recording{Name: "dryfit7control", Older: Lists{ToolsList: {[]byte(page)}}}
 }
 
 // keyOf makes a server's name a key that every CLI takes and none interprets. It keeps

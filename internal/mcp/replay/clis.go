@@ -16,8 +16,8 @@ import (
 // startLimitMs replaces each CLI's own wait for a server, so that a busy machine does not look like a lost server.
 const startLimitMs = 120_000
 
-// stubs holds the command of each server, by its key in the CLI's configuration.
-type stubs map[string][]string
+// commands holds the command of each server, by its key in the CLI's configuration.
+type commands map[string][]string
 
 // kind is what differs from one CLI to the next.
 type kind struct {
@@ -27,7 +27,7 @@ type kind struct {
 	env  map[string]string
 	// prefix starts the name that the model sees of a server's tools, with %s for the server's key.
 	prefix    string
-	configure func(*rehearsal.Stage, stubs) error
+	configure func(*rehearsal.Stage, commands) error
 }
 
 func kinds() []kind {
@@ -58,8 +58,8 @@ func kinds() []kind {
 }
 
 // inSettings configures a CLI that reads mcpServers from a JSON file. Each entry also gets the members of more.
-func inSettings(file string, more object) func(*rehearsal.Stage, stubs) error {
-	return func(stage *rehearsal.Stage, servers stubs) error {
+func inSettings(file string, more object) func(*rehearsal.Stage, commands) error {
+	return func(stage *rehearsal.Stage, servers commands) error {
 		entries := object{}
 		for key, command := range servers {
 			entry := object{"command": command[0], "args": command[1:]}
@@ -70,7 +70,7 @@ func inSettings(file string, more object) func(*rehearsal.Stage, stubs) error {
 	}
 }
 
-func configureOpencode(stage *rehearsal.Stage, servers stubs) error {
+func configureOpencode(stage *rehearsal.Stage, servers commands) error {
 	entries := object{}
 	for key, command := range servers {
 		entries[key] = object{"type": "local", "command": command, "timeout": startLimitMs}
@@ -78,7 +78,7 @@ func configureOpencode(stage *rehearsal.Stage, servers stubs) error {
 	return setMember(stage, ".config/opencode/opencode.json", "mcp", entries)
 }
 
-func configureCodex(stage *rehearsal.Stage, servers stubs) error {
+func configureCodex(stage *rehearsal.Stage, servers commands) error {
 	const file = ".codex/config.toml"
 	recipe, err := os.ReadFile(filepath.Join(stage.Home, file))
 	if err != nil {

@@ -16,6 +16,9 @@ import (
 // stubArgument makes any binary that links this package the stub, before main or any test runs.
 const stubArgument = "__dryfit-replay"
 
+// modernMark ends the name of the file that a stub leaves once it is asked for its tools in 2026-07-28.
+const modernMark = ".modern"
+
 const (
 	codeMethodNotFound     = -32601
 	codeInvalidParams      = -32602
@@ -34,18 +37,36 @@ func init() {
 	syscall.Exit(0)
 }
 
-// Stub saves the recording in dir, and returns the command that serves it on stdio.
-func (r Recording) Stub(dir string) (command []string, err error) {
+// Stub is a recording that is ready to be served.
+type Stub struct {
+	// Command serves it on stdio.
+	Command []string
+
+	recording Recording
+	path      string
+}
+
+// Save writes the recording into dir.
+func (r Recording) Save(dir string) (Stub, error) {
 	self, err := os.Executable()
 	if err != nil {
-		return nil, err
+		return Stub{}, err
 	}
 	file, err := os.CreateTemp(dir, "recording-*.json")
 	if err != nil {
-		return nil, err
+		return Stub{}, err
 	}
 	err = errors.Join(newEncoder(file).Encode(r), file.Close())
-	return []string{self, stubArgument, file.Name()}, err
+	return Stub{Command: []string{self, stubArgument, file.Name()}, recording: r, path: file.Name()}, err
+}
+
+// Tools returns the tools of the era that the client chose, since a server's two lists can differ.
+func (s Stub) Tools() []jsondoc.Value {
+	_, err := os.Stat(s.path + modernMark)
+	if err == nil || s.recording.Older == nil {
+		return s.recording.Modern.Tools()
+	}
+	return s.recording.Older.Tools()
 }
 
 // newEncoder leaves < and & as the server wrote them.
@@ -64,7 +85,7 @@ func serveFile(path string) error {
 	if err := json.Unmarshal(data, &recording); err != nil {
 		return err
 	}
-	return recording.serve(os.Stdin, os.Stdout)
+	return recording.serve(os.Stdin, os.Stdout, path+modernMark)
 }
 
 type object = map[string]any
@@ -96,7 +117,7 @@ type response struct {
 }
 
 // serve answers requests until in ends.
-func (r Recording) serve(in io.Reader, out io.Writer) error {
+func (r Recording) serve(in io.Reader, out io.Writer, mark string) error {
 	requests, responses := json.NewDecoder(in), newEncoder(out)
 	for {
 		var asked request
@@ -110,6 +131,11 @@ func (r Recording) serve(in io.Reader, out io.Writer) error {
 		if asked.ID == nil || asked.Method == "" {
 			continue
 		}
+		if asked.Method == ToolsList && r.inModern(asked) {
+			if err := os.WriteFile(mark, nil, 0o600); err != nil {
+				return err
+			}
+		}
 		result, refusal := r.answer(asked)
 		if err := responses.Encode(response{JSONRPC: "2.0", ID: asked.ID, Result: result, Error: refusal}); err != nil {
 			return err
@@ -117,27 +143,34 @@ func (r Recording) serve(in io.Reader, out io.Writer) error {
 	}
 }
 
+func (r Recording) inModern(asked request) bool {
+	return r.Modern != nil && asked.Params.Meta.ProtocolVersion == revision.V20260728
+}
+
 func (r Recording) answer(asked request) (any, *rpcError) {
-	inModern := r.Modern && asked.Params.Meta.ProtocolVersion == revision.V20260728
-	if !inModern && r.Handshake == "" {
+	lists := r.Older
+	if r.inModern(asked) {
+		lists = r.Modern
+	}
+	if lists == nil {
 		versions := object{"supported": []string{revision.V20260728}, "requested": asked.Params.ProtocolVersion}
 		return nil, &rpcError{codeUnsupportedVersion, "Unsupported protocol version", versions}
 	}
-	if pages, ok := r.Lists[asked.Method]; ok {
+	if pages, ok := lists[asked.Method]; ok {
 		return pageAt(pages, asked.Params.Cursor)
 	}
 	identity := object{"name": r.Name, "version": "1.0.0"}
 	switch {
-	case asked.Method == "server/discover" && inModern:
+	case asked.Method == "server/discover" && r.inModern(asked):
 		return object{
 			"resultType": "complete", "ttlMs": 0, "cacheScope": "private",
-			"supportedVersions": []string{revision.V20260728}, "capabilities": r.capabilities(),
+			"supportedVersions": []string{revision.V20260728}, "capabilities": lists.capabilities(),
 			"_meta": object{"io.modelcontextprotocol/serverInfo": identity},
 		}, nil
 	case asked.Method == "initialize":
 		// Revisions are dates, so the lesser string is the older one.
-		agreed := min(r.Handshake, cmp.Or(asked.Params.ProtocolVersion, r.Handshake))
-		return object{"protocolVersion": agreed, "capabilities": r.capabilities(), "serverInfo": identity}, nil
+		agreed := min(cmp.Or(r.Handshake, revision.V20251125), cmp.Or(asked.Params.ProtocolVersion, revision.V20251125))
+		return object{"protocolVersion": agreed, "capabilities": lists.capabilities(), "serverInfo": identity}, nil
 	case asked.Method == "ping":
 		return object{}, nil
 	case asked.Method == "tools/call" && r.Results[asked.Params.Name] != nil:
@@ -146,10 +179,10 @@ func (r Recording) answer(asked request) (any, *rpcError) {
 	return nil, &rpcError{Code: codeMethodNotFound, Message: "Method not found"}
 }
 
-func (r Recording) capabilities() object {
+func (l Lists) capabilities() object {
 	declared := object{}
 	for _, capability := range []string{"tools", "prompts", "resources"} {
-		if _, ok := r.Lists[capability+"/list"]; ok {
+		if _, ok := l[capability+"/list"]; ok {
 			declared[capability] = object{}
 		}
 	}
