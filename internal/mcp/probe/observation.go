@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"encoding/json"
 	"time"
 
 	"github.com/dryfit/dryfit/check"
@@ -25,6 +26,8 @@ type Options struct {
 	Transport string
 	// MaxRequests is how many HTTP requests may be under way at a time. 0 means 1.
 	MaxRequests int
+	// KeepPages fills the ModernPages and HandshakePages of the Observation.
+	KeepPages bool
 	// Log, if set, is told of each request and of a stdio server's stderr. The text
 	// is untrusted and may hold secrets. Calls may overlap.
 	Log func(text string)
@@ -62,6 +65,9 @@ type Observation struct {
 	// Older is the listing of the handshake era, if both eras work.
 	Older          *lint.Listing
 	OlderToolsRead bool
+
+	// These hold the result of each page as it was sent, by method.
+	ModernPages, HandshakePages map[string][]json.RawMessage
 
 	Findings []check.Finding
 }

@@ -9,6 +9,7 @@ package probe
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"slices"
 
@@ -37,6 +38,8 @@ type era struct {
 
 	listing                lint.Listing
 	toolsRead, promptsRead bool
+	// pages is nil unless Options.KeepPages is set.
+	pages map[string][]json.RawMessage
 	// lost means that the server has stopped answering.
 	lost     bool
 	findings []check.Finding
@@ -49,10 +52,15 @@ func clientInfo() wire.ClientInfo {
 // observe holds an exchange by talk, and ends it whatever happens.
 func observe(ctx context.Context, opts Options, talk func(*exchange) error) (seen Observation, err error) {
 	x := &exchange{opts: opts}
+	if opts.KeepPages {
+		x.modern.pages = map[string][]json.RawMessage{}
+		x.handshake.pages = map[string][]json.RawMessage{}
+	}
 	defer func() {
 		x.modern.hangUp(ctx)
 		x.handshake.hangUp(ctx)
 		seen = x.observation()
+		seen.ModernPages, seen.HandshakePages = x.modern.pages, x.handshake.pages
 	}()
 	return seen, talk(x)
 }

@@ -56,6 +56,10 @@ func (e *era) list(ctx context.Context, list wire.List) ([]jsondoc.Value, error)
 	entries, err := e.conn.List(ctx, list, func(page jsondoc.Value) {
 		e.judge(lint.PlainResult, list.Method(), page)
 		e.add(NullCursor(list, page.Get("nextCursor"))...)
+		if pages := e.pages; pages != nil {
+			method := list.Method().String()
+			pages[method] = append(pages[method], []byte(page.Raw()))
+		}
 		if list == wire.Tools {
 			e.listing.ToolPages = append(e.listing.ToolPages, page.Get("tools").Len())
 		}
