@@ -14,7 +14,7 @@ import (
 )
 
 // startLimitMs replaces each CLI's own wait for a server, so that a busy machine does not look like a lost server.
-const startLimitMs = 120_000
+const startLimitMs = 45_000
 
 // commands holds the command of each server, by its key in the CLI's configuration.
 type commands map[string][]string
