@@ -31,7 +31,7 @@ func TestReadAgreesWithTheSchema(t *testing.T) {
 	schema := jsonschema.NewCompiler().MustCompile("policy.schema.json")
 	for content, want := range map[string]string{
 		everyKey:                               "",
-		`{"version": 1}`:                       "",
+		`{"version": 1.0}`:                     "",
 		`[]`:                                   "it is an array",
 		`{}`:                                   `"version" is missing`,
 		`{"version": 2, "later": true}`:        "upgrade dryfit",

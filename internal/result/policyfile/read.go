@@ -165,9 +165,9 @@ func oneOf(words []string, store func(string)) reader {
 
 func positive(store func(int)) reader {
 	return func(place string, value jsondoc.Value) error {
-		// "20.000" is how some write twenty thousand, so a point is never taken.
+		// "20.000" is how some write twenty thousand, so it is not taken for twenty.
 		number, isWhole := value.Int()
-		if !isWhole || number < 1 || strings.Contains(value.Raw(), ".") {
+		if !isWhole || number < 1 || strings.HasSuffix(value.Raw(), ".000") {
 			return fmt.Errorf("%s is %s, and must be a whole number above 0, without quotes or separators", place, check.Name(value.Raw()))
 		}
 		store(int(number))
