@@ -9,14 +9,13 @@ import (
 	"context"
 	"encoding/json"
 	"slices"
+	"sync"
+	"time"
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/mcp/revision"
 	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
-
-// maxFindings bounds the findings that a connection gathers on the way.
-const maxFindings = 50
 
 // ClientInfo is how a check introduces itself.
 type ClientInfo struct {
@@ -38,8 +37,29 @@ type Conn struct {
 	lastID    int64
 	// abandoned holds the ids of failed requests, whose responses may still come.
 	abandoned []int64
-	pongs     int
 	findings  []check.Finding
+	shared    *shared
+
+	// Log, if set, is told of each request. The text is untrusted.
+	Log func(text string)
+	// status is the HTTP status of the latest reply, for the log.
+	status int
+}
+
+// shared is what the forks of a connection have in common.
+type shared struct {
+	mu    sync.Mutex
+	pongs int
+	// notified holds the known notifications that the server sent.
+	notified map[Notification]bool
+	// opened lists the sessions to end. Some servers open one even for a request
+	// that they refuse.
+	opened     []string
+	redirected bool
+}
+
+func newConn(t transport, info ClientInfo) Conn {
+	return Conn{transport: t, client: info, shared: &shared{notified: map[Notification]bool{}}}
 }
 
 // transport carries messages. The implementations report to their Conn.
@@ -113,11 +133,13 @@ func (c *Conn) Discover(ctx context.Context) (jsondoc.Value, error) {
 // Initialize offers a revision and no capabilities. Call [Conn.Agree] next.
 func (c *Conn) Initialize(ctx context.Context, revision string) (jsondoc.Value, error) {
 	c.revision = ""
-	return c.call(ctx, methodInitialize, struct {
-		Revision     string     `json:"protocolVersion"`
-		Capabilities struct{}   `json:"capabilities"`
-		Client       ClientInfo `json:"clientInfo"`
-	}{Revision: revision, Client: c.client})
+	return c.call(ctx, methodInitialize, initializeParams{Revision: revision, Client: c.client})
+}
+
+type initializeParams struct {
+	Revision     string     `json:"protocolVersion"`
+	Capabilities struct{}   `json:"capabilities"`
+	Client       ClientInfo `json:"clientInfo"`
 }
 
 // Agree sets the revision of the requests that follow initialize.
@@ -125,7 +147,10 @@ func (c *Conn) Agree(revision string) { c.revision = revision }
 
 // Initialized sends notifications/initialized.
 func (c *Conn) Initialized(ctx context.Context) error {
-	return asFault(c.transport.send(ctx, request{Method: methodInitialized}), methodInitialized)
+	start := time.Now()
+	err := asFault(c.transport.send(ctx, request{Method: methodInitialized}), methodInitialized)
+	c.trace(string(methodInitialized), start, err)
+	return err
 }
 
 // Ping sends ping.
@@ -142,23 +167,35 @@ func (c *Conn) TakeFindings() []check.Finding {
 	return findings
 }
 
-// observe records a finding once, however often the server repeats the fault.
+// observe records a finding once, however often the server repeats the fault. No
+// message holds text of the server, so there are few that differ.
 func (c *Conn) observe(finding check.Finding) {
 	repeated := slices.ContainsFunc(c.findings, func(f check.Finding) bool {
 		return f.Rule == finding.Rule && f.Message == finding.Message
 	})
-	if !repeated && len(c.findings) < maxFindings {
+	if !repeated {
 		c.findings = append(c.findings, finding)
 	}
 }
 
 func (c *Conn) call(ctx context.Context, m method, params any) (jsondoc.Value, error) {
+	return c.callBy(ctx, c.transport.call, m, params)
+}
+
+// caller sends a request and returns its response.
+type caller func(context.Context, request) (jsondoc.Value, error)
+
+func (c *Conn) callBy(ctx context.Context, call caller, m method, params any) (result jsondoc.Value, err error) {
 	c.lastID++
-	response, err := c.transport.call(ctx, request{ID: c.lastID, Method: m, Params: params})
+	req, start := request{ID: c.lastID, Method: m, Params: params}, time.Now()
+	label := c.label(req)
+	response, err := call(ctx, req)
 	if err != nil {
-		c.abandoned = append(c.abandoned, c.lastID)
-		return jsondoc.Value{}, asFault(err, m)
+		c.abandoned = append(c.abandoned, req.ID)
+	} else {
+		result, err = c.resultOf(response, m)
 	}
-	result, err := c.resultOf(response, m)
-	return result, asFault(err, m)
+	err = asFault(err, m)
+	c.trace(label, start, err)
+	return result, err
 }

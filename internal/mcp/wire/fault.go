@@ -27,6 +27,9 @@ type Fault struct {
 	RPCError jsondoc.Value
 	// Status is the HTTP status of the reply, or 0.
 	Status int
+	// Said is the error message or the start of the body that came with the fault.
+	// It is untrusted, and must not enter a finding.
+	Said string
 	// OldTransport means that the reply was the stream of an HTTP+SSE server.
 	OldTransport bool
 }
@@ -53,7 +56,7 @@ func (f *Fault) HasCode(code int64) bool {
 // requests would only repeat the fault and its wait.
 func (f *Fault) Lost() bool {
 	return strings.HasPrefix(f.Finding.Rule, "net.") ||
-		f.Breaks(safehttp.RuleUnavailable, ruleExited, ruleSilent, ruleSessionLost, RuleSSEEndpoint)
+		f.Breaks(safehttp.RuleUnavailable, RuleExited, RuleSilent, RuleSessionLost, RuleSSEEndpoint)
 }
 
 // nowhere is the subject of a finding until asFault names the method.
@@ -65,7 +68,7 @@ func fault(finding check.Finding) *Fault { return &Fault{Finding: finding} }
 // error, nil included, is returned as it is.
 func asFault(err error, m method) error {
 	if refused, ok := errors.AsType[*safehttp.Fault](err); ok {
-		err = fault(refused.Finding)
+		err = &Fault{Finding: refused.Finding, Said: string(refused.Excerpt)}
 	}
 	if f, ok := errors.AsType[*Fault](err); ok && f.Finding.Subject.IsZero() {
 		f.Finding.Subject = m.subject()
@@ -82,7 +85,7 @@ func errorFault(rpcError jsondoc.Value, status int) *Fault {
 	if status/100 > 2 {
 		what = check.Textf("HTTP %d with %s", status, what)
 	}
-	return &Fault{Finding: RuleError.At(nowhere, "%s", what), RPCError: rpcError, Status: status}
+	return &Fault{Finding: RuleError.At(nowhere, "%s", what), RPCError: rpcError, Status: status, Said: rpcError.Get("message").Str()}
 }
 
 func codeMeaning(code int64) check.Text {

@@ -33,8 +33,9 @@ func newInbox(next func() (event, error)) *inbox {
 			}
 		}()
 		for {
-			var frame event
-			if frame, in.ended = next(); in.ended != nil {
+			frame, err := next()
+			if err != nil {
+				in.ended = err
 				return
 			}
 			select {
@@ -47,9 +48,11 @@ func newInbox(next func() (event, error)) *inbox {
 	return in
 }
 
+type frameHandler func(event) (jsondoc.Value, error)
+
 // await passes frames to handle until it returns a value or an error. It returns
 // late if that takes longer than timeout, and in.ended if the stream ends.
-func (in *inbox) await(ctx context.Context, timeout time.Duration, late error, handle func(event) (jsondoc.Value, error)) (jsondoc.Value, error) {
+func (in *inbox) await(ctx context.Context, timeout time.Duration, late error, handle frameHandler) (jsondoc.Value, error) {
 	deadline := time.NewTimer(timeout)
 	defer deadline.Stop()
 	for size, count := 0, 0; size <= safehttp.MaxBody; count++ {

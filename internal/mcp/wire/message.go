@@ -51,7 +51,8 @@ func (c *Conn) receiveOne(ctx context.Context, req request, message jsondoc.Valu
 	if message.Get("jsonrpc").Str() != "2.0" {
 		c.observe(RuleEnvelope.At(subject, `a message lacks "jsonrpc": "2.0"`))
 	}
-	if message.Get("method").Kind() == jsondoc.String && !c.member(message, "result").Exists() && !c.member(message, "error").Exists() {
+	isResponse := c.member(message, "result").Exists() || c.member(message, "error").Exists()
+	if message.Get("method").Kind() == jsondoc.String && !isResponse {
 		if !c.stateless {
 			c.serverMessage(ctx, subject, message)
 		}
@@ -88,17 +89,25 @@ func (c *Conn) serverMessage(ctx context.Context, subject check.Text, message js
 	_, isInteger := id.Int()
 	switch {
 	case !id.Exists():
+		c.noteNotification(Notification(message.Get("method").Str()))
 	case !isInteger && id.Kind() != jsondoc.String:
 		c.observe(RuleEnvelope.At(subject, "the id of a message from the server is %s, not a string or an integer", id.Kind()))
 	case c.isModern():
 		c.observe(ruleServerRequest.At(subject, "the server sent a request of its own"))
 	case message.Get("method").Str() != string(methodPing):
 		c.observe(ruleUndeclared.At(subject, "the server sent a request for a capability that dryfit did not declare"))
-	case c.pongs < maxPongs && len(id.Raw()) <= maxPingID:
-		c.pongs++
+	case len(id.Raw()) <= maxPingID && c.takePong():
 		// If the answer is lost and the server minds, the waiting request shows it.
 		_ = c.transport.send(ctx, request{pong: id.Raw()})
 	}
+}
+
+// takePong reports whether one more ping may be answered.
+func (c *Conn) takePong() bool {
+	c.shared.mu.Lock()
+	defer c.shared.mu.Unlock()
+	c.shared.pongs++
+	return c.shared.pongs <= maxPongs
 }
 
 // resultOf returns the result object of a response.

@@ -6,8 +6,10 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"path"
 	"strings"
 
+	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/safehttp"
 	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
@@ -18,11 +20,14 @@ var ErrNoStream = errors.New("the URL serves no event stream")
 // sseTransport is the HTTP+SSE transport of revision 2024-11-05: a GET holds a
 // stream open for the server's messages, and names the URL to POST ours to.
 type sseTransport struct {
-	conn     *Conn
-	http     *safehttp.Client
-	endpoint *url.URL
-	inbox    *inbox
-	hangUp   context.CancelFunc
+	conn *Conn
+	http *safehttp.Client
+	// address is that of the stream.
+	address, endpoint *url.URL
+	// posted means that the endpoint has taken a message.
+	posted bool
+	inbox  *inbox
+	hangUp context.CancelFunc
 }
 
 // DialSSE opens the old transport's stream and waits for its endpoint. Besides a
@@ -33,7 +38,8 @@ func DialSSE(ctx context.Context, client *safehttp.Client, address *url.URL, inf
 	resp, err := client.Stream(streamCtx, safehttp.Request{Method: http.MethodGet, URL: address, Accept: typeEvents, Optional: true})
 	if err == nil && resp.MediaType != typeEvents {
 		resp.Close()
-		if err = ErrNoStream; resp.MediaType == "text/html" {
+		err = ErrNoStream
+		if resp.MediaType == "text/html" {
 			err = safehttp.WebPageFault()
 		}
 	}
@@ -43,8 +49,8 @@ func DialSSE(ctx context.Context, client *safehttp.Client, address *url.URL, inf
 	}
 	events := new(eventReader)
 	events.reset(resp)
-	t := &sseTransport{http: client, hangUp: hangUp}
-	t.conn = &Conn{transport: t, client: info}
+	t := &sseTransport{http: client, address: address, hangUp: hangUp}
+	t.conn = new(newConn(t, info))
 	t.inbox = newInbox(func() (event, error) {
 		e, err := events.next()
 		if errors.Is(err, io.EOF) {
@@ -70,13 +76,15 @@ func (t *sseTransport) findEndpoint(ctx context.Context, address *url.URL) error
 			return none, nil
 		}
 		origin := t.http.Origin()
-		switch t.endpoint, err = address.Parse(strings.TrimSpace(string(e.data))); {
+		t.endpoint, err = address.Parse(strings.TrimSpace(string(e.data)))
+		switch {
 		case len(e.data) > safehttp.MaxURL:
 			return none, fault(RuleSSEEndpoint.At(nowhere, "the endpoint event passes the limit of 8 KiB"))
 		case err != nil:
 			return none, fault(RuleSSEEndpoint.At(nowhere, "the endpoint event holds no valid URL"))
 		case !origin.Holds(t.endpoint):
-			return none, fault(RuleSSEEndpoint.At(nowhere, "the endpoint event leaves the origin for %s, which was not contacted", origin.Difference(t.endpoint)))
+			return none, fault(RuleSSEEndpoint.At(nowhere,
+				"the endpoint event leaves the origin for %s, which was not contacted", origin.Difference(t.endpoint)))
 		}
 		return none, errFound
 	})
@@ -101,10 +109,29 @@ func (t *sseTransport) call(ctx context.Context, req request) (jsondoc.Value, er
 
 func (t *sseTransport) send(ctx context.Context, req request) error {
 	t.inbox.notified = t.inbox.notified || req.Method == methodInitialized
-	_, err := t.http.Do(ctx, safehttp.Request{
+	head, err := t.http.Do(ctx, safehttp.Request{
 		Method: http.MethodPost, URL: t.endpoint, Accept: typeJSON + ", " + typeEvents, Body: req.encode(), ProtocolVersion: t.conn.revision,
 	}, func(*safehttp.Response) error { return nil })
+	t.conn.status = head.Status
+	if refused, ok := errors.AsType[*safehttp.Fault](err); ok && head.Status == http.StatusNotFound {
+		return &Fault{Finding: t.endpointNotFound(), Status: head.Status, Said: string(refused.Excerpt)}
+	}
+	t.posted = t.posted || err == nil
 	return err
+}
+
+// endpointNotFound names the likelier cause of a 404 from the announced endpoint.
+func (t *sseTransport) endpointNotFound() check.Finding {
+	const what = "the POST to the endpoint that the stream announced got HTTP 404"
+	prefix, _ := path.Split(strings.TrimSuffix(t.address.Path, "/"))
+	if !t.posted && !strings.HasPrefix(t.endpoint.Path, prefix) {
+		finding := RuleSSEEndpoint.At(nowhere, what+": that endpoint lacks the path prefix of the stream's URL")
+		finding.Fix = "Tell the server the prefix that it is mounted under, or announce the endpoint as a path without a leading slash."
+		return finding
+	}
+	finding := RuleSSEEndpoint.At(nowhere, what+": it may have reached another replica than the one that holds the stream")
+	finding.Fix = "Route a session's requests to one replica, or move to Streamable HTTP. With one replica, check the endpoint's path."
+	return finding
 }
 
 // close ends the session by ending its stream.

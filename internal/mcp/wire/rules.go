@@ -63,7 +63,7 @@ var (
 		Requirement: "A session id holds only visible ASCII characters.",
 		Fix:         "Use a UUID or the like, with no spaces.",
 	}
-	ruleSessionLost = check.Rule{
+	RuleSessionLost = check.Rule{
 		ID: "transport.session-lost", Level: check.Fail, Source: "MCP, Transports: Session Management", Revisions: withSessions,
 		Requirement: "A session lasts for the requests that directly follow initialize.",
 		Fix:         "Behind a load balancer, route by Mcp-Session-Id, share the session store, or run the server stateless.",
@@ -78,25 +78,31 @@ var (
 		Requirement: "A server that offers no stream refuses a GET with 405. Web frameworks send other statuses, and clients go on.",
 		Fix:         "Add a GET route that answers 405.",
 	}
+	ruleGetStalled = check.Rule{
+		ID: "transport.get-stalled", Level: check.Note, Source: "MCP, Transports: Listening for Messages from the Server", Revisions: withSessions,
+		Requirement: "The head of the reply to a GET comes at once. Some clients wait for it before they go on.",
+		Fix:         "Flush the headers as the stream opens and turn off response buffering in any proxy, or answer 405.",
+	}
 	RuleSSEEndpoint = check.Rule{
 		ID: "transport.sse-endpoint", Level: check.Fail, Source: "MCP, Transports: HTTP with SSE", Revisions: []string{revision.V20241105},
-		Requirement: "The stream starts with an endpoint event whose URL is on the same origin, and stays open.",
+		Requirement: "The stream starts with an endpoint event whose URL is on the same origin and takes messages, and stays open.",
 		Fix:         "Send the endpoint as a relative URL, and turn off response buffering in any proxy.",
 	}
 	ruleStdout = check.Rule{
 		ID: "transport.stdout", Level: check.Fail, Source: "MCP, Transports: stdio", Revisions: everyRevision,
 		Requirement: "A stdio server writes only MCP messages to stdout, each on one line.",
-		Fix:         "Send banners and logs to stderr (console.error, or print with file=sys.stderr), and do not indent messages.",
+		Fix:         "Send banners and logs to stderr (console.error, or print with file=sys.stderr), and do not indent messages. --verbose shows the text.",
 	}
-	ruleExited = check.Rule{
+	RuleExited = check.Rule{
 		ID: "transport.exited", Level: check.Fail, Source: "MCP, Lifecycle: Shutdown", Revisions: everyRevision,
 		Requirement: "A stdio server runs until its input is closed.",
-		Fix:         "Run the command by hand to read its stderr. An argument or an environment variable is often missing.",
+		Fix:         "Read its stderr with --verbose. An argument or an environment variable is often missing.",
 	}
-	ruleSilent = check.Rule{
+	RuleSilent = check.Rule{
 		ID: "transport.silent", Level: check.Fail, Source: "MCP, Transports: stdio", Revisions: everyRevision,
 		Requirement: "A stdio server answers each request within the time limit.",
-		Fix:         "Check that the command serves stdio and not HTTP, and that it flushes stdout after each line. If it starts slowly, try --timeout 90s.",
+		Fix: "Check that the command serves stdio and not HTTP, reads lines and does not wait for Content-Length framing, and flushes stdout. " +
+			"--verbose shows its stderr. If it starts slowly, try --timeout 90s.",
 	}
 	ruleServerRequest = check.Rule{
 		ID: "transport.server-request", Level: check.Fail, Source: "MCP, Transports: Receiving Messages", Revisions: []string{revision.V20260728},
@@ -118,6 +124,6 @@ func StatelessRules() []check.Rule {
 
 // Rules returns every rule of this package.
 func Rules() []check.Rule {
-	return append(StatelessRules(), ruleContentType, ruleNotificationReply, ruleSessionID, ruleSessionLost, ruleGetStream,
-		ruleGetRefused, RuleSSEEndpoint, ruleStdout, ruleExited, ruleSilent, ruleServerRequest, ruleUndeclared)
+	return append(StatelessRules(), ruleContentType, ruleNotificationReply, ruleSessionID, RuleSessionLost, ruleGetStream,
+		ruleGetRefused, ruleGetStalled, RuleSSEEndpoint, ruleStdout, RuleExited, RuleSilent, ruleServerRequest, ruleUndeclared)
 }

@@ -22,8 +22,6 @@ const (
 	maxResumes  = 20
 	// resumePause applies when the server names no reconnection time.
 	resumePause = 100 * time.Millisecond
-	// listenWait is short, since a proxy may hold back the head of an idle stream.
-	listenWait = time.Second
 	// The wait for all DELETE requests, and the same after Ctrl-C.
 	closeWait            = 5 * time.Second
 	closeWaitInterrupted = time.Second
@@ -45,8 +43,10 @@ func (h *HTTPConn) noteSession(id string, join bool) {
 			h.observe(ruleSessionID.At(methodInitialize.subject(), "the session id holds a space or a character outside ASCII"))
 		}
 	}
-	if !slices.Contains(h.opened, id) && len(h.opened) < maxSessions {
-		h.opened = append(h.opened, id)
+	h.shared.mu.Lock()
+	defer h.shared.mu.Unlock()
+	if !slices.Contains(h.shared.opened, id) && len(h.shared.opened) < maxSessions {
+		h.shared.opened = append(h.shared.opened, id)
 	}
 }
 
@@ -57,16 +57,18 @@ func (h *HTTPConn) close(ctx context.Context) {
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), wait)
 	defer cancel()
-	for _, id := range slices.Backward(h.opened) {
+	for _, id := range slices.Backward(h.shared.opened) {
 		out := h.request(http.MethodDelete, typeJSON+", "+typeEvents)
 		out.SessionID, out.Optional = id, true
 		if h.isModern() {
 			out.ProtocolVersion = "" // an older server opened this session as it refused server/discover
 		}
 		// A server is free to refuse, so the answer tells nothing.
-		_, _ = h.http.Do(ctx, out, func(*safehttp.Response) error { return nil })
+		start := time.Now()
+		head, _ := h.http.Do(ctx, out, func(*safehttp.Response) error { return nil })
+		h.traceHead(http.MethodDelete, start, head)
 	}
-	h.opened = nil
+	h.shared.opened = nil
 }
 
 // errResumable means that a stream ended early, and a GET may continue it.
@@ -84,7 +86,8 @@ func (h *HTTPConn) resume(parent context.Context, req request, events *eventRead
 	for range maxResumes {
 		out := h.request(http.MethodGet, typeEvents)
 		out.LastEventID = events.lastID
-		if err = safehttp.Sleep(ctx, min(cmp.Or(events.retry, resumePause), safehttp.MaxPause)); err == nil {
+		err = safehttp.Sleep(ctx, min(cmp.Or(events.retry, resumePause), safehttp.MaxPause))
+		if err == nil {
 			_, err = h.http.Do(ctx, out, func(resp *safehttp.Response) (err error) {
 				events.reset(resp)
 				response, err = h.readEvents(ctx, req, events)
@@ -106,10 +109,12 @@ func (h *HTTPConn) resume(parent context.Context, req request, events *eventRead
 }
 
 // Listen opens the stream for a server's own messages, as clients do, and closes
-// it as soon as its head shows what it is.
-func (h *HTTPConn) Listen(ctx context.Context) {
-	ctx, cancel := context.WithTimeout(ctx, min(listenWait, h.http.Timeout()))
+// it as soon as its head shows what it is, or after wait.
+func (h *HTTPConn) Listen(parent context.Context, wait time.Duration) {
+	wait = min(wait, h.http.Timeout())
+	ctx, cancel := context.WithTimeout(parent, wait)
 	defer cancel()
+	start := time.Now()
 	subject, out := check.Textf("GET"), h.request(http.MethodGet, typeEvents)
 	out.Optional = true
 	errSeen := errors.New("the head is enough")
@@ -119,6 +124,10 @@ func (h *HTTPConn) Listen(ctx context.Context) {
 		}
 		return errSeen
 	})
+	h.traceHead(http.MethodGet, start, head)
+	if head.Status == 0 && time.Since(start) >= wait && parent.Err() == nil {
+		h.observe(ruleGetStalled.At(subject, "no status line or headers came while dryfit waited, so the stream's head is held back"))
+	}
 	if head.Status >= http.StatusMultipleChoices && head.Status != http.StatusMethodNotAllowed {
 		h.observe(ruleGetRefused.At(subject, "HTTP %d, where a server without a stream answers 405", head.Status))
 	}

@@ -2,13 +2,13 @@ package wire
 
 import (
 	"bufio"
-	"bytes"
 	"context"
 	"errors"
 	"io"
 	"time"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/mcp/revision"
 	"github.com/dryfit/dryfit/internal/safehttp"
 	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
@@ -22,6 +22,8 @@ type Process interface {
 	io.Writer
 	// Ending waits a moment for the server to end, and words how it did.
 	Ending() check.Text
+	// Explain adds the likely cause to a finding of [RuleExited] or [RuleSilent].
+	Explain(check.Finding) check.Finding
 	// Stop ends the server and all that it started, and reports whether the
 	// server left by itself, with exit code 0, once its input was closed.
 	Stop() (clean bool)
@@ -32,8 +34,9 @@ type Process interface {
 // leftoverWait bounds the reading of what a server wrote before it left.
 const leftoverWait = 200 * time.Millisecond
 
-type stdioTransport struct {
-	conn    *Conn
+// StdioConn is a connection to a process.
+type StdioConn struct {
+	Conn
 	process Process
 	timeout time.Duration
 	inbox   *inbox
@@ -42,14 +45,18 @@ type stdioTransport struct {
 	// spread gathers what may be one message, indented over several lines.
 	spread []byte
 	lines  int
-	stray  bool
+	// strays counts the lines that are no message.
+	strays int
+
+	started time.Time
+	startup time.Duration
 }
 
 // NewStdio returns a connection to a process. timeout bounds each request.
-func NewStdio(process Process, timeout time.Duration, info ClientInfo) *Conn {
+func NewStdio(process Process, timeout time.Duration, info ClientInfo) *StdioConn {
 	stdout := bufio.NewReaderSize(process, 64<<10)
-	t := &stdioTransport{process: process, timeout: timeout, outbox: make(chan []byte, 2*maxPongs)}
-	t.conn = &Conn{transport: t, client: info}
+	t := &StdioConn{process: process, timeout: timeout, outbox: make(chan []byte, 2*maxPongs), started: time.Now()}
+	t.Conn = newConn(t, info)
 	t.inbox = newInbox(func() (event, error) {
 		line, err := readLine(stdout)
 		return event{data: line}, err
@@ -59,8 +66,11 @@ func NewStdio(process Process, timeout time.Duration, info ClientInfo) *Conn {
 			_, _ = process.Write(line) // a server that has gone shows on its stdout
 		}
 	}()
-	return t.conn
+	return t
 }
+
+// Startup returns how long the server took to its first response, or 0 if none came.
+func (t *StdioConn) Startup() time.Duration { return t.startup }
 
 // readLine returns the next line, or the unfinished last one, or io.EOF.
 func readLine(in *bufio.Reader) ([]byte, error) {
@@ -80,27 +90,88 @@ func readLine(in *bufio.Reader) ([]byte, error) {
 	}
 }
 
-func (t *stdioTransport) call(ctx context.Context, req request) (jsondoc.Value, error) {
+func (t *StdioConn) call(ctx context.Context, req request) (jsondoc.Value, error) {
 	_ = t.send(ctx, req)
-	response, err := t.inbox.await(ctx, t.timeout, SilentFault(t.timeout), func(line event) (jsondoc.Value, error) {
-		message := t.messageIn(line.data)
+	response, err := t.await(ctx, req, t.timeout, 0)
+	return response, t.explain(err, t.timeout)
+}
+
+var (
+	errSilent = errors.New("no response came in time")
+	errAwake  = errors.New("the server answered a later request")
+)
+
+// await returns the response to req, or errAwake for one to the request laterID.
+func (t *StdioConn) await(ctx context.Context, req request, wait time.Duration, laterID int64) (jsondoc.Value, error) {
+	return t.inbox.await(ctx, wait, errSilent, func(line event) (jsondoc.Value, error) {
+		message := t.messageIn(line.data, req.ID)
 		if !message.Exists() {
 			return message, nil
 		}
-		return t.inbox.deliver(ctx, t.conn, req, message)
+		if t.startup == 0 && !message.Get("method").Exists() {
+			t.startup = max(time.Since(t.started), time.Nanosecond)
+		}
+		if laterID != 0 && isOurs(message, laterID) {
+			return jsondoc.Value{}, errAwake
+		}
+		return t.inbox.deliver(ctx, &t.Conn, req, message)
 	})
-	if errors.Is(err, io.EOF) {
-		err = fault(ruleExited.At(nowhere, "the server %s before it answered", t.process.Ending()))
+}
+
+// explain turns the end of stdout, or silence for as long as limit, into a fault.
+func (t *StdioConn) explain(err error, limit time.Duration) error {
+	switch {
+	case errors.Is(err, io.EOF):
+		return fault(t.process.Explain(RuleExited.At(nowhere, "the server %s before it answered", t.process.Ending())))
+	case errors.Is(err, errSilent):
+		return fault(t.process.Explain(SilentFault(limit).Finding))
 	}
-	return response, err
+	return err
 }
 
 // SilentFault is the fault of a stdio server that did not answer in time.
 func SilentFault(limit time.Duration) *Fault {
-	return fault(ruleSilent.At(nowhere, "timeout: no response on stdout within the limit of %s", limit))
+	return fault(RuleSilent.At(nowhere, "timeout: no response on stdout within the limit of %s", limit))
 }
 
-func (t *stdioTransport) send(_ context.Context, req request) error {
+// The waits of [StdioConn.DiscoverWithin]: before the ping, and after its answer.
+const (
+	pingAfter     = 3 * time.Second
+	discoverGrace = 2 * time.Second
+)
+
+// DiscoverWithin is [Conn.Discover] for a server that may still be starting, or
+// may ignore the request. To tell which, it sends a ping after a while. A server
+// that answers the ping is up, and gets only a moment more.
+func (t *StdioConn) DiscoverWithin(ctx context.Context, limit time.Duration) (jsondoc.Value, error) {
+	t.revision = revision.V20260728
+	return t.callBy(ctx, func(ctx context.Context, req request) (jsondoc.Value, error) {
+		_ = t.send(ctx, req)
+		firstWait := min(pingAfter, limit/2)
+		response, err := t.await(ctx, req, firstWait, 0)
+		if !errors.Is(err, errSilent) {
+			return response, t.explain(err, limit)
+		}
+
+		// With the same metadata, the ping cannot move a server of both eras to the older one.
+		t.lastID++
+		t.abandoned = append(t.abandoned, t.lastID)
+		_ = t.send(ctx, request{ID: t.lastID, Method: methodPing, Params: req.Params})
+		t.logf("ping: sent, since nothing has come in %s", firstWait)
+		response, err = t.await(ctx, req, limit-firstWait, t.lastID)
+		if !errors.Is(err, errAwake) {
+			return response, t.explain(err, limit)
+		}
+
+		response, err = t.await(ctx, req, min(discoverGrace, limit), 0)
+		if errors.Is(err, errSilent) {
+			return response, fault(RuleSilent.At(nowhere, "no response came, though the server answered a later ping"))
+		}
+		return response, t.explain(err, limit)
+	}, methodDiscover, t.params(nil))
+}
+
+func (t *StdioConn) send(_ context.Context, req request) error {
 	t.inbox.notified = t.inbox.notified || req.Method == methodInitialized
 	select {
 	case t.outbox <- append(req.encode(), '\n'):
@@ -109,56 +180,7 @@ func (t *stdioTransport) send(_ context.Context, req request) error {
 	return nil
 }
 
-// messageIn returns the message on a line. It reports other text, and rescues a
-// message from it where it can, so that the check goes on.
-func (t *stdioTransport) messageIn(line []byte) jsondoc.Value {
-	t.lines++
-	text := bytes.TrimSpace(line)
-	if len(text) == 0 {
-		return jsondoc.Value{}
-	}
-	if message, ok := parseMessage(text); ok {
-		return message
-	}
-	if !t.stray {
-		t.stray = true
-		what := check.Textf("text that is not an MCP message")
-		if bytes.HasPrefix(text, []byte("Content-Length:")) {
-			what = check.Textf("a Content-Length header, which MCP's stdio transport does not use")
-		}
-		t.conn.observe(ruleStdout.At(check.Textf("stdout"), "line %d holds %s", t.lines, what))
-	}
-	switch {
-	case string(text) == "{" && line[0] == '{':
-		t.spread = line
-	case t.spread != nil && line[0] == '}':
-		text, t.spread = append(t.spread, text...), nil
-	case t.spread != nil && len(t.spread) < safehttp.MaxBody:
-		t.spread = append(t.spread, line...)
-	}
-	// Text that lacks its own line end runs into the next message.
-	if start := bytes.IndexByte(text, '{'); start >= 0 {
-		if message, ok := parseMessage(text[start:]); ok && isOurs(message, t.conn.lastID) {
-			// If this was a log of the response, the real one follows and is skipped.
-			t.conn.abandoned = append(t.conn.abandoned, t.conn.lastID)
-			return message
-		}
-	}
-	return jsondoc.Value{}
-}
-
-func parseMessage(text []byte) (jsondoc.Value, bool) {
-	message, err := jsondoc.Parse(text)
-	return message, err == nil && looksLikeMessage(message)
-}
-
-// isOurs tells the awaited response from a message that a log line quotes.
-func isOurs(message jsondoc.Value, id int64) bool {
-	got, ok := message.Get("id").Int()
-	return ok && got == id && !message.Get("method").Exists()
-}
-
-func (t *stdioTransport) close(ctx context.Context) {
+func (t *StdioConn) close(ctx context.Context) {
 	close(t.outbox)
 	defer close(t.inbox.quit)
 	defer t.process.Close()
@@ -167,7 +189,7 @@ func (t *stdioTransport) close(ctx context.Context) {
 	}
 	// Buffered logs reach stdout only as the server exits.
 	_, _ = t.inbox.await(ctx, leftoverWait, io.EOF, func(line event) (jsondoc.Value, error) {
-		t.messageIn(line.data)
+		t.messageIn(line.data, 0)
 		return jsondoc.Value{}, nil
 	})
 }

@@ -25,17 +25,13 @@ type HTTPConn struct {
 	endpoint *url.URL
 	// session is the id that requests carry.
 	session string
-	// opened lists the sessions to end. Some servers open one even for a request
-	// that they refuse.
-	opened     []string
-	last       safehttp.Head
-	redirected bool
+	last    safehttp.Head
 }
 
 // NewHTTP returns a connection that behaves as a full client does.
 func NewHTTP(client *safehttp.Client, endpoint *url.URL, info ClientInfo) *HTTPConn {
 	h := &HTTPConn{http: client, endpoint: endpoint}
-	h.Conn = Conn{transport: h, client: info}
+	h.Conn = newConn(h, info)
 	return h
 }
 
@@ -51,10 +47,36 @@ func NewStateless(client *safehttp.Client, endpoint *url.URL, info ClientInfo) *
 func (h *HTTPConn) LastReply() safehttp.Head { return h.last }
 
 // Redirected reports whether any request was answered through a redirect.
-func (h *HTTPConn) Redirected() bool { return h.redirected }
+func (h *HTTPConn) Redirected() bool {
+	h.shared.mu.Lock()
+	defer h.shared.mu.Unlock()
+	return h.shared.redirected
+}
+
+// HasSession reports whether the server issued a session id with its handshake.
+func (h *HTTPConn) HasSession() bool { return h.session != "" }
+
+// Fork returns a connection in the same session, which can be used at the same
+// time as h and needs no closing. Each fork needs a number of its own, from 1.
+// Its requests go through client.
+func (h *HTTPConn) Fork(number int, client *safehttp.Client) *HTTPConn {
+	fork := NewHTTP(client, h.endpoint, h.client)
+	fork.revision, fork.session, fork.shared, fork.Log = h.revision, h.session, h.shared, h.Log
+	fork.NumberFrom(h.lastID + int64(number)*idsPerFork)
+	return fork
+}
+
+// idsPerFork leaves room for every page of a list.
+const idsPerFork = 2 * MaxPages
+
+// NumberFrom makes the ids of later requests follow this one. Requests that are
+// under way together need different ids, since some servers route replies by id alone.
+func (h *HTTPConn) NumberFrom(id int64) { h.lastID = id }
 
 func (h *HTTPConn) request(verb, accept string) safehttp.Request {
-	return safehttp.Request{Method: verb, URL: h.endpoint, Accept: accept, ProtocolVersion: h.revision, SessionID: h.session}
+	return safehttp.Request{
+		Method: verb, URL: h.endpoint, Accept: accept, ProtocolVersion: h.revision, SessionID: h.session,
+	}
 }
 
 func (h *HTTPConn) post(req request) safehttp.Request {
@@ -78,7 +100,12 @@ func (h *HTTPConn) call(ctx context.Context, req request) (response jsondoc.Valu
 		return err
 	})
 	h.noteSession(h.last.SessionID, false)
-	h.redirected = h.redirected || h.last.Redirected && err == nil
+	h.status = h.last.Status
+	if h.last.Redirected && err == nil {
+		h.shared.mu.Lock()
+		h.shared.redirected = true
+		h.shared.mu.Unlock()
+	}
 	if errors.Is(err, errResumable) {
 		return h.resume(ctx, req, events)
 	}
@@ -91,15 +118,16 @@ func (h *HTTPConn) explain(err error, sent safehttp.Request, status int) error {
 	if !ok {
 		return err
 	}
-	explained := &Fault{Finding: refused.Finding, Status: status}
+	explained := &Fault{Finding: refused.Finding, Status: status, Said: string(refused.Excerpt)}
 	if !refused.Breaks(safehttp.RuleStatus) {
 		return explained
 	}
-	if body, err := jsondoc.Parse(refused.Excerpt); err == nil && body.Get("jsonrpc").Exists() && body.Get("error").Kind() == jsondoc.Object {
+	body, err := jsondoc.Parse(refused.Excerpt)
+	if err == nil && body.Get("jsonrpc").Exists() && body.Get("error").Kind() == jsondoc.Object {
 		explained = errorFault(body.Get("error"), status)
 	}
 	if status == http.StatusNotFound && sent.SessionID != "" && !explained.HasCode(CodeMethodNotFound) {
-		explained.Finding = ruleSessionLost.At(nowhere, "HTTP 404: the server does not know the session that it has just issued")
+		explained.Finding = RuleSessionLost.At(nowhere, "HTTP 404: the server does not know the session that it has just issued")
 	}
 	return explained
 }
@@ -153,7 +181,10 @@ func looksLikeMessage(value jsondoc.Value) bool {
 			return first.Get("jsonrpc").Exists()
 		}
 	}
-	return value.Get("jsonrpc").Exists() || value.Get("id").Exists() && (value.Get("result").Exists() || value.Get("error").Exists())
+	if value.Get("jsonrpc").Exists() {
+		return true
+	}
+	return value.Get("id").Exists() && (value.Get("result").Exists() || value.Get("error").Exists())
 }
 
 // readEvents stops at the response, without waiting for the stream to close.
@@ -164,7 +195,8 @@ func (h *HTTPConn) readEvents(ctx context.Context, req request, events *eventRea
 			return jsondoc.Value{}, h.streamEnded(err, events)
 		}
 		if e.kind == "endpoint" && !h.stateless && (req.Method == methodDiscover || req.Method == methodInitialize) {
-			return jsondoc.Value{}, &Fault{Finding: RuleNoResponse.At(nowhere, "the reply is the stream of the old HTTP+SSE transport"), OldTransport: true}
+			finding := RuleNoResponse.At(nowhere, "the reply is the stream of the old HTTP+SSE transport")
+			return jsondoc.Value{}, &Fault{Finding: finding, OldTransport: true}
 		}
 		response, err := messageOf(e)
 		if response.Exists() {
@@ -190,11 +222,11 @@ func messageOf(e event) (jsondoc.Value, error) {
 
 func (h *HTTPConn) streamEnded(err error, events *eventReader) error {
 	broke, _ := errors.AsType[*safehttp.Fault](err)
-	ended := errors.Is(err, io.EOF)
+	ended, wasReset := errors.Is(err, io.EOF), broke != nil && broke.Breaks(safehttp.RuleReset)
 	switch {
 	case ended && events.unfinished:
 		return fault(RuleNoResponse.At(nowhere, "the stream ended inside an event: without a blank line after it, clients drop it"))
-	case (ended || broke != nil && broke.Breaks(safehttp.RuleReset)) && h.canResume(events):
+	case (ended || wasReset) && h.canResume(events):
 		return errResumable
 	case ended:
 		return fault(RuleNoResponse.At(nowhere, "the event stream ended without a response"))
@@ -214,5 +246,6 @@ func (h *HTTPConn) send(ctx context.Context, req request) error {
 		}
 		return nil
 	})
+	h.status = head.Status
 	return h.explain(err, out, head.Status)
 }

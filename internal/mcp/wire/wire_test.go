@@ -17,7 +17,7 @@ import (
 	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
 
-// The transports are tested as a whole in packages mcpprobe and board.
+// The transports are tested as a whole in packages probe and board.
 
 func readAll(in io.Reader) string {
 	var events eventReader
@@ -64,10 +64,11 @@ func FuzzEventStream(f *testing.F) {
 // recording is a Process whose stdout is fixed.
 type recording struct{ io.Reader }
 
-func (recording) Write(p []byte) (int, error) { return len(p), nil }
-func (recording) Ending() check.Text          { return check.Textf("ended") }
-func (recording) Stop() bool                  { return true }
-func (recording) Close() error                { return nil }
+func (recording) Write(p []byte) (int, error)           { return len(p), nil }
+func (recording) Ending() check.Text                    { return check.Textf("ended") }
+func (recording) Explain(f check.Finding) check.Finding { return f }
+func (recording) Stop() bool                            { return true }
+func (recording) Close() error                          { return nil }
 
 // FuzzReplies requires that whatever a server sends ends in entries or in a fault.
 func FuzzReplies(f *testing.F) {
@@ -80,7 +81,8 @@ func FuzzReplies(f *testing.F) {
 		pages := 0
 		_, err := conn.List(t.Context(), Tools, func(jsondoc.Value) { pages++ })
 		fault, isFault := errors.AsType[*Fault](err)
-		if err == nil && pages == 0 || err != nil && (!isFault || fault.Finding.Subject.IsZero() || fault.Breaks(ruleSilent)) {
+		isExplained := isFault && !fault.Finding.Subject.IsZero() && !fault.Breaks(RuleSilent)
+		if (err == nil && pages == 0) || (err != nil && !isExplained) {
 			t.Fatalf("got %v after %d pages", err, pages)
 		}
 	})
