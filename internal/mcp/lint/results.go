@@ -9,14 +9,18 @@ import (
 )
 
 // ResultKind is the kind of a result whose own fields [JudgeResult] checks.
-type ResultKind struct{ fields []field }
+type ResultKind struct {
+	fields []field
+	// empty means that it may have no member but _meta.
+	empty bool
+}
 
 // ResultRule is the rule that a wrong field of a result breaks.
 var ResultRule = check.Rule{
 	ID: "mcp.result-field", Level: check.Fail, Revisions: allRevisions,
 	Source: "MCP, Schema Reference: InitializeResult, DiscoverResult and the list results",
 	Requirement: "Each field of a result has the type that the revision's schema gives it, and no required one is missing. " +
-		"From 2026-07-28 these results have resultType, ttlMs and cacheScope.",
+		"From 2026-07-28 these results have resultType, ttlMs and cacheScope. The result of ping is empty.",
 	Fix: "Add or correct the field. Leave an optional field out, rather than setting it to null.",
 }
 
@@ -28,6 +32,7 @@ var (
 		{name: "websiteUrl", kind: jsondoc.String, since: revision.V20251125},
 	}
 
+	// The official TypeScript client checks these capabilities whatever the revision.
 	listChangedField  = field{name: "listChanged", kind: jsondoc.Bool}
 	capabilitiesField = field{name: "capabilities", kind: jsondoc.Object, required: true, fields: []field{
 		{name: "tools", kind: jsondoc.Object, fields: []field{listChangedField}},
@@ -35,10 +40,14 @@ var (
 		{name: "resources", kind: jsondoc.Object, fields: []field{listChangedField, {name: "subscribe", kind: jsondoc.Bool}}},
 		{name: "logging", kind: jsondoc.Object},
 		{name: "experimental", kind: jsondoc.Object},
-		{name: "completions", kind: jsondoc.Object, since: revision.V20250326},
-		{name: "extensions", kind: jsondoc.Object, since: revision.V20260728},
-		{name: "tasks", kind: jsondoc.Object, since: revision.V20251125, until: revision.V20260728, fields: []field{
-			{name: "list", kind: jsondoc.Object}, {name: "cancel", kind: jsondoc.Object}, {name: "requests", kind: jsondoc.Object},
+		{name: "completions", kind: jsondoc.Object},
+		{name: "extensions", kind: jsondoc.Object},
+		{name: "tasks", kind: jsondoc.Object, until: revision.V20260728, fields: []field{
+			{name: "list", kind: jsondoc.Object},
+			{name: "cancel", kind: jsondoc.Object},
+			{name: "requests", kind: jsondoc.Object, fields: []field{
+				{name: "tools", kind: jsondoc.Object, fields: []field{{name: "call", kind: jsondoc.Object}}},
+			}},
 		}},
 	}}
 	instructionsField = field{name: "instructions", kind: jsondoc.String}
@@ -56,17 +65,18 @@ var (
 
 // The kinds of result.
 var (
-	InitializeResult = ResultKind{[]field{
+	InitializeResult = ResultKind{fields: []field{
 		{name: "protocolVersion", kind: jsondoc.String, required: true},
 		{name: "serverInfo", kind: jsondoc.Object, required: true, fields: implementationFields},
 		capabilitiesField, instructionsField,
 	}}
-	DiscoverResult = ResultKind{[]field{
+	DiscoverResult = ResultKind{fields: []field{
 		{name: "supportedVersions", kind: jsondoc.Array, required: true, item: &field{kind: jsondoc.String}},
 		capabilitiesField, instructionsField,
 	}}
-	// PlainResult is that of ping, or a page of a list without its entries.
-	PlainResult = ResultKind{}
+	// PageResult is a page of a list without its entries.
+	PageResult = ResultKind{}
+	PingResult = ResultKind{empty: true}
 )
 
 // JudgeResult returns the findings about the fields of a result of method.
@@ -80,12 +90,22 @@ func JudgeResult(version string, kind ResultKind, method check.Text, result json
 	}
 	if kind.fields != nil {
 		j.settings("experimental", result)
-		if j.since(revision.V20260728) {
-			j.settings("extensions", result)
-		}
+		j.settings("extensions", result)
+	}
+	if kind.empty {
+		j.onlyMeta(result)
 	}
 	j.findings.Leave()
 	return j.findings.Findings()
+}
+
+func (j *judge) onlyMeta(result jsondoc.Value) {
+	for key := range result.Members() {
+		if key != "_meta" {
+			j.report(&ResultRule, "", check.Textf("the result is not empty, so the official TypeScript client rejects it: send {}"))
+			return
+		}
+	}
 }
 
 // settings checks a capability that maps names to objects.

@@ -29,6 +29,8 @@ func answerOf(result jsondoc.Value, err error) (answer, error) {
 	return answer{result: result}, err
 }
 
+func (a answer) hasError() bool { return a.fault != nil && a.fault.RPCError.Exists() }
+
 func (a answer) hasCode(code int64) bool { return a.fault != nil && a.fault.HasCode(code) }
 
 // supported returns the list of revisions that an answer names, if any.
@@ -68,7 +70,7 @@ func (a answer) isRefusal() bool {
 	switch {
 	case a.fault == nil, a.fault.Status >= http.StatusInternalServerError, a.hasCode(wire.CodeInternal):
 		return false
-	case a.fault.RPCError.Exists():
+	case a.hasError():
 		return true
 	}
 	return a.fault.Status >= http.StatusBadRequest && a.fault.Breaks(safehttp.RuleStatus)

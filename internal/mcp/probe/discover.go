@@ -26,8 +26,8 @@ func (x *exchange) settleModern(discovered answer) {
 	case discovered.fault != nil:
 	case discovered.names(revision.V20260728), isDiscoverResult(discovered.result) && discovered.supported().Kind() != jsondoc.Array:
 		// A malformed result is reported, and the check of its era goes on.
-		e.accept(revision.V20260728, discovered.result, discovered.result.Get("_meta", "io.modelcontextprotocol/serverInfo"))
-		e.judge(lint.DiscoverResult, discoverSubject(), discovered.result)
+		serverInfo := discovered.result.Get("_meta", "io.modelcontextprotocol/serverInfo")
+		e.accept(revision.V20260728, lint.DiscoverResult, discoverSubject(), discovered.result, serverInfo)
 	case isOnlyEra:
 		_ = e.fail(&wire.Fault{Finding: ruleRevision.At(discoverSubject(), "supportedVersions does not name 2026-07-28")})
 	case isDiscoverResult(discovered.result):

@@ -36,13 +36,19 @@ func (o offer) mayRefuseRevision() bool {
 	return o.fault.RPCError.Exists() || o.fault.Status == http.StatusBadRequest
 }
 
-// initialize offers the newest revision that the server may have. A server that
-// lacks it should answer with another. If it fails instead, the older ones are
+// firstOffer returns the newest revision that the server may have.
+func (x *exchange) firstOffer(discovered answer) string {
+	return cmp.Or(x.opts.Revision, discovered.newestHandshake(), revision.V20251125)
+}
+
+// initialize makes the first offer. A server that lacks its
+// revision should answer with another. If it fails instead, the older ones are
 // offered, to tell a fault of negotiation from a handshake that never works.
 func (x *exchange) initialize(ctx context.Context, discovered answer) (offer, error) {
 	e := &x.handshake
-	first, err := makeOffer(ctx, e.conn, cmp.Or(x.opts.Revision, discovered.newestHandshake(), revision.V20251125))
-	if err != nil || x.opts.Revision != "" || !first.mayRefuseRevision() {
+	first, err := makeOffer(ctx, e.conn, x.firstOffer(discovered))
+	isModernOnly := x.modern.support == Works && discovered.newestHandshake() == "" && first.saysModern() && first.newestHandshake() == ""
+	if err != nil || x.opts.Revision != "" || !first.mayRefuseRevision() || isModernOnly {
 		return first, err
 	}
 	for _, version := range slices.Backward(handshakeRevisions) {
@@ -55,7 +61,12 @@ func (x *exchange) initialize(ctx context.Context, discovered answer) (offer, er
 			return first, err
 		}
 		if next.fault == nil {
-			e.add(refusedOffer(first, version))
+			x.renegotiated = true
+			if discovered.names(first.revision) {
+				e.add(listedButRefused(first))
+			} else {
+				e.add(refusedOffer(first, version))
+			}
 			return next, nil
 		}
 		if !next.mayRefuseRevision() {
@@ -63,11 +74,6 @@ func (x *exchange) initialize(ctx context.Context, discovered answer) (offer, er
 		}
 	}
 	return first, nil
-}
-
-func refusedOffer(refused offer, working string) check.Finding {
-	return ruleNegotiation.At(initializeSubject(), "version negotiation fails: an offer of %s works, and one of %s gets %s",
-		working, refused.revision, refused.fault.Finding.Message)
 }
 
 // settleHandshake decides from the answer to initialize whether the server has
@@ -78,9 +84,9 @@ func (x *exchange) settleHandshake(discovered answer, made offer) {
 	switch {
 	case made.fault == nil:
 		fault = x.acceptInitialize(discovered, made)
-	case discovered.names(made.revision) && made.fault.RPCError.Exists(), discovered.names(made.revision) && made.isRefusal():
+	case discovered.names(made.revision) && (made.hasError() || made.isRefusal()):
 		fault = &wire.Fault{Finding: listedButRefused(made)}
-	case x.modern.support != Absent && x.modern.support != Untried && made.isRefusal():
+	case x.modern.support.exists() && made.isRefusal():
 		e.support = Absent
 	case discovered.namesOnlyUnknown(), made.namesOnlyUnknown():
 		fault = &wire.Fault{Finding: ruleRevision.At(initializeSubject(), "the server supports none of the revisions that dryfit speaks")}
@@ -100,14 +106,6 @@ func (o offer) saysModern() bool {
 	return o.names(revision.V20260728) || o.hasCode(wire.CodeUnsupportedVersion)
 }
 
-func listedButRefused(made offer) check.Finding {
-	if made.fault != nil {
-		return ruleListedRevision.At(initializeSubject(), "server/discover lists %s, and an offer of it gets %s", made.revision, made.fault.Finding.Message)
-	}
-	return ruleListedRevision.At(initializeSubject(), "server/discover lists %s, and an offer of it is answered with %s",
-		made.revision, describeRevision(made.chosen()))
-}
-
 func (x *exchange) acceptInitialize(discovered answer, made offer) *wire.Fault {
 	e, version := &x.handshake, made.chosen()
 	if made.result.Get("protocolVersion").Kind() != jsondoc.String {
@@ -124,8 +122,7 @@ func (x *exchange) acceptInitialize(discovered answer, made offer) *wire.Fault {
 		e.add(listedButRefused(made))
 	}
 	e.conn.Agree(version)
-	e.accept(version, made.result, made.result.Get("serverInfo"))
-	e.judge(lint.InitializeResult, initializeSubject(), made.result)
+	e.accept(version, lint.InitializeResult, initializeSubject(), made.result, made.result.Get("serverInfo"))
 	return nil
 }
 

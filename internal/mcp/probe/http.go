@@ -3,9 +3,9 @@ package probe
 import (
 	"context"
 	"errors"
-	"net/http"
 	"net/url"
 	"slices"
+	"time"
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/mcp/revision"
@@ -13,11 +13,18 @@ import (
 	"github.com/dryfit/dryfit/internal/safehttp"
 )
 
+const (
+	// listenWait is how much longer than its handshake a server may take for the head of a GET.
+	listenWait = time.Second
+	// handshakeIDs keeps the ids of the handshake era apart from those of the modern one.
+	handshakeIDs = 20_000
+)
+
 // HTTP observes the server at a URL on the client's origin, over whichever HTTP
 // transport it speaks. The error is the context's, and comes with what was seen.
 func HTTP(ctx context.Context, client *safehttp.Client, address *url.URL, opts Options) (Observation, error) {
 	return observe(ctx, opts, func(x *exchange) error {
-		web := &httpExchange{exchange: x, client: client, address: address}
+		web := &httpExchange{exchange: x, client: client.Patient(), address: address, workers: newCrew(opts.MaxRequests)}
 		return web.run(ctx)
 	})
 }
@@ -27,42 +34,45 @@ type httpExchange struct {
 	*exchange
 	client  *safehttp.Client
 	address *url.URL
+	workers crew
 }
 
-func (x *httpExchange) dial(e *era) *wire.HTTPConn {
+func (x *httpExchange) dial() *wire.HTTPConn {
 	conn := wire.NewHTTP(x.client, x.address, clientInfo())
-	e.conn = &conn.Conn
+	conn.Log = x.opts.Log
 	return conn
 }
 
+// run sends server/discover alone, as a client does. Only a server that has shown
+// that it is modern then gets both eras at once.
 func (x *httpExchange) run(ctx context.Context) error {
 	if x.opts.Transport == TransportSSE {
 		return x.overSSE(ctx, nil)
 	}
-	var discovered answer
-	if x.triesModern() {
-		conn := x.dial(&x.modern)
-		var err error
-		discovered, err = answerOf(conn.Discover(ctx))
-		if err != nil {
-			return err
-		}
-		if isUnreachable(discovered.fault) {
-			discovered.fault.Finding.Subject = check.Text{} // no request was sent, and none would fare better
-			return x.modern.absorb(discovered.fault)
-		}
-		x.settleModern(discovered)
-		if x.modern.support == Works {
-			x.transport = TransportHTTP
-			if err := x.surveyHTTP(ctx, &x.modern, conn); err != nil {
-				return err
-			}
-		}
+	if !x.triesModern() {
+		return x.runHandshake(ctx, answer{})
 	}
-	if !x.triesHandshake() {
-		return nil
+	conn := x.dial()
+	x.modern.conn = &conn.Conn
+	discovered, err := answerOf(conn.Discover(ctx))
+	if err != nil {
+		return err
 	}
-	return x.runHandshake(ctx, discovered)
+	if isUnreachable(discovered.fault) {
+		discovered.fault.Finding.Subject = check.Text{} // no request was sent, and none would fare better
+		return x.modern.absorb(discovered.fault)
+	}
+	x.settleModern(discovered)
+
+	var eras []func() error
+	if x.modern.support == Works {
+		x.transport = TransportHTTP
+		eras = append(eras, func() error { return x.runSteps(&x.modern, conn, x.workers, x.modern.listSteps(ctx)) })
+	}
+	if x.triesHandshake() {
+		eras = append(eras, func() error { return x.runHandshake(ctx, discovered) })
+	}
+	return x.workers.run(eras...)
 }
 
 func isUnreachable(fault *wire.Fault) bool {
@@ -70,87 +80,130 @@ func isUnreachable(fault *wire.Fault) bool {
 }
 
 func (x *httpExchange) runHandshake(ctx context.Context, discovered answer) error {
-	conn := x.dial(&x.handshake)
+	e, conn, start := &x.handshake, x.dial(), time.Now()
+	e.conn = &conn.Conn
+	if x.modern.support == Works {
+		conn.NumberFrom(handshakeIDs)
+	}
 	made, err := x.initialize(ctx, discovered)
 	if err != nil {
 		return err
 	}
 	if x.mayBeOldTransport(discovered, made) {
-		x.handshake.hangUp(ctx)
+		e.hangUp(ctx)
 		return x.overSSE(ctx, made.fault)
 	}
 	x.settleHandshake(discovered, made)
-	if x.handshake.support != Works {
-		return nil
-	}
-	x.transport = TransportHTTP
-	return x.surveyHTTP(ctx, &x.handshake, conn)
-}
-
-func (x *httpExchange) surveyHTTP(ctx context.Context, e *era, conn *wire.HTTPConn) error {
-	if err := e.survey(ctx); err != nil {
-		return err
-	}
-	if !e.lost && slices.Contains(revision.Range(revision.V20250326, revision.V20251125), e.listing.Revision) {
-		conn.Listen(ctx)
-	}
-	if conn.Redirected() {
-		e.add(ruleRedirect.At(check.Text{}, "requests are redirected to the same path with or without a trailing slash"))
-	}
-	return ctx.Err()
-}
-
-// hasNoPOST reports whether a refusal says that the URL takes no POST at all.
-func hasNoPOST(refusal *wire.Fault) bool {
-	return slices.Contains([]int{http.StatusNotFound, http.StatusMethodNotAllowed, http.StatusNotImplemented}, refusal.Status)
-}
-
-func (x *httpExchange) mayBeOldTransport(discovered answer, made offer) bool {
-	refusal := made.fault
-	knowsPOST := x.modern.support > Absent || discovered.supported().Len() > 0 || made.supported().Len() > 0 || made.saysModern()
-	if refusal == nil || knowsPOST || x.opts.Transport != "" {
-		return false
-	}
-	refusesTheRequest := refusal.Status/100 == 4 && refusal.Breaks(safehttp.RuleStatus, safehttp.RuleNotAcceptable, wire.RuleError)
-	return refusal.OldTransport || hasNoPOST(refusal) || refusesTheRequest
-}
-
-// overSSE tries the old transport. postRefusal is nil if no other was tried.
-func (x *httpExchange) overSSE(ctx context.Context, postRefusal *wire.Fault) error {
-	e := &x.handshake
-	conn, err := wire.DialSSE(ctx, x.client, x.address, clientInfo())
-	if err != nil {
-		return e.fail(likelierCause(postRefusal, err))
-	}
-	e.conn, x.transport = conn, TransportSSE
-	e.add(ruleOldTransport.At(check.Text{}, "the server uses the deprecated HTTP+SSE transport"))
-	made, err := x.initialize(ctx, answer{})
-	if err != nil {
-		return err
-	}
-	x.settleHandshake(answer{}, made)
 	if e.support != Works {
 		return nil
 	}
-	return e.survey(ctx)
+	x.transport = TransportHTTP
+	if err := x.surveyHandshake(ctx, conn, time.Since(start)); err != nil {
+		return err
+	}
+
+	// Some servers hold one session at a time, so it ends before the next offer.
+	workers := x.workers
+	if conn.HasSession() {
+		workers = nil
+	}
+	e.hangUp(ctx)
+	return x.offerFurther(ctx, discovered, workers, func() (*wire.Conn, error) { return &x.dial().Conn, nil })
 }
 
-// likelierCause chooses which failure to report when neither transport works.
-func likelierCause(post *wire.Fault, getErr error) error {
-	get, isFault := errors.AsType[*wire.Fault](getErr)
-	switch {
-	case !isFault && !errors.Is(getErr, wire.ErrNoStream):
-		return getErr
-	case post == nil && isFault:
-		return get
-	case post == nil:
-		return &wire.Fault{Finding: wire.RuleSSEEndpoint.At(check.Textf("GET"), "the URL serves no event stream")}
-	case post.RPCError.Exists():
-		return post
-	case isFault && (get.OldTransport || hasNoPOST(post) && get.Breaks(safehttp.RuleWebPage, safehttp.RuleCredentials, safehttp.RuleBotWall)):
-		return get
-	case hasNoPOST(post):
-		post.Finding.Fix = fixPath
+func (x *httpExchange) surveyHandshake(ctx context.Context, conn *wire.HTTPConn, handshakeTime time.Duration) error {
+	e := &x.handshake
+	if err := e.absorb(conn.Initialized(ctx)); err != nil {
+		return err
 	}
-	return post
+	ping, workers := e.pingStep(ctx), x.workers
+	if conn.HasSession() && !e.lost {
+		var travels bool
+		ping, travels = x.pingOnNewConnection(ctx, conn)
+		if !travels {
+			workers = nil // only one connection may know the session
+		}
+	}
+	steps := append(e.listSteps(ctx), ping)
+	if e.listing.Revision >= revision.V20250326 {
+		steps = append(steps, step{do: func(*wire.Conn) ([]check.Finding, error) {
+			listener := conn.Fork(0, x.client) // a GET has no id
+			listener.Listen(ctx, listenWait+handshakeTime)
+			return listener.TakeFindings(), ctx.Err()
+		}})
+	}
+	return x.runSteps(e, conn, workers, steps)
+}
+
+// pingOnNewConnection shows whether a session outlasts the connection that opened
+// it, as it must behind a load balancer. The step that it returns reports on that.
+func (x *httpExchange) pingOnNewConnection(ctx context.Context, conn *wire.HTTPConn) (report step, travels bool) {
+	fresh := x.client.Fresh()
+	defer fresh.Close()
+	const afterTheSteps = 7
+	ping, fork := x.handshake.pingStep(ctx), conn.Fork(afterTheSteps, fresh)
+	findings, err := ping.do(&fork.Conn)
+	findings = append(fork.TakeFindings(), findings...)
+
+	fault, _ := errors.AsType[*wire.Fault](err)
+	if !(answer{fault: fault}).isRefusal() && (fault == nil || !fault.Breaks(wire.RuleSessionLost)) {
+		return step{do: func(*wire.Conn) ([]check.Finding, error) { return findings, err }}, err == nil
+	}
+	// Servers refuse an unknown session in many ways. The first connection tells
+	// that from a server that refuses every ping.
+	return step{do: func(first *wire.Conn) ([]check.Finding, error) {
+		findings, err := ping.do(first)
+		if err == nil {
+			findings = append(findings, wire.RuleSessionLost.At(fault.Finding.Subject,
+				"the session is known only on the connection that opened it: a new connection gets HTTP %d", max(fault.Status, 200)))
+		}
+		return findings, err
+	}}, false
+}
+
+func (x *httpExchange) runSteps(e *era, conn *wire.HTTPConn, workers crew, steps []step) error {
+	err := e.runSteps(workers, steps, func(i int) *wire.Conn {
+		if i == 0 {
+			return &conn.Conn
+		}
+		return &conn.Fork(i, x.client).Conn
+	})
+	if conn.Redirected() {
+		e.add(ruleRedirect.At(check.Text{}, "requests are redirected to the same path with or without a trailing slash"))
+	}
+	return err
+}
+
+// offerFurther makes each further offer on a connection that dial opens.
+func (x *httpExchange) offerFurther(ctx context.Context, discovered answer, workers crew, dial func() (*wire.Conn, error)) error {
+	offerAlone := func(version string) (offer, error) {
+		conn, err := dial()
+		if err != nil {
+			return offer{}, ctx.Err() // without a connection there is nothing to judge
+		}
+		defer conn.Close(ctx)
+		return makeOffer(ctx, conn, version)
+	}
+	versions := x.furtherOffers(discovered)
+	offers, tasks := make([]offer, len(versions)), make([]func() error, len(versions))
+	for i, version := range versions {
+		tasks[i] = func() (err error) {
+			offers[i], err = offerAlone(version)
+			return err
+		}
+	}
+	if err := workers.run(tasks...); err != nil {
+		return err
+	}
+	if slices.ContainsFunc(offers, offer.failed) {
+		// A server that takes one handshake in its life refuses the agreed revision now, too.
+		control, err := offerAlone(x.handshake.listing.Revision)
+		if err != nil || !control.result.Exists() {
+			return err
+		}
+	}
+	for _, made := range offers {
+		x.judgeFurtherOffer(discovered, made)
+	}
+	return nil
 }

@@ -48,6 +48,8 @@ const (
 	Works
 )
 
+func (s Support) exists() bool { return s == Works || s == Broken }
+
 // Observation is what the exchange with one server showed.
 type Observation struct {
 	// Transport is empty if the server spoke none.

@@ -12,6 +12,8 @@ import (
 	"encoding/json"
 	"errors"
 	"slices"
+	"strings"
+	"sync"
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/mcp/lint"
@@ -28,6 +30,8 @@ type exchange struct {
 	opts              Options
 	transport         string
 	modern, handshake era
+	// renegotiated means that the first offer failed and a later one worked.
+	renegotiated bool
 }
 
 // era is the part of an exchange that one era's clients would hold.
@@ -36,10 +40,11 @@ type era struct {
 	conn         *wire.Conn
 	capabilities jsondoc.Value
 
-	listing                lint.Listing
-	toolsRead, promptsRead bool
+	listing                               lint.Listing
+	toolsRead, promptsRead, resourcesRead bool
 	// pages is nil unless Options.KeepPages is set.
-	pages map[string][]json.RawMessage
+	pages   map[string][]json.RawMessage
+	pagesMu sync.Mutex
 	// lost means that the server has stopped answering.
 	lost     bool
 	findings []check.Finding
@@ -97,18 +102,19 @@ func (x *exchange) observation() Observation {
 // newInHandshake returns the findings of the handshake era that the modern one lacks.
 func (x *exchange) newInHandshake() []check.Finding {
 	return slices.DeleteFunc(slices.Clone(x.handshake.findings), func(older check.Finding) bool {
-		return slices.ContainsFunc(x.modern.findings, func(newer check.Finding) bool { return isSameFault(older, newer) })
+		return slices.ContainsFunc(x.modern.findings, func(newer check.Finding) bool { return isSameFault(newer, older) })
 	})
 }
 
-// isSameFault lets a fault of a result's field match across eras, where the
-// request that shows it has another name.
+// isSameFault compares a finding of the modern era with one of the other, whose
+// first request has another name.
 func isSameFault(a, b check.Finding) bool {
-	isSamePlace := a.Subject == b.Subject || (!a.Pointer.IsZero() && a.Pointer == b.Pointer)
+	isSameField := !a.Pointer.IsZero() && a.Pointer == b.Pointer && a.Entry == discoverSubject()
+	isSamePlace := a.Subject == b.Subject || isSameField || wire.RecursInEveryReply(a)
 	return a.Rule == b.Rule && a.Message == b.Message && isSamePlace
 }
 
-// add records findings, but none twice: each page of a list repeats its faults.
+// add records findings, but none twice.
 func (e *era) add(findings ...check.Finding) {
 	for _, finding := range findings {
 		if finding.Rule == safehttp.RuleCredentials.ID {
@@ -117,10 +123,15 @@ func (e *era) add(findings ...check.Finding) {
 		if finding.Entry.IsZero() {
 			finding.Entry = finding.Subject // the request, which a waiver may name
 		}
-		if !slices.Contains(e.findings, finding) {
+		if !slices.ContainsFunc(e.findings, func(known check.Finding) bool { return repeats(known, finding) }) {
 			e.findings = append(e.findings, finding)
 		}
 	}
+}
+
+// repeats also counts a fault of the transport as one, however many requests meet it.
+func repeats(known, finding check.Finding) bool {
+	return known == finding || (known.Message == finding.Message && known.Rule == finding.Rule && wire.RecursInEveryReply(finding))
 }
 
 // absorb records a fault of the server, and returns any other error.
@@ -132,7 +143,11 @@ func (e *era) absorb(err error) error {
 	if e.conn != nil {
 		e.add(e.conn.TakeFindings()...) // these came first, and may be the cause
 	}
-	e.add(fault.Finding)
+	finding := fault.Finding
+	if fault.Said != "" && !strings.Contains(finding.Fix, "--verbose") {
+		finding.Fix += " --verbose shows what the server said."
+	}
+	e.add(finding)
 	e.lost = e.lost || fault.Lost()
 	return nil
 }
@@ -153,20 +168,33 @@ func (e *era) hangUp(ctx context.Context) {
 	if e.support != Absent {
 		e.add(e.conn.TakeFindings()...)
 	}
+	if e.support == Works {
+		e.add(e.strayNotifications()...)
+	}
 	e.conn = nil
 }
 
 func (e *era) isModern() bool { return e.listing.Revision == revision.V20260728 }
 
-// accept starts an era with the result of its first request.
-func (e *era) accept(version string, first, serverInfo jsondoc.Value) {
+// accept starts an era with the result of its first request, and judges that.
+func (e *era) accept(version string, kind lint.ResultKind, method check.Text, first, serverInfo jsondoc.Value) {
 	e.support = Works
 	e.listing.Revision = version
 	e.listing.ServerName = serverInfo.Get("name").Str()
 	e.listing.Instructions = first.Get("instructions").Str()
 	e.capabilities = first.Get("capabilities")
+	e.add(lint.JudgeResult(version, kind, method, first)...)
+	if isEmptyObject(e.capabilities) {
+		finding := ruleNoCapabilities.At(method, "the server declares no capability, so clients will offer nothing of it")
+		finding.Pointer = check.Textf("/capabilities")
+		finding.Entry, finding.Subject = method, check.Textf("%s: %s", method, finding.Pointer)
+		e.add(finding)
+	}
 }
 
-func (e *era) judge(kind lint.ResultKind, method check.Text, reply jsondoc.Value) {
-	e.add(lint.JudgeResult(e.listing.Revision, kind, method, reply)...)
+func isEmptyObject(value jsondoc.Value) bool {
+	for range value.Members() {
+		return false
+	}
+	return value.Kind() == jsondoc.Object
 }

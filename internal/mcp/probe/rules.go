@@ -44,6 +44,31 @@ var (
 		Requirement: "A server without 2026-07-28 refuses server/discover as an unknown method, or answers with the revisions that it has.",
 		Fix:         "Answer server/discover with JSON-RPC error -32601, so that every new client falls back to initialize.",
 	}
+	ruleAlwaysNewest = check.Rule{
+		ID: "mcp.negotiation-newest", Level: check.Note, Source: "MCP, Lifecycle: Version Negotiation", Revisions: handshakeRevisions,
+		Requirement: "A server answers with the revision that was offered, if it has it. A client that gets a newer one than it knows disconnects.",
+		Fix:         "Answer with the offered protocolVersion when the server can speak it, rather than with a constant.",
+	}
+	ruleNoCapabilities = check.Rule{
+		ID: "mcp.no-capabilities", Level: check.Review, Source: "MCP, Lifecycle: Capability Negotiation", Revisions: everyRevision,
+		Requirement: "A server declares what it offers. Clients ask only for the lists that are declared.",
+		Fix:         `Declare each list that the server has, as in "capabilities": {"tools": {}}. With an SDK, register the tools before connecting.`,
+	}
+	ruleStrayNotification = check.Rule{
+		ID: "mcp.stray-notification", Level: check.Note, Source: "MCP, Lifecycle: Operation; Utilities: Progress", Revisions: everyRevision,
+		Requirement: "A server sends a notification only if a capability, a progress token or a subscription allows it.",
+		Fix:         "Declare the capability, or stop sending the notification.",
+	}
+	ruleSlowStart = check.Rule{
+		ID: "mcp.slow-start", Level: check.Note, Source: "Codex, startup_timeout_sec", Revisions: everyRevision,
+		Requirement: "A stdio server answers its first request within 10 s of its start.",
+		Fix:         "Install the package beforehand rather than through npx or uvx, and put off slow work until a tool is called.",
+	}
+	ruleOutlivesInput = check.Rule{
+		ID: "mcp.outlives-input", Level: check.Note, Source: "MCP, Lifecycle: Shutdown", Revisions: everyRevision,
+		Requirement: "A stdio server exits when its input is closed. Otherwise a copy stays behind whenever a client dies.",
+		Fix:         "On the end of stdin, stop timers, close connections and exit.",
+	}
 	ruleCacheScope = check.Rule{
 		ID: "mcp.cache-scope", Level: check.Fail, Source: "MCP, Server Utilities: Caching", Revisions: []string{revision.V20260728},
 		Requirement: "All pages of a list have the same cacheScope.",
@@ -83,7 +108,10 @@ func Skipped(cause check.Text) check.Finding { return ruleSkipped.At(check.Text{
 func Rules() []check.Rule { return slices.Concat(safehttp.Rules(), exchangeRules()) }
 
 func exchangeRules() []check.Rule {
-	return append(wire.Rules(), ruleCommand, ruleRevision, ruleListedRevision, ruleNegotiation, ruleDiscoverUnused,
-		lint.ResultRule, ruleCacheScope, ruleNoTemplates,
-		ruleDiscoverUnanswered, ruleOldTransport, ruleRedirect, ruleSkipped)
+	own := []check.Rule{
+		ruleCommand, ruleRevision, ruleListedRevision, ruleNegotiation, ruleAlwaysNewest, ruleDiscoverUnused, ruleDiscoverUnanswered,
+		lint.ResultRule, ruleNoCapabilities, ruleCacheScope, ruleNoTemplates, ruleStrayNotification,
+		ruleSlowStart, ruleOutlivesInput, ruleOldTransport, ruleRedirect, ruleSkipped,
+	}
+	return slices.Concat(wire.Rules(), own, lint.AppRules())
 }

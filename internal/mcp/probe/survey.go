@@ -2,7 +2,9 @@ package probe
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
+	"sync/atomic"
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/mcp/lint"
@@ -10,13 +12,78 @@ import (
 	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
 
-// survey is all that follows the first request of an era that works.
+// step is a request, or the requests of one list, that needs no other's answer.
+type step struct {
+	// method is named if the step is skipped. A step without one is skipped silently.
+	method check.Text
+	// do sends on conn. Its findings count in the order of the steps, whenever it ran.
+	do func(conn *wire.Conn) ([]check.Finding, error)
+}
+
+// survey is all that follows the first request of an era, on a transport that
+// carries one request at a time.
 func (e *era) survey(ctx context.Context) error {
+	steps := e.listSteps(ctx)
 	if !e.isModern() {
 		if err := e.absorb(e.conn.Initialized(ctx)); err != nil {
 			return err
 		}
+		steps = append(steps, e.pingStep(ctx))
 	}
+	return e.runSteps(nil, steps, func(int) *wire.Conn { return e.conn })
+}
+
+// runSteps runs each step on the connection that connFor gives for its index.
+// Once the server has stopped answering, later steps count as skipped.
+func (e *era) runSteps(workers crew, steps []step, connFor func(int) *wire.Conn) error {
+	type outcome struct {
+		findings []check.Finding
+		err      error
+	}
+	outcomes, tasks := make([]outcome, len(steps)), make([]func() error, len(steps))
+	lost := make([]atomic.Bool, len(steps))
+	for i, s := range steps {
+		conn := connFor(i)
+		tasks[i] = func() error {
+			if e.lost || anySet(lost[:i]) {
+				return nil
+			}
+			findings, err := s.do(conn)
+			outcomes[i] = outcome{append(conn.TakeFindings(), findings...), err}
+			fault, isFault := errors.AsType[*wire.Fault](err)
+			lost[i].Store(err != nil && (!isFault || fault.Lost()))
+			return nil
+		}
+	}
+	_ = workers.run(tasks...) // the errors are in outcomes
+
+	for i, s := range steps {
+		switch {
+		case !e.lost:
+			e.add(outcomes[i].findings...)
+			if err := e.absorb(outcomes[i].err); err != nil {
+				return err
+			}
+		case !s.method.IsZero():
+			e.add(ruleSkipped.At(s.method, "skipped, because the server had stopped answering"))
+		}
+	}
+	e.add(lint.JudgeApps(e.listing, e.resourcesRead)...)
+	return nil
+}
+
+func anySet(flags []atomic.Bool) bool {
+	for i := range flags {
+		if flags[i].Load() {
+			return true
+		}
+	}
+	return false
+}
+
+// listSteps returns a step for each list that the server declares.
+func (e *era) listSteps(ctx context.Context) []step {
+	var steps []step
 	for _, l := range []struct {
 		capability string
 		list       wire.List
@@ -25,78 +92,70 @@ func (e *era) survey(ctx context.Context) error {
 	}{
 		{"tools", wire.Tools, &e.listing.Tools, &e.toolsRead},
 		{"prompts", wire.Prompts, &e.listing.Prompts, &e.promptsRead},
-		{"resources", wire.Resources, &e.listing.Resources, new(bool)},
+		{"resources", wire.Resources, &e.listing.Resources, &e.resourcesRead},
 		{"resources", wire.Templates, &e.listing.Templates, new(bool)},
 	} {
-		switch declared := e.capabilities.Get(l.capability); {
-		case declared.Kind() != jsondoc.Object:
+		declared := e.capabilities.Get(l.capability)
+		if declared.Kind() != jsondoc.Object {
 			*l.read = e.capabilities.Kind() == jsondoc.Object && !declared.Exists()
-		case e.lost:
-			e.add(ruleSkipped.At(l.list.Method(), "skipped, because the server had stopped answering"))
-		default:
-			entries, err := e.list(ctx, l.list)
-			*l.entries, *l.read = entries, err == nil
-			if err := e.absorb(err); err != nil {
-				return err
+			continue
+		}
+		steps = append(steps, step{l.list.Method(), func(conn *wire.Conn) ([]check.Finding, error) {
+			pages := pageJudge{revision: e.listing.Revision, list: l.list, keep: e.pages != nil}
+			entries, err := conn.List(ctx, l.list, pages.inspect)
+			e.keepPages(l.list, pages.kept)
+			if l.list == wire.Tools {
+				e.listing.ToolPages = pagesWithin(pages.sizes, len(entries))
 			}
-		}
+			if fault, ok := errors.AsType[*wire.Fault](err); ok && l.list == wire.Templates && fault.HasCode(wire.CodeMethodNotFound) {
+				pages.add(ruleNoTemplates.At(l.list.Method(), "JSON-RPC error -32601 (method not found), taken as no templates"))
+				err = nil
+			}
+			*l.entries, *l.read = entries, err == nil
+			return pages.findings, err
+		}})
 	}
-	if e.isModern() || e.lost {
-		return nil
-	}
-	pong, err := e.conn.Ping(ctx)
-	if err == nil {
-		e.judge(lint.PlainResult, check.Textf("ping"), pong)
-	}
-	return e.absorb(err)
+	return steps
 }
 
-func (e *era) list(ctx context.Context, list wire.List) ([]jsondoc.Value, error) {
-	firstScope := ""
-	entries, err := e.conn.List(ctx, list, func(page jsondoc.Value) {
-		e.judge(lint.PlainResult, list.Method(), page)
-		e.add(NullCursor(list, page.Get("nextCursor"))...)
-		if pages := e.pages; pages != nil {
-			method := list.Method().String()
-			pages[method] = append(pages[method], []byte(page.Raw()))
-		}
-		if list == wire.Tools {
-			e.listing.ToolPages = append(e.listing.ToolPages, page.Get("tools").Len())
-		}
-		if !e.isModern() {
-			return
-		}
-		scope := page.Get("cacheScope").Str()
-		if firstScope == "" {
-			firstScope = scope
-		}
-		if scope != "" && scope != firstScope {
-			e.add(ruleCacheScope.At(list.Method(), "cacheScope differs from that of the first page"))
-		}
-	})
-	if list == wire.Tools {
-		e.listing.ToolPages = pagesWithin(e.listing.ToolPages, len(entries))
+func (e *era) keepPages(list wire.List, pages []json.RawMessage) {
+	e.pagesMu.Lock()
+	defer e.pagesMu.Unlock()
+	if pages != nil {
+		e.pages[list.Method().String()] = pages
 	}
-	if fault, ok := errors.AsType[*wire.Fault](err); ok && list == wire.Templates && fault.HasCode(wire.CodeMethodNotFound) {
-		e.add(ruleNoTemplates.At(list.Method(), "JSON-RPC error -32601 (method not found), taken as no templates"))
-		return entries, nil
-	}
-	return entries, err
 }
 
-// pagesWithin cuts the sizes of pages to the entries that were kept of them.
-func pagesWithin(sizes []int, kept int) []int {
-	for i := range sizes {
-		sizes[i] = min(sizes[i], kept)
-		kept -= sizes[i]
-	}
-	return sizes
+func (e *era) pingStep(ctx context.Context) step {
+	return step{do: func(conn *wire.Conn) ([]check.Finding, error) {
+		pong, err := conn.Ping(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return lint.JudgeResult(e.listing.Revision, lint.PingResult, check.Textf("ping"), pong), nil
+	}}
 }
 
-// NullCursor returns the finding about a nextCursor that is null, or none.
-func NullCursor(list wire.List, nextCursor jsondoc.Value) []check.Finding {
-	if nextCursor.Kind() != jsondoc.Null {
-		return nil
+// strayNotifications returns a finding for each kind of notification that the
+// server sent and nothing allowed.
+func (e *era) strayNotifications() []check.Finding {
+	var findings []check.Finding
+	declares := func(list string) bool { return e.capabilities.Get(list, "listChanged").IsTrue() }
+	for _, n := range []struct {
+		method  wire.Notification
+		allowed bool
+		lack    string
+	}{
+		{wire.LogMessage, e.capabilities.Get("logging").Exists(), "it does not declare the logging capability"},
+		{wire.Progress, false, "no request had a progress token"},
+		{wire.ResourceUpdated, false, "nothing was subscribed to"},
+		{wire.ToolsChanged, declares("tools"), "it does not declare tools.listChanged"},
+		{wire.PromptsChanged, declares("prompts"), "it does not declare prompts.listChanged"},
+		{wire.ResourcesChanged, declares("resources"), "it does not declare resources.listChanged"},
+	} {
+		if !n.allowed && e.conn.WasNotified(n.method) {
+			findings = append(findings, ruleStrayNotification.At(check.Name(string(n.method)), "the server sent this, though %s", n.lack))
+		}
 	}
-	return []check.Finding{wire.RulePagination.At(list.Method(), "nextCursor is null, and must be a string or be left out")}
+	return findings
 }

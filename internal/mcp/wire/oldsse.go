@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"path"
 	"strings"
+	"time"
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/safehttp"
@@ -32,8 +33,14 @@ type sseTransport struct {
 
 // DialSSE opens the old transport's stream and waits for its endpoint. Besides a
 // [*Fault] and the context's error, it can return [ErrNoStream].
-func DialSSE(ctx context.Context, client *safehttp.Client, address *url.URL, info ClientInfo) (*Conn, error) {
+func DialSSE(ctx context.Context, client *safehttp.Client, address *url.URL, info ClientInfo, log func(string)) (conn *Conn, err error) {
 	const get = method(http.MethodGet)
+	t := &sseTransport{http: client, address: address}
+	t.conn = new(newConn(t, info))
+	t.conn.Log = log
+	start := time.Now()
+	defer func() { t.conn.trace("GET of the HTTP+SSE stream", start, err) }()
+
 	streamCtx, hangUp := context.WithCancel(ctx)
 	resp, err := client.Stream(streamCtx, safehttp.Request{Method: http.MethodGet, URL: address, Accept: typeEvents, Optional: true})
 	if err == nil && resp.MediaType != typeEvents {
@@ -49,8 +56,7 @@ func DialSSE(ctx context.Context, client *safehttp.Client, address *url.URL, inf
 	}
 	events := new(eventReader)
 	events.reset(resp)
-	t := &sseTransport{http: client, address: address, hangUp: hangUp}
-	t.conn = new(newConn(t, info))
+	t.hangUp, t.conn.status = hangUp, resp.Status
 	t.inbox = newInbox(func() (event, error) {
 		e, err := events.next()
 		if errors.Is(err, io.EOF) {

@@ -1,6 +1,8 @@
 package wire
 
 import (
+	"slices"
+
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/mcp/revision"
 )
@@ -115,6 +117,12 @@ var (
 		Fix:         "Check the client's capabilities before asking for roots, sampling or elicitation.",
 	}
 )
+
+// RecursInEveryReply reports whether a finding is about how a server frames its
+// messages, and so is worth naming for one request only.
+func RecursInEveryReply(finding check.Finding) bool {
+	return slices.Contains([]string{RuleEnvelope.ID, ruleContentType.ID, ruleServerRequest.ID, ruleUndeclared.ID}, finding.Rule)
+}
 
 // StatelessRules returns the rules that a [NewStateless] connection can name,
 // beside those of package safehttp.

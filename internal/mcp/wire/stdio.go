@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"strings"
 	"time"
 
 	"github.com/dryfit/dryfit/check"
@@ -45,8 +46,8 @@ type StdioConn struct {
 	// spread gathers what may be one message, indented over several lines.
 	spread []byte
 	lines  int
-	// strays counts the lines that are no message.
-	strays int
+	// strays holds the first lines that are no message, for the log.
+	strays []string
 
 	started time.Time
 	startup time.Duration
@@ -124,14 +125,9 @@ func (t *StdioConn) explain(err error, limit time.Duration) error {
 	case errors.Is(err, io.EOF):
 		return fault(t.process.Explain(RuleExited.At(nowhere, "the server %s before it answered", t.process.Ending())))
 	case errors.Is(err, errSilent):
-		return fault(t.process.Explain(SilentFault(limit).Finding))
+		return fault(t.process.Explain(RuleSilent.At(nowhere, "timeout: no response on stdout within the limit of %s", limit)))
 	}
 	return err
-}
-
-// SilentFault is the fault of a stdio server that did not answer in time.
-func SilentFault(limit time.Duration) *Fault {
-	return fault(RuleSilent.At(nowhere, "timeout: no response on stdout within the limit of %s", limit))
 }
 
 // The waits of [StdioConn.DiscoverWithin]: before the ping, and after its answer.
@@ -180,8 +176,15 @@ func (t *StdioConn) send(_ context.Context, req request) error {
 	return nil
 }
 
+func (t *StdioConn) logStrays() {
+	if t.strays != nil {
+		t.logf("the first lines of its stdout that are no message:\n%s", strings.Join(t.strays, "\n"))
+	}
+}
+
 func (t *StdioConn) close(ctx context.Context) {
 	close(t.outbox)
+	defer t.logStrays()
 	defer close(t.inbox.quit)
 	defer t.process.Close()
 	if !t.process.Stop() {

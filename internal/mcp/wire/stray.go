@@ -8,11 +8,7 @@ import (
 	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
 
-const (
-	byteOrderMark = "\ufeff"
-	// maxLoggedStrays is how many stray lines of one process are logged.
-	maxLoggedStrays = 10
-)
+const byteOrderMark = "\ufeff"
 
 // messageIn returns the message on a line of stdout. It reports other text, and
 // rescues the response awaitedID from it where it can, so that the check goes on.
@@ -32,12 +28,11 @@ func (t *StdioConn) messageIn(line []byte, awaitedID int64) jsondoc.Value {
 		return message
 	}
 
-	t.strays++
-	if t.strays == 1 {
+	if t.strays == nil {
 		t.observe(strayFinding(t.lines, text))
 	}
-	if t.strays <= maxLoggedStrays {
-		t.logf("stdout, line %d:\n%s", t.lines, excerpt(string(text)))
+	if len(t.strays) < maxExcerptLines {
+		t.strays = append(t.strays, excerpt(string(text)))
 	}
 	switch {
 	case string(text) == "{" && line[0] == '{':

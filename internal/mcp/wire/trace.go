@@ -39,6 +39,8 @@ func (c *Conn) trace(label string, start time.Time, err error) {
 	switch {
 	case isFault:
 		outcome, said = fault.Finding.Message.String(), excerpt(fault.Said)
+	case errors.Is(err, ErrNoStream):
+		outcome = err.Error()
 	case err != nil:
 		outcome = "given up"
 	}

@@ -3,6 +3,7 @@ package executable
 import (
 	"errors"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -43,7 +44,7 @@ func TestShims(t *testing.T) {
 		write(t, filepath.Join(dir, "pkg", name), "")
 	}
 	for text, behind := range shims {
-		program, err := resolveShim(write(t, filepath.Join(dir, "agent.cmd"), text))
+		program, err := resolveShim(write(t, filepath.Join(dir, "agent.cmd"), text), exec.LookPath)
 		want := []string{filepath.Join(dir, behind)}
 		if strings.HasSuffix(behind, ".js") {
 			want = []string{node, want[0]}

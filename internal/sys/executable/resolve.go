@@ -35,7 +35,7 @@ func Resolve(command, dir string) (Program, error) {
 		return Program{}, err
 	}
 	if runtime.GOOS == "windows" && isBatch(path) {
-		return resolveShim(path)
+		return resolveShim(path, exec.LookPath)
 	}
 	return Program{Path: path, Real: realPath(path)}, nil
 }

@@ -1,9 +1,9 @@
 package executable
 
 import (
+	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -14,6 +14,12 @@ import (
 
 const maxShim = 64 << 10
 
+// The causes of an error for a Windows batch file.
+var (
+	ErrBatchFile = errors.New("is a batch file")
+	ErrNoNode    = errors.New("needs node.exe")
+)
+
 func isBatch(path string) bool {
 	// Windows ignores dots and spaces at the end of a name.
 	extension := strings.ToLower(filepath.Ext(strings.TrimRight(path, ". ")))
@@ -21,9 +27,9 @@ func isBatch(path string) bool {
 }
 
 // resolveShim returns the program behind a batch file that a package manager
-// wrote. It refuses any other batch file.
-func resolveShim(shim string) (Program, error) {
-	refusal := fmt.Errorf("%s is a batch file, and a prompt may not pass through cmd.exe; give the program behind it as the command", shim)
+// wrote. It refuses any other batch file. find looks for Node.js.
+func resolveShim(shim string, find func(string) (string, error)) (Program, error) {
+	refusal := fmt.Errorf("%s %w, and a prompt may not pass through cmd.exe; give the program behind it as the command", shim, ErrBatchFile)
 	text, err := userfile.ReadText(shim, maxShim)
 	if err != nil {
 		return Program{}, refusal
@@ -37,16 +43,22 @@ func resolveShim(shim string) (Program, error) {
 		return Program{Path: target, Real: realPath(target)}, nil
 	}
 	for _, name := range []string{filepath.Join(filepath.Dir(shim), "node.exe"), "node.exe"} {
-		if node, err := exec.LookPath(name); err == nil {
+		if node, err := find(name); err == nil {
 			return Program{Path: node, Prefix: []string{target}, Real: realPath(target)}, nil
 		}
 	}
-	return Program{}, fmt.Errorf("%s needs node.exe, which %w on PATH", shim, ErrNotFound)
+	return Program{}, fmt.Errorf("%s %w, which %w on PATH", shim, ErrNoNode, ErrNotFound)
 }
 
 // shimTarget returns the file, relative to the shim, to which a shim of npm, pnpm
 // or Yarn passes all its arguments, and whether Node.js runs it.
 func shimTarget(text string) (relative string, script bool) {
+	// The npm.cmd and npx.cmd that come with Node.js keep their script in a variable.
+	bundled := regexp.MustCompile(`(?i)SET "NP[MX]_CLI_JS=%~dp0\\(node_modules\\npm\\bin\\np[mx]-cli\.js)"`).FindAllStringSubmatch(text, -1)
+	if bundled != nil {
+		last := bundled[len(bundled)-1] // an older npx.cmd names npm's script first
+		return strings.ReplaceAll(last[1], `\`, "/"), true
+	}
 	call := regexp.MustCompile(`(?im)(^[ \t@]*|(?:"%_prog%"|node(?:\.exe)?"?)[ \t]+)"(?:%dp0%|%~dp0)\\?([^"%\r\n]+)"[ \t]+%\*`)
 	match := call.FindStringSubmatch(text)
 	if match == nil {

@@ -1,0 +1,73 @@
+package probe
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/mcp/lint"
+	"github.com/dryfit/dryfit/internal/mcp/revision"
+	"github.com/dryfit/dryfit/internal/mcp/wire"
+	"github.com/dryfit/dryfit/internal/sys/jsondoc"
+)
+
+// pageJudge judges the pages of one list, but not their entries.
+type pageJudge struct {
+	revision string
+	list     wire.List
+	// keep asks for each page in kept.
+	keep bool
+	kept []json.RawMessage
+
+	firstScope string
+	// sizes holds the number of entries on each page of tools.
+	sizes    []int
+	findings []check.Finding
+}
+
+// add records findings, but none twice: each page of a list repeats its faults.
+func (p *pageJudge) add(findings ...check.Finding) {
+	for _, finding := range findings {
+		if !slices.Contains(p.findings, finding) {
+			p.findings = append(p.findings, finding)
+		}
+	}
+}
+
+func (p *pageJudge) inspect(page jsondoc.Value) {
+	p.add(lint.JudgeResult(p.revision, lint.PageResult, p.list.Method(), page)...)
+	p.add(NullCursor(p.list, page.Get("nextCursor"))...)
+	if p.keep {
+		p.kept = append(p.kept, []byte(page.Raw()))
+	}
+	if p.list == wire.Tools {
+		p.sizes = append(p.sizes, page.Get("tools").Len())
+	}
+	if p.revision != revision.V20260728 {
+		return
+	}
+	scope := strings.Clone(page.Get("cacheScope").Str())
+	p.firstScope = cmp.Or(p.firstScope, scope)
+	if scope != "" && scope != p.firstScope {
+		p.add(ruleCacheScope.At(p.list.Method(), "cacheScope differs from that of the first page"))
+	}
+}
+
+// pagesWithin cuts the sizes of pages to the entries that were kept of them.
+func pagesWithin(sizes []int, kept int) []int {
+	for i := range sizes {
+		sizes[i] = min(sizes[i], kept)
+		kept -= sizes[i]
+	}
+	return sizes
+}
+
+// NullCursor returns the finding about a nextCursor that is null, or none.
+func NullCursor(list wire.List, nextCursor jsondoc.Value) []check.Finding {
+	if nextCursor.Kind() != jsondoc.Null {
+		return nil
+	}
+	return []check.Finding{wire.RulePagination.At(list.Method(), "nextCursor is null, and must be a string or be left out")}
+}
