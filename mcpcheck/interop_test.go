@@ -81,11 +81,11 @@ func TestTheGoSDK(t *testing.T) {
 func TestTheTypeScriptSDKs(t *testing.T) {
 	for _, c := range []struct{ sdk, mode, speaks, log string }{
 		{"v1", "stateless", "streamable-http 2025-11-25", "[]"},
-		{"v1", "stateful", "streamable-http 2025-11-25", "[opened closed]"},
+		{"v1", "stateful", "streamable-http 2025-11-25", "[opened closed opened closed]"},
 		{"v1", "sse", "http+sse 2025-11-25", "[]"},
 		{"v2", "stateless", "streamable-http 2026-07-28", "[]"},
 		{"v2", "modern-only", "streamable-http 2026-07-28", "[]"},
-		{"v2", "stateful", "streamable-http 2025-11-25", "[opened closed]"},
+		{"v2", "stateful", "streamable-http 2025-11-25", "[opened closed opened closed]"},
 	} {
 		t.Run(c.sdk+" "+c.mode, func(t *testing.T) {
 			t.Parallel()

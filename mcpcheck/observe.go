@@ -85,6 +85,7 @@ func observeSaved(saved targets.SavedList, version string) probe.Observation {
 		Listing:   lint.Listing{Revision: cmp.Or(version, revision.V20251125), Tools: saved.Tools, ToolPages: saved.Pages},
 		Findings:  probe.NullCursor(wire.Tools, saved.NextCursor),
 	}
+	seen.Findings = append(seen.Findings, lint.JudgeApps(seen.Listing, false)...)
 	if saved.NotArray != "" {
 		seen.Findings = append(seen.Findings, wire.Tools.NotArray(saved.NotArray).Finding)
 	}

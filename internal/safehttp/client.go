@@ -41,7 +41,8 @@ type Client struct {
 	options Options
 	learnt  *learnt
 
-	// These two are set in a view of a client.
+	// These are set in a view of a client.
+	patient    bool
 	watch      func(Challenge)
 	credential sealed.Headers
 }
@@ -171,6 +172,9 @@ func (c *Client) Stream(ctx context.Context, req Request) (*Response, error) {
 func (c *Client) retry(ctx context.Context, req Request, attempt func() error) error {
 	err := attempt()
 	fault, isFault := errors.AsType[*Fault](err)
+	if isFault && c.patient && fault.rateLimitWait > 0 {
+		fault.pause = fault.rateLimitWait
+	}
 	if !isFault || fault.pause == 0 || (req.Optional && fault.Breaks(RuleTimeout)) {
 		return err
 	}

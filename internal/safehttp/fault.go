@@ -26,6 +26,8 @@ type Fault struct {
 	OutOfReach bool
 	// pause is the wait before a second attempt, or 0 if none is allowed.
 	pause time.Duration
+	// rateLimitWait is that wait for a 429, which only a patient client takes.
+	rateLimitWait time.Duration
 }
 
 func (f *Fault) Error() string { return f.Finding.String() }

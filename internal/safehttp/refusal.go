@@ -44,7 +44,9 @@ func diagnose(status int, header http.Header, body bodyText) *Fault {
 	case status == http.StatusNotAcceptable:
 		return final(RuleNotAcceptable.At(nowhere, "HTTP 406: the server rejects the Accept header"))
 	case status == http.StatusTooManyRequests:
-		return final(RuleRateLimit.At(nowhere, "HTTP 429: the server's rate limit refused the request"))
+		fault := final(RuleRateLimit.At(nowhere, "HTTP 429: the server's rate limit refused the request"))
+		fault.rateLimitWait = shortWait(header.Get("Retry-After"))
+		return fault
 	case status == http.StatusBadRequest && body.mentions("http request to an https server", "http request was sent to https port"):
 		return final(RuleMalformed.At(nowhere, "HTTP 400: this port speaks https, and the URL says http"))
 	case isGatewayStatus(status):

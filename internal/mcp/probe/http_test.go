@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
 
+	"github.com/dryfit/dryfit/internal/mcp/revision"
 	"github.com/dryfit/dryfit/internal/testenv"
 )
 
@@ -54,12 +56,65 @@ func all(arrangements ...func(*stage)) func(*stage) {
 	}
 }
 
-func only(revision string) func(*stage) { return func(s *stage) { s.opts.Revision = revision } }
+func only(version string) func(*stage) { return func(s *stage) { s.opts.Revision = version } }
 
 // bothEras adds the modern era to an older stage.
 func bothEras(s *stage) {
 	s.modern = newFake(modern)
 	s.modern.results["server/discover"] = object{"supportedVersions": []string{modern, s.revision}}
+}
+
+const logThenResponse = `data: {"jsonrpc":"2.0","method":"notifications/message","params":{}}` + "\n\ndata: $RESPONSE\n\n"
+
+func withSession(s *stage) { s.session = "session-1" }
+
+// when answers the requests of a method that fit, given their number from 1.
+func when(method string, fits func(n int64, r *http.Request, body string) bool, answer handler) func(*stage) {
+	return func(s *stage) {
+		var count atomic.Int64
+		s.answers[method] = func(w http.ResponseWriter, r *http.Request, request testenv.Request) {
+			if fits(count.Add(1), r, request.Body) {
+				answer(w, r, request)
+				return
+			}
+			s.serve(w, r, request)
+		}
+	}
+}
+
+func once(method string, answer handler) func(*stage) {
+	return when(method, func(n int64, _ *http.Request, _ string) bool { return n == 1 }, answer)
+}
+
+func after(method string, sound int64, answer handler) func(*stage) {
+	return when(method, func(n int64, _ *http.Request, _ string) bool { return n > sound }, answer)
+}
+
+func refusesOffer(version string) func(*stage) {
+	isOffer := func(_ int64, _ *http.Request, body string) bool { return offerIn(body) == version }
+	return when("initialize", isOffer, asJSON(rpcError("$ID", -32602, "")))
+}
+
+func boundToConnection(status int) func(*stage) {
+	var opened sync.Map
+	isElsewhere := func(_ int64, r *http.Request, body string) bool {
+		if offerIn(body) != "" {
+			opened.Store(r.RemoteAddr, true)
+		}
+		_, known := opened.Load(r.RemoteAddr)
+		return !known && r.Header.Get("Mcp-Session-Id") != ""
+	}
+	return all(withSession, when("POST", isElsewhere, fixed(status, "")))
+}
+
+// app gives the tool a view, and lists the resource ui://view.
+func app(uri, mimeType string) func(*stage) {
+	return func(s *stage) {
+		s.capabilities["resources"] = object{}
+		s.results[list] = object{"tools": []any{object{"name": "search", "_meta": object{"ui": object{"resourceUri": uri}}}}}
+		s.results["resources/list"] = object{"resources": []any{object{"uri": "ui://view", "mimeType": mimeType}}}
+		s.answers["resources/templates/list"] = asJSON(`{"jsonrpc":"2.0","id":$ID,"result":{"resourceTemplates":[]}}`)
+	}
 }
 
 func resumable(s *stage) {
@@ -85,7 +140,7 @@ var httpFixtures = []struct {
 	{"2025-03-26 with a batch", "2025-03-26", streamed(`data: [{"jsonrpc":"2.0","method":"x"},$RESPONSE]` + "\n\n"), expectation{"2025-03-26 1", "", ""}},
 	{"2025-06-18", "2025-06-18", nil, expectation{"2025-06-18 1", "", ""}},
 	{"2026-07-28", modern, nil, expectation{modern + " 1", "", ""}},
-	{"nothing declared", latest, func(s *stage) { s.capabilities = object{} }, expectation{latest + " 0", "", ""}},
+	{"nothing declared", latest, func(s *stage) { s.capabilities = object{} }, expectation{latest + " 0", "mcp.no-capabilities", ""}},
 	{"unknown fields", latest, with("initialize", object{"ttlMs": "soon", "extra": nil}), expectation{sound, "", ""}},
 	{"discover gets a web page", latest, on("server/discover", fixed(403, "<html>")), expectation{sound, "", ""}},
 	{"discover gets another id", latest, on("server/discover", asJSON(`{"id":0,"result":{}}`)), expectation{sound, "", ""}},
@@ -99,7 +154,7 @@ var httpFixtures = []struct {
 			}
 			asJSON(rpcError("$ID", -32602, `,"data":{"supported":["2025-03-26"]}`))(w, r, request)
 		}
-	}, expectation{"2025-03-26 1", "mcp.negotiation", "2025-11-25 gets"}},
+	}, expectation{"2025-03-26 1", "mcp.negotiation", "2025-11-25 does not"}},
 	{"empty last page", latest, paged(func(n int64) string {
 		return map[int64]string{1: `"tools":[{}],"nextCursor":""`, 2: `"tools":[]`}[n]
 	}), expectation{sound, "", ""}},
@@ -113,11 +168,46 @@ var httpFixtures = []struct {
 		expectation{modern + " 1", "rpc.pagination", "(under 2025-11-25)"}},
 	{"only the modern era is asked", latest, all(bothEras, on("initialize", fixed(500, "")), only(modern)), expectation{modern + " 1", "", ""}},
 	{"only the older era is asked", latest, all(bothEras, only(latest)), expectation{sound, "", ""}},
-	{"the revision that is asked is missing", latest, only("2025-06-18"), expectation{"", "mcp.revision", "does not speak 2025-06-18"}},
+	{"the revision that is asked is missing", "2025-03-26", only("2025-06-18"), expectation{"", "mcp.revision", "does not speak 2025-06-18"}},
 	{"the modern era is asked and missing", latest, only(modern), expectation{"", "rpc.error", "server/discover"}},
 	{"a proxy drops a header", latest, on("server/discover", fixed(400, rpcError("$ID", -32020, ""))),
 		expectation{sound, "rpc.error", "server/discover: HTTP 400"}},
 
+	{"only the newest offer works", latest, refusesOffer("2025-06-18"), expectation{sound, "mcp.negotiation", "2025-06-18 does not"}},
+	{"only an older offer works", latest, refusesOffer(latest), expectation{"2025-06-18 1", "mcp.negotiation", "2025-11-25 does not"}},
+	{"an older listed revision fails", latest, all(bothEras, refusesOffer("2024-11-05"), func(s *stage) {
+		s.modern.results["server/discover"] = object{"supportedVersions": revision.All()}
+	}), expectation{modern + " 1", "mcp.revision-refused", "lists 2024-11-05"}},
+	{"always the newest", latest, with("initialize", object{"protocolVersion": latest}), expectation{sound, "mcp.negotiation-newest", ""}},
+	{"one handshake in its life", latest, after("initialize", 1, fixed(400, rpcError("null", -32600, ""))), expectation{sound, "", ""}},
+	{"a session of one connection", latest, boundToConnection(404), expectation{sound, "transport.session-lost", "only on the connection"}},
+	{"a session of one connection, by 400", latest, boundToConnection(400), expectation{sound, "transport.session-lost", "HTTP 400"}},
+	{"a session and no ping", latest, all(withSession, on("ping", asJSON(rpcError("$ID", -32601, "")))), expectation{sound, "rpc.error", "ping"}},
+	{"a short rate limit", latest, once(list, fixed(429, "", "Retry-After", "1")), expectation{sound, "", ""}},
+	{"a long rate limit", latest, once(list, fixed(429, "", "Retry-After", "60")), expectation{latest + " 0", "http.rate-limit", ""}},
+	{"a body that is not shown", latest, on(list, fixed(500, secret)), expectation{latest + " 0", "http.status", "--verbose"}},
+	{"ping with a body", latest, with("ping", object{"pong": true}), expectation{sound, "mcp.result-field", "not empty"}},
+	{"ping with metadata", latest, with("ping", object{"_meta": object{}}), expectation{sound, "", ""}},
+	{"a deep capability", "2025-06-18", func(s *stage) { s.capabilities["tasks"] = object{"requests": object{"tools": object{"call": true}}} },
+		expectation{"2025-06-18 1", "mcp.result-field", "/tasks/requests/tools/call"}},
+	{"a log without the capability", latest, streamed(logThenResponse), expectation{sound, "mcp.stray-notification", "logging"}},
+	{"a log with the capability", latest, all(streamed(logThenResponse), func(s *stage) { s.capabilities["logging"] = object{} }),
+		expectation{sound, "", ""}},
+	{"GET gets no head", latest, on("GET", func(_ http.ResponseWriter, r *http.Request, _ testenv.Request) { <-r.Context().Done() }),
+		expectation{sound, "transport.get-stalled", ""}},
+	{"a view on the web", latest, app("https://app.example/view", ""), expectation{sound, "mcp.app-uri", "search: /_meta/ui/resourceUri"}},
+	{"a view of another type", latest, app("ui://view", "text/html"), expectation{sound, "mcp.app-type", ""}},
+	{"a view that is not listed", latest, app("ui://other", "text/html"), expectation{sound, "mcp.app-unlisted", ""}},
+	{"a sound view", latest, app("ui://view", "text/html; profile=mcp-app"), expectation{sound, "", ""}},
+
+	{"an endpoint on another replica", latest, func(s *stage) {
+		s.oldTransport("/messages")
+		s.answers["POST"] = fixed(404, "")
+	}, expectation{"", "mcp.old-transport transport.sse-endpoint", "another replica"}},
+	{"an endpoint without the prefix", latest, func(s *stage) {
+		s.oldTransport("/messages")
+		s.answers["POST"], s.prefix = fixed(404, ""), "/notes"
+	}, expectation{"", "mcp.old-transport transport.sse-endpoint", "path prefix"}},
 	{"old transport", "2024-11-05", func(s *stage) { s.oldTransport("/messages?s=1") }, expectation{"2024-11-05 1", "mcp.old-transport", ""}},
 	{"old transport that streams to a POST", latest, func(s *stage) {
 		s.oldTransport("messages")
@@ -191,9 +281,48 @@ func TestOverHTTP(t *testing.T) {
 	for _, f := range httpFixtures {
 		t.Run(f.name, func(t *testing.T) {
 			t.Parallel()
-			seen, err := newStage(f.revision, f.arrange).observe(t.Context(), t)
+			s := newStage(f.revision, f.arrange)
+			s.opts.MaxRequests = 4
+			seen, err := s.observe(t.Context(), t)
 			f.want.check(t, seen, err)
 		})
+	}
+}
+
+func TestRequestsOverlapWithinTheBoundAndFindingsKeepTheirOrder(t *testing.T) {
+	var orders []string
+	for _, bound := range []int64{1, 3} {
+		var now, overlapped atomic.Int64
+		full := make(chan struct{})
+		isFull := sync.OnceFunc(func() { close(full) })
+		s := newStage(latest, bothEras)
+		s.opts.MaxRequests = int(bound)
+		for _, f := range []*fake{s.fake, s.modern} {
+			f.capabilities["prompts"], f.capabilities["resources"] = object{}, object{}
+		}
+		s.answers["POST"] = func(w http.ResponseWriter, r *http.Request, request testenv.Request) {
+			if request.RPC != "server/discover" {
+				count := now.Add(1)
+				if count == bound {
+					isFull()
+				}
+				if count > bound {
+					overlapped.Store(count)
+				}
+				<-full // a client that never fills its bound times out
+				time.Sleep(time.Millisecond)
+				now.Add(-1)
+			}
+			s.serve(w, r, request)
+		}
+		seen, err := s.observe(t.Context(), t)
+		if err != nil || overlapped.Load() > 0 || !seen.OlderToolsRead || len(seen.Findings) != 2 {
+			t.Fatalf("with a bound of %d: %v, %d at once, findings %v", bound, err, overlapped.Load(), seen.Findings)
+		}
+		orders = append(orders, fmt.Sprint(seen.Findings))
+	}
+	if orders[0] != orders[1] {
+		t.Errorf("the findings differ:\n%s\n%s", orders[0], orders[1])
 	}
 }
 

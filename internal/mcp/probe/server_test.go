@@ -34,8 +34,17 @@ func newFake(revision string) *fake {
 	return &fake{revision: revision, capabilities: object{"tools": object{}}, results: map[string]object{}}
 }
 
+// offerIn returns the revision that an initialize request offers.
+func offerIn(request string) string {
+	var parsed struct {
+		Params struct{ ProtocolVersion string }
+	}
+	_ = json.Unmarshal([]byte(request), &parsed)
+	return parsed.Params.ProtocolVersion
+}
+
 // respond returns the response to a request as one line of JSON.
-func (f *fake) respond(method string, id json.RawMessage) string {
+func (f *fake) respond(method string, id json.RawMessage, body string) string {
 	info := object{"name": "notes", "version": "1.0.0"}
 	result := map[string]object{
 		"tools/list":     {"tools": []any{sample.Tool("search", secret, object{})}},
@@ -48,6 +57,9 @@ func (f *fake) respond(method string, id json.RawMessage) string {
 		return rpcError(string(id), -32022, `,"data":{"supported":["`+modern+`"]}`)
 	case method == "initialize":
 		result = object{"protocolVersion": f.revision, "capabilities": f.capabilities, "serverInfo": info, "instructions": secret}
+		if offer := offerIn(body); slices.Contains(handshakeRevisions, f.revision) {
+			result["protocolVersion"] = min(offer, f.revision)
+		}
 	case method == "ping":
 		result = object{}
 	}
@@ -96,5 +108,6 @@ func TestEveryRuleHasAFixture(t *testing.T) {
 	for _, want := range stdioFixtures {
 		tripped = slices.Concat(tripped, strings.Fields(want.rules))
 	}
+	tripped = append(tripped, ruleSlowStart.ID) // in TestASlowStartIsNoted
 	testenv.RequireFixtures(t, exchangeRules(), tripped)
 }

@@ -28,6 +28,8 @@ type stage struct {
 	answers map[string]handler
 	// session is issued by initialize and then required, unless it is empty.
 	session string
+	// prefix comes before /mcp in the URL that is checked.
+	prefix  string
 	timeout time.Duration
 	opts    Options
 }
@@ -43,7 +45,7 @@ func asJSON(body string) handler { return fixed(200, body, "Content-Type", "appl
 // events answers with a stream in which $RESPONSE stands for the fake's response.
 func (s *stage) events(template string, hold bool) handler {
 	return func(w http.ResponseWriter, r *http.Request, request testenv.Request) {
-		fixed(200, strings.ReplaceAll(template, "$RESPONSE", s.respond(request.RPC, request.ID)), "Content-Type", "text/event-stream")(w, r, request)
+		fixed(200, strings.ReplaceAll(template, "$RESPONSE", s.respond(request.RPC, request.ID, request.Body)), "Content-Type", "text/event-stream")(w, r, request)
 		if hold {
 			testenv.Hold(w, r)
 		}
@@ -66,7 +68,7 @@ func (s *stage) serve(w http.ResponseWriter, r *http.Request, request testenv.Re
 	case r.Method != http.MethodPost:
 		w.WriteHeader(http.StatusMethodNotAllowed)
 	case s.modern != nil && r.Header.Get("Mcp-Protocol-Version") == modern:
-		asJSON(s.modern.respond(request.RPC, request.ID))(w, r, request)
+		asJSON(s.modern.respond(request.RPC, request.ID, request.Body))(w, r, request)
 	case s.session != "" && request.RPC != "initialize" && r.Header.Get("Mcp-Session-Id") != s.session:
 		// As the Python SDK does, which opens a session even now.
 		fixed(400, rpcError(`"server-error"`, -32600, ""), "Mcp-Session-Id", "stray")(w, r, request)
@@ -76,7 +78,7 @@ func (s *stage) serve(w http.ResponseWriter, r *http.Request, request testenv.Re
 		if s.session != "" {
 			w.Header().Set("Mcp-Session-Id", s.session)
 		}
-		asJSON(s.respond(request.RPC, request.ID))(w, r, request)
+		asJSON(s.respond(request.RPC, request.ID, request.Body))(w, r, request)
 	}
 }
 
@@ -102,7 +104,7 @@ func (s *stage) oldTransport(endpoint string) {
 			return
 		}
 		if request.ID != nil {
-			responses <- s.respond(request.RPC, request.ID)
+			responses <- s.respond(request.RPC, request.ID, request.Body)
 		}
 		fixed(202, "Accepted")(w, r, request)
 	}
@@ -112,7 +114,7 @@ func (s *stage) observe(ctx context.Context, t *testing.T) (Observation, error) 
 	t.Helper()
 	server := httptest.NewServer(s)
 	defer server.Close()
-	address, origin, _ := safehttp.ParseTyped(server.URL + "/mcp?key=" + secret)
+	address, origin, _ := safehttp.ParseTyped(server.URL + s.prefix + "/mcp?key=" + secret)
 	opts, _ := safehttp.NewOptions(s.timeout, nil, "")
 	client := safehttp.New(origin, opts)
 	defer client.Close()

@@ -8,8 +8,10 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -47,6 +49,23 @@ func serveStdio(quirk string) (exitCode int) {
 		startChild()
 	case "modern":
 		f.revision = modern
+	case "slow":
+		time.Sleep(4 * time.Second)
+	case "slow and modern":
+		time.Sleep(4 * time.Second)
+		f.revision = modern
+	case "slow at first":
+		f.revision = modern
+		if os.Mkdir(filepath.Join(os.Args[1], "started"), 0o700) == nil {
+			time.Sleep(time.Hour)
+		}
+	case "stays":
+		defer time.Sleep(time.Hour)
+	case "npm banner":
+		fmt.Print("\n> notes@1.0.0 start\n> node server.js\n\n")
+	case "lacks a variable":
+		fmt.Fprintln(os.Stderr, "NOTES_SITE is not set "+secret)
+		return 1
 	case "logs at exit":
 		defer fmt.Println("bye")
 	}
@@ -60,32 +79,40 @@ func serveStdio(quirk string) (exitCode int) {
 		case "exits on discover, server/discover", "dies midway, " + list:
 			fmt.Println("Traceback: " + secret)
 			return 1
+		case "hangs on discover, server/discover":
+			time.Sleep(time.Hour)
 		case "refuses initialize after discover, server/discover":
 			discovered = true
 		}
 		if discovered && request.Method == "initialize" {
 			request.Method = "refused"
 		}
-		fmt.Print(quirkyResponse(quirk, f, request.Method, request.ID))
+		fmt.Print(quirkyResponse(quirk, f, request.Method, request.ID, in.Text()))
 	}
 	return 0
 }
 
-func quirkyResponse(quirk string, f *fake, method string, id json.RawMessage) string {
+func quirkyResponse(quirk string, f *fake, method string, id json.RawMessage, body string) string {
 	switch {
 	case quirk == "answers notifications" && id == nil:
 		return rpcError("null", -32601, "") + "\n"
 	case id == nil, quirk == "silent", quirk == "silent on discover" && method == "server/discover":
 		return ""
+	case quirk == "one revision" && method == "initialize" && offerIn(body) != latest:
+		return rpcError(string(id), -32602, "") + "\n"
 	case quirk == "always id 0":
 		id = []byte("0")
 	}
-	response := f.respond(method, id)
+	response := f.respond(method, id, body)
 	switch quirk {
 	case "text without a line end":
 		return "working..." + response + "\n"
 	case "logs its responses":
 		return "sending " + response + "\n" + response + "\n"
+	case "byte order mark":
+		return "\ufeff" + response + "\n"
+	case "framed":
+		return fmt.Sprintf("Content-Length: %d\r\n\r\n%s\n", len(response), response)
 	case "indented":
 		var indented bytes.Buffer
 		_ = json.Indent(&indented, []byte(response), "", "  ")
@@ -108,7 +135,17 @@ var stdioFixtures = map[string]expectation{
 	"noisy with a child":                {sound, "", ""},
 	"refuses initialize after discover": {sound, "", ""},
 	"exits on discover":                 {sound, "mcp.discover-unanswered", "exited with code 1"},
-	"silent on discover":                {sound, "mcp.discover-unanswered", "limit of 5s"},
+	"silent on discover":                {sound, "mcp.discover-unanswered", "later ping"},
+	"hangs on discover":                 {sound, "mcp.discover-unanswered", "limit"},
+	"slow":                              {sound, "", ""},
+	"slow and modern":                   {modern + " 1", "", ""},
+	"slow at first":                     {modern + " 1", "", ""},
+	"stays":                             {sound, "mcp.outlives-input", ""},
+	"one revision":                      {sound, "mcp.negotiation", "2025-06-18 does not"},
+	"npm banner":                        {sound, "transport.stdout", "--silent"},
+	"byte order mark":                   {sound, "transport.stdout", "byte order mark"},
+	"framed":                            {sound, "transport.stdout", "Content-Length"},
+	"lacks a variable":                  {"", "transport.exited", "suggests a missing environment variable"},
 	"banner":                            {sound, "transport.stdout", "line 1"},
 	"text without a line end":           {sound, "transport.stdout", ""},
 	"logs its responses":                {sound, "transport.stdout", ""},
@@ -124,15 +161,48 @@ var stdioFixtures = map[string]expectation{
 	"missing":                           {"", "mcp.command", "not found on PATH"},
 }
 
+func TestASlowStartIsNoted(t *testing.T) {
+	defer func(limit time.Duration) { slowStart = limit }(slowStart)
+	slowStart = 0
+	seen, err := Stdio(t.Context(), Command{Program: os.Args[0], Env: []string{quirkVariable + "=plain"}}, Options{Timeout: time.Minute})
+	expectation{sound, "mcp.slow-start", "s to start"}.check(t, seen, err)
+}
+
+func TestTheServerGetsItsOwnPathAndEnvironment(t *testing.T) {
+	t.Setenv("DRYFIT_TEST_KEPT", "1")
+	t.Setenv("DRYFIT_TEST_UNSET", "1")
+	self, _ := os.Executable()
+	command := Command{
+		Program: filepath.Base(self),
+		Inherit: func(name string) bool { return strings.HasPrefix(name, "DRYFIT_TEST_K") || name == "DRYFIT_TEST_UNSET" },
+		Env:     []string{"PATH=" + filepath.Dir(self)},
+		Unset:   []string{"DRYFIT_TEST_UNSET"},
+	}
+	cmd, err := command.prepare()
+	if err != nil || cmd.Path != self || !slices.Equal(cmd.Env, []string{"DRYFIT_TEST_KEPT=1", command.Env[0]}) {
+		t.Fatalf("got %v, %v", cmd, err)
+	}
+	command.Env = []string{"PATH=" + t.TempDir()}
+	t.Setenv("PATH", filepath.Dir(self))
+	if _, err := command.prepare(); err == nil {
+		t.Error("the program was found on a PATH that the server does not get")
+	}
+}
+
 func TestOverStdio(t *testing.T) {
+	// Most of these servers only wait, so more run at once than t.Parallel would allow.
+	var running sync.WaitGroup
+	defer running.Wait()
+	run := func(name string, test func(*testing.T)) { running.Go(func() { t.Run(name, test) }) }
 	for quirk, want := range stdioFixtures {
-		t.Run(quirk, func(t *testing.T) {
-			t.Parallel()
+		run(quirk, func(t *testing.T) {
 			children, timeout := t.TempDir(), time.Minute
 			command := Command{Program: os.Args[0], Args: []string{children}, Env: []string{quirkVariable + "=" + quirk}}
 			switch quirk {
 			case "silent":
 				timeout = 200 * time.Millisecond
+			case "hangs on discover", "slow at first":
+				timeout = 5 * time.Second
 			case "missing":
 				command.Program = "dryfit-no-such-" + secret
 			}
@@ -144,7 +214,10 @@ func TestOverStdio(t *testing.T) {
 				t.Fatal("the server started no child")
 			}
 			for _, entry := range started {
-				pid, _ := strconv.Atoi(entry.Name())
+				pid, err := strconv.Atoi(entry.Name())
+				if err != nil {
+					continue
+				}
 				testenv.Eventually(t, "the server's child is gone", func() bool { return !testenv.Alive(pid) })
 			}
 		})
