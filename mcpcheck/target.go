@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/dryfit/dryfit/check"
@@ -77,14 +78,18 @@ func commandTarget(command probe.Command) Target {
 	return Target{shown: check.Textf("stdio:%s", baseName(command.Program)), command: &command}
 }
 
+// leadingVariables matches the NAME=value words before a program in a command line.
+var leadingVariables = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^\s*(?:[^\s=]*=(?:"[^"]*"?|'[^']*'?|\S)*\s*)*`)
+})
+
 // baseName returns the name of a program without its folders, on any system. What
 // is given as a program may be a whole command line, whose variables and arguments
 // must stay out of a report. So unless it is a file, only its first word counts.
 func baseName(program string) string {
 	const separators = `/\`
 	if _, err := os.Stat(program); err != nil {
-		variables := regexp.MustCompile(`^\s*(?:[^\s=]*=(?:"[^"]*"?|'[^']*'?|\S)*\s*)*`)
-		words := strings.Fields(variables.ReplaceAllString(program, ""))
+		words := strings.Fields(leadingVariables().ReplaceAllString(program, ""))
 		if len(words) == 0 {
 			return "?"
 		}

@@ -21,6 +21,8 @@ type client struct {
 	asArray bool
 	// plainJSON means that a comment or a trailing comma makes the whole file unreadable.
 	plainJSON bool
+	// allOrNothing means that one malformed entry does too.
+	allOrNothing bool
 
 	// types holds each "type" that the client takes, or is nil if it takes any.
 	types []string
@@ -85,13 +87,13 @@ var (
 	}
 	// Codex 0.177.3.
 	codex = client{
-		name: "Codex", id: "codex-cli", files: []string{"*.toml"}, lists: []string{"mcp_servers"},
+		name: "Codex", id: "codex-cli", files: []string{"*.toml"}, lists: []string{"mcp_servers"}, allOrNothing: true,
 		only: map[string]Transport{"*": Streamable}, urlFields: justURL, stringsOnly: true, ignores: []string{"envFile"}, passes: codexPasses,
 	}
 	// opencode 1.19.5.
 	opencode = client{
-		name: "opencode", id: "opencode", files: []string{"opencode.json", "opencode.jsonc"}, lists: []string{"mcp"},
-		types: []string{"local", "remote"}, needsType: true, urlFields: justURL, variables: curly, ignores: []string{"envFile"},
+		name: "opencode", id: "opencode", files: []string{"opencode.json", "opencode.jsonc"}, lists: []string{"mcp"}, allOrNothing: true,
+		types: []string{"local", "remote"}, needsType: true, urlFields: justURL, variables: curly, ignores: []string{"args", "envFile"},
 	}
 	// Copilot CLI 1.0.102.
 	copilotCLI = client{

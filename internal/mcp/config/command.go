@@ -56,7 +56,11 @@ func (e *entryReader) commandLine() []string {
 	command := e.fields[field]
 	switch kind := command.Kind(); {
 	case kind == jsondoc.Array && (e.client == &opencode || e.client == &anyClient):
-		return e.words(field)
+		words := e.words(field)
+		if !e.isIgnored("args") {
+			words = append(words, e.words("args")...)
+		}
+		return words
 	case kind == jsondoc.Object && e.client == &zed: // its older form
 		e.fields[field], e.fields["args"], e.fields["env"] = command.Get("path"), command.Get("args"), command.Get("env")
 	case kind == jsondoc.String && e.client == &opencode:
@@ -129,11 +133,19 @@ func (e *entryReader) readEnv() (env map[string]string, unset []string) {
 
 // applied returns a field's text, unless this client ignores the field.
 func (e *entryReader) applied(field string) string {
-	if e.firstOf(field) != "" && slices.Contains(e.client.ignores, field) {
-		e.add(ruleNoEffect.At(nowhere, "%s ignores %q", e.client.name, field))
+	if e.isIgnored(field) {
 		return ""
 	}
 	return e.text(field)
+}
+
+// isIgnored reports whether the entry has a field that this client ignores, and notes it if so.
+func (e *entryReader) isIgnored(field string) bool {
+	ignored := e.firstOf(field) != "" && slices.Contains(e.client.ignores, field)
+	if ignored {
+		e.add(ruleNoEffect.At(nowhere, "%s ignores %q", e.client.name, field))
+	}
+	return ignored
 }
 
 func (e *entryReader) readEnvFile(path string) map[string]string {

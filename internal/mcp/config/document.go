@@ -1,6 +1,7 @@
 package config
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"path/filepath"
@@ -38,11 +39,24 @@ func readDocument(path string) (document, error) {
 	if err != nil {
 		return document{}, err
 	}
-	doc, err := parse(userfile.WithLineFeeds(text))
+	if bytes.ContainsRune(text, '\r') {
+		text = userfile.WithLineFeeds(text)
+	}
+	doc, err := parse(text)
 	if err != nil {
-		return document{}, fmt.Errorf("cannot read %s: %w", path, err)
+		return document{}, fmt.Errorf("cannot read %s: %w%s", path, err, pasteHint(text))
 	}
 	return doc, nil
+}
+
+// pasteHint names what copying from a web page or a chat may have left in a file that does not parse.
+func pasteHint(text []byte) string {
+	for _, mark := range []struct{ text, name string }{{"```", "a Markdown fence"}, {"\u00a0", "a no-break space"}, {"“", "a curly quote"}} {
+		if i := bytes.Index(text, []byte(mark.text)); i >= 0 {
+			return fmt.Sprintf("; line %d has %s", userfile.LineFinder(text)(i), mark.name)
+		}
+	}
+	return ""
 }
 
 func parseJSON(text []byte) (document, error) {

@@ -67,6 +67,10 @@ func (e *entryReader) read(object jsondoc.Value) {
 		e.reject(ruleInvalid.At(nowhere, `it has neither a "url" nor a "command"`))
 	}
 	e.judgeType(kind)
+	e.judgeAllOrNothing()
+	if urlField != "" && e.Command == "" {
+		e.judgeURL(urlField)
+	}
 	e.readToolFilters()
 	if isOff {
 		e.Findings = nil // the client does not use the entry, so only a secret in it matters
@@ -110,6 +114,17 @@ func (e *entryReader) judgeType(kind string) {
 	}
 }
 
+// judgeAllOrNothing says when a fault in the entry's form costs the other entries too.
+func (e *entryReader) judgeAllOrNothing() {
+	if e.client == &codex && e.firstOf("command") != "" && e.firstOf("url") != "" {
+		e.add(ruleUnread.At(nowhere, `Codex refuses an entry that has both a "command" and a "url"`))
+	}
+	isMalformed := func(f check.Finding) bool { return f.Rule == ruleInvalid.ID || f.Rule == ruleUnread.ID }
+	if e.client.allOrNothing && slices.ContainsFunc(e.Findings, isMalformed) {
+		e.add(ruleUnread.At(nowhere, "%s refuses the whole file over such an entry, so every server in it is lost", e.client.name))
+	}
+}
+
 func (e *entryReader) readURL(field, kind string) {
 	c := e.client
 	switch {
@@ -124,17 +139,22 @@ func (e *entryReader) readURL(field, kind string) {
 	}
 	e.HasHeaders = slices.ContainsFunc(headerFields, func(name string) bool { return !isEmpty(e.fields[name]) })
 	e.URL = e.expandURL(strings.TrimSpace(e.text(field)))
+}
+
+func (e *entryReader) judgeURL(field string) {
+	c := e.client
 	if e.Unresolved {
 		return
 	}
 	address, err := url.Parse(e.URL)
-	switch hasScheme := strings.Contains(e.URL, "://"); {
+	scheme, _, hasScheme := strings.Cut(e.URL, "://")
+	switch {
 	case e.URL == "":
 		e.reject(ruleInvalid.At(nowhere, "its %q is empty", field))
 	case !hasScheme && c != &anyClient:
 		e.add(ruleUnread.At(nowhere, "%s cannot use a URL that does not start with https:// or http://", c.name))
 	case !hasScheme:
-	case slices.Contains(otherTransports, strings.ToLower(e.URL[:strings.Index(e.URL, "://")])):
+	case slices.Contains(otherTransports, strings.ToLower(scheme)):
 		e.skip(check.Textf("its URL is for a transport that dryfit does not speak"))
 	case err != nil || address.Host == "" || (address.Scheme != "http" && address.Scheme != "https"):
 		e.reject(ruleInvalid.At(nowhere, "its %q is not a valid http or https URL", field))
