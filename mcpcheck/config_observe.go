@@ -21,7 +21,8 @@ func (t Target) observeURL(ctx context.Context, client *safehttp.Client, opts pr
 		return seen, err
 	}
 	if t.entry.HasHeaders && hasRule(seen.Findings, safehttp.RuleCredentials.ID) {
-		seen.Findings = append(seen.Findings, ruleHeadersUnsent.At(check.Text{}, `the entry's "headers" were not sent, so they may well be right`))
+		unsent := ruleHeadersUnsent.At(check.Text{}, `the entry's "headers" were not sent, so this says nothing about them`)
+		seen.Findings = append(seen.Findings, unsent)
 	}
 	only := string(t.entry.Only)
 	if only == "" || seen.Transport == "" || seen.Transport == only {
@@ -58,9 +59,9 @@ func (t Target) observeCommand(ctx context.Context, opts probe.Options) (probe.O
 	}
 	switch named := watch.firstNamed(); {
 	case named != "":
-		note(check.Textf(`its stderr names %s, which is in this environment and which %s does not pass on; add it to "env"`, named, t.entry.Client))
+		note(check.Textf(`its stderr names %s, which is set here and which %s does not pass on; add it to "env"`, named, t.entry.Client))
 	case len(t.entry.Withheld) > 0:
-		note(check.Textf(`%s passes on only a part of its environment; if the command works in a terminal, add the variables that it needs to "env"`,
+		note(check.Textf(`%s passes on only a part of its environment; if the command works in a terminal, add what it needs to "env"`,
 			t.entry.Client))
 	}
 	if t.entry.NoWorkspace && slices.ContainsFunc(t.entry.Args, isRelativeScript) {

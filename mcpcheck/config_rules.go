@@ -10,7 +10,7 @@ var (
 	ruleWrongTransport = check.Rule{
 		ID: "config.transport", Level: check.Fail, Source: config.Source,
 		Requirement: "The server speaks the transport that its entry names, unless the client falls back to the other.",
-		Fix:         `Correct the entry's "type", or give the URL of the server's other endpoint. Qwen Code needs "httpUrl" for Streamable HTTP.`,
+		Fix:         `Correct the entry's "type", or use the server's other endpoint. Qwen Code needs "httpUrl" for Streamable HTTP.`,
 	}
 	ruleHeadersUnsent = check.Rule{
 		ID: "config.headers-unsent", Level: check.Note, Source: config.Source,

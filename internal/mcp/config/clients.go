@@ -109,7 +109,8 @@ var (
 	// Continue's cn 1.5.47.
 	continueDev = client{
 		name: "Continue", files: []string{".continue/*.y*ml", ".continue/mcpServers/*.y*ml"}, lists: []string{"mcpServers"}, asArray: true,
-		only: map[string]Transport{"sse": SSE, "streamable-http": Streamable}, urlFields: justURL, variables: template, ignores: []string{"envFile"},
+		only: map[string]Transport{"sse": SSE, "streamable-http": Streamable}, urlFields: justURL,
+		variables: template, ignores: []string{"envFile"},
 	}
 	// github.com/block/goose, agents/extension.rs. It no longer starts an entry of the type sse.
 	goose = client{
@@ -151,7 +152,8 @@ func clientNamed(path string) *client {
 func typeScriptSDKPasses(name string) bool {
 	names := "HOME LOGNAME PATH SHELL TERM USER"
 	if runtime.GOOS == "windows" {
-		names = "APPDATA HOMEDRIVE HOMEPATH LOCALAPPDATA PATH PROCESSOR_ARCHITECTURE PROGRAMFILES SYSTEMDRIVE SYSTEMROOT TEMP USERNAME USERPROFILE"
+		names = "APPDATA HOMEDRIVE HOMEPATH LOCALAPPDATA PATH PROCESSOR_ARCHITECTURE PROGRAMFILES " +
+			"SYSTEMDRIVE SYSTEMROOT TEMP USERNAME USERPROFILE"
 	}
 	return slices.Contains(strings.Fields(names), canonical(name))
 }

@@ -163,11 +163,12 @@ func TestSecretsAreKnownByTheirForm(t *testing.T) {
 
 // aliasBomb returns YAML in which each of 30 levels uses the one before it twice.
 func aliasBomb(level string) string {
-	text := "l0: &l0 {a: b}\n"
+	var text strings.Builder
+	text.WriteString("l0: &l0 {a: b}\n")
 	for i := range 30 {
-		text += fmt.Sprintf("l%[2]d: &l%[2]d "+level+"\n", i, i+1)
+		fmt.Fprintf(&text, "l%[2]d: &l%[2]d "+level+"\n", i, i+1)
 	}
-	return text
+	return text.String()
 }
 
 func TestErrorsNameTheCauseAndQuoteNothing(t *testing.T) {

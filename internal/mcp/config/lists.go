@@ -115,10 +115,11 @@ func (r *reader) readLists(scope jsondoc.Value, path string) error {
 	lists := find(scope, path)
 	for i, list := range lists {
 		var faults []check.Finding
-		isArray, isObject := list.Kind() == jsondoc.Array, list.Kind() == jsondoc.Object
+		isArray := list.Kind() == jsondoc.Array
+		isArrayOfServers := isArray && (r.client.asArray || holdsEntry(list))
 		switch {
 		case list.Kind() == jsondoc.Null:
-		case !isObject && !(isArray && (r.client.asArray || holdsEntry(list))):
+		case list.Kind() != jsondoc.Object && !isArrayOfServers:
 			return fmt.Errorf("%q is %s, not a list of servers", path, list.Kind())
 		case i < len(lists)-1:
 			last := r.lineOf(lists[len(lists)-1])

@@ -93,7 +93,7 @@ func isComment(cells []string, column int) bool {
 	after, found := strings.CutPrefix(cells[0], "#")
 	hasURL := column > 0 && column < len(cells) && looksLikeURL(cells[column])
 	isNumber := strings.Trim(after, "0123456789") == "" && len(cells) > 1
-	return found && (strings.HasPrefix(after, " ") || !(hasURL || isNumber))
+	return found && (strings.HasPrefix(after, " ") || (!hasURL && !isNumber))
 }
 
 func newReader(text string, delimiter rune) *csv.Reader {
