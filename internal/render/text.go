@@ -50,7 +50,13 @@ func isQuiet(target *result.Target) bool {
 	if target.Outcome != check.Compatible && target.Outcome != check.Skipped {
 		return false
 	}
-	return len(target.Plans)+len(target.Rows) == 0 && !slices.ContainsFunc(target.Findings, result.IsAboutWaiver)
+	return len(target.Plans)+len(target.Rows) == 0 && !slices.ContainsFunc(target.Findings, isAboutUsersInput)
+}
+
+// isAboutUsersInput reports whether a finding is about a waiver or a client's
+// configuration, which the user can mend whoever runs the server.
+func isAboutUsersInput(finding check.Finding) bool {
+	return result.IsAboutWaiver(finding) || strings.HasPrefix(finding.Rule, "config.")
 }
 
 func (c console) target(target *result.Target) {
