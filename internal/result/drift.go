@@ -137,25 +137,28 @@ func (s *DriftSummary) fold(change Change) {
 	}
 }
 
-// Findings returns the changes that count towards the outcome.
-func (d Drift) Findings() []check.Finding {
-	if d.Recorded {
-		return nil
+// Without returns the findings that are none of the changes, for a format that
+// shows the drift apart.
+func (d Drift) Without(findings []check.Finding) []check.Finding {
+	isChange := make(map[check.Finding]bool, len(d.Changes))
+	for _, change := range d.Changes {
+		isChange[change.Finding] = true
 	}
-	findings := make([]check.Finding, len(d.Changes))
-	for i, change := range d.Changes {
-		findings[i] = change.Finding
-	}
-	return findings
+	return slices.DeleteFunc(slices.Clone(findings), func(finding check.Finding) bool { return isChange[finding] })
 }
 
-// weighDrift applies the policy to each change.
+// weighDrift applies the policy to each change, and adds it to the target's findings.
 func (r *Run) weighDrift(target *Target) {
-	for i := range target.Drift.Changes {
-		change := &target.Drift.Changes[i]
-		weighed := []check.Finding{change.Finding}
-		r.weigh(target, weighed)
-		change.Finding = weighed[0]
+	findings := make([]check.Finding, len(target.Drift.Changes))
+	for i, change := range target.Drift.Changes {
+		findings[i] = change.Finding
+	}
+	r.weigh(target, findings)
+	for i, finding := range findings {
+		target.Drift.Changes[i].Finding = finding
+	}
+	if !target.Drift.Recorded {
+		target.Findings = append(target.Findings, findings...)
 	}
 }
 

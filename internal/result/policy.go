@@ -55,6 +55,7 @@ func (r *Run) Add(target *Target) {
 		}
 	}
 	r.weigh(target, target.Findings)
+	r.weighDrift(target)
 	target.Findings, target.Binding = append(target.Findings, target.Binding...), nil
 
 	target.Outcome = check.OutcomeOf(target.AllFindings())

@@ -58,8 +58,8 @@ func Begin(ctx context.Context, checkName string, rules []check.Rule) *Run {
 	return run
 }
 
-// Target is one board, adapter or server. Apart from Source, Plans and Rows, it holds only
-// what is safe to publish.
+// Target is one board, adapter or server. Apart from Source, Plans, Rows and the words
+// of its Drift, it holds only what is safe to publish.
 type Target struct {
 	Name check.Text
 	// Key is a server's key in a client's configuration.
@@ -82,6 +82,8 @@ type Target struct {
 	Findings []check.Finding
 	// Binding holds findings that no waiver lifts. [Run.Add] moves them to Findings.
 	Binding []check.Finding
+	// Drift is how the target differs from its pin. [Run.Add] copies its changes to Findings.
+	Drift Drift
 
 	// Skipped means that no attempt was made to check the target.
 	Skipped bool
