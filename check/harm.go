@@ -23,6 +23,16 @@ const (
 	Works Effect = "works"
 )
 
+// Worse returns the worse of two effects. The zero Effect counts as [Works].
+func (e Effect) Worse(other Effect) Effect {
+	for _, effect := range [...]Effect{ServerLost, ToolLost, CallFails, Changed} {
+		if e == effect || other == effect {
+			return effect
+		}
+	}
+	return Works
+}
+
 // Harm is what one finding does to one client.
 type Harm struct {
 	Client string `json:"name"`
@@ -54,6 +64,23 @@ func (h Harms) List() []Harm {
 		}
 	}
 	return harms
+}
+
+// With returns the harms of both lists. A client that is in both has the worse effect.
+func (h Harms) With(other Harms) Harms {
+	if h == other || h == (Harms{}) {
+		return other
+	}
+	harms := h.List()
+	for _, harm := range other.List() {
+		i := slices.IndexFunc(harms, func(known Harm) bool { return known.Client == harm.Client })
+		if i < 0 {
+			harms = append(harms, harm)
+		} else {
+			harms[i].Effect = harms[i].Effect.Worse(harm.Effect)
+		}
+	}
+	return HarmsOf(harms...)
 }
 
 // Equal reports whether two lists are the same.

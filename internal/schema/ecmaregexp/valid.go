@@ -7,20 +7,24 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
-	"unicode/utf16"
 	"unicode/utf8"
 )
 
-// Valid reports whether JavaScript accepts a pattern, with or without the u
-// flag, since validators differ on that. It follows the lenient grammar of the
-// standard's Annex B, and does not check the names of Unicode properties.
+// Valid reports whether JavaScript accepts a pattern, with or without the u flag,
+// since validators differ on that. Without it, the grammar is the lenient one of
+// the standard's Annex B.
 func Valid(pattern string) bool {
-	return (&scanner{rest: pattern, unicode: true}).pattern() || (&scanner{rest: pattern}).pattern()
+	return (&scanner{rest: pattern}).pattern() || ValidWithUnicodeFlag(pattern)
+}
+
+// ValidWithUnicodeFlag reports whether Node.js 22 accepts new RegExp(pattern, "u").
+func ValidWithUnicodeFlag(pattern string) bool {
+	return (&scanner{rest: pattern, unicode: true}).pattern()
 }
 
 type scanner struct {
 	rest string
-	// unicode reads \u{...} and a surrogate pair as one character.
+	// unicode applies the strict grammar of the u flag.
 	unicode bool
 
 	// repeatable says that a quantifier may come next.
@@ -30,6 +34,8 @@ type scanner struct {
 	// names are those of groups, and references what follows each \k.
 	names      map[string]bool
 	references []string
+	// groups counts those that capture, and lastReferred is the highest \N.
+	groups, lastReferred int
 }
 
 func (s *scanner) take(prefix string) (taken bool) {
@@ -55,13 +61,14 @@ func (s *scanner) pattern() bool {
 			return false
 		}
 	}
-	// Without named groups, \k is only a letter.
+	// In the lenient grammar, \k is only a letter unless a group has a name.
+	checksNames := s.unicode || s.names != nil
 	for _, name := range s.references {
-		if s.names != nil && !s.names[name] {
+		if checksNames && !s.names[name] {
 			return false
 		}
 	}
-	return len(s.open) == 0
+	return len(s.open) == 0 && s.lastReferred <= s.groups
 }
 
 func (s *scanner) term() bool {
@@ -78,6 +85,9 @@ func (s *scanner) term() bool {
 			s.endQuantifier()
 			return repeatable && ordered
 		}
+		return !s.unicode
+	case '}', ']':
+		return !s.unicode
 	case '(':
 		s.repeatable = false
 		return s.group()
@@ -119,20 +129,34 @@ func (s *scanner) count() (isCount, ordered bool) {
 
 func (s *scanner) group() bool {
 	lookBehind := s.take("?<=") || s.take("?<!")
-	s.open = append(s.open, !lookBehind)
-	if lookBehind || !s.take("?") || s.take("=") || s.take("!") {
+	lookAhead := !lookBehind && (s.take("?=") || s.take("?!"))
+	fixed := lookBehind || (lookAhead && s.unicode)
+	s.open = append(s.open, !fixed)
+	switch {
+	case lookBehind, lookAhead, s.take("?:"):
 		return true
+	case !s.take("?"):
+		s.groups++
+		return true
+	case strings.HasPrefix(s.rest, "<"):
+		return s.namedGroup()
 	}
-	if strings.HasPrefix(s.rest, "<") {
-		name := s.name()
-		if s.names == nil {
-			s.names = map[string]bool{}
-		}
-		s.names[name] = true
-		return name != ""
-	}
+	// Modifiers, as in (?i:a), came after Node.js 22.
 	modifiers := s.takeWhile(func(r rune) bool { return strings.ContainsRune("ims-", r) })
-	return modifiers != "-" && strings.Count(modifiers, "-") <= 1 && s.take(":")
+	return !s.unicode && modifiers != "-" && strings.Count(modifiers, "-") <= 1 && s.take(":")
+}
+
+func (s *scanner) namedGroup() bool {
+	name := s.name()
+	if name == "" || (s.unicode && s.names[name]) {
+		return false
+	}
+	if s.names == nil {
+		s.names = map[string]bool{}
+	}
+	s.names[name] = true
+	s.groups++
+	return true
 }
 
 // name reads <name>, or reads nothing and returns "".
@@ -160,13 +184,20 @@ func (s *scanner) class() bool {
 		if ok && !strings.HasPrefix(s.rest, "-]") && s.take("-") {
 			var high rune
 			high, ok = s.classAtom()
-			ok = ok && (low <= high || high == manyCharacters)
+			ok = ok && s.isRange(low, high)
 		}
 		if !ok {
 			return false
 		}
 	}
 	return true
+}
+
+func (s *scanner) isRange(low, high rune) bool {
+	if low == manyCharacters || high == manyCharacters {
+		return !s.unicode // the lenient grammar takes the hyphen as a character
+	}
+	return low <= high
 }
 
 func (s *scanner) classAtom() (rune, bool) {
@@ -184,6 +215,9 @@ func (s *scanner) escape(inClass bool) (rune, bool) {
 	if s.rest == "" {
 		return 0, false
 	}
+	if s.unicode {
+		return s.strictEscape(inClass)
+	}
 	start := s.rest
 	r := s.next()
 	switch i := strings.IndexRune("btnvfr", r); {
@@ -198,10 +232,11 @@ func (s *scanner) escape(inClass bool) (rune, bool) {
 	case r == 'x':
 		return s.hex(2, r), true
 	case r == 'u':
-		return s.unicodeEscape(), true
+		return s.hex(4, r), true
 	case r == 'c' && inClass:
-		if c := s.rest[:min(len(s.rest), 1)]; c != "" && (c == "_" || isDigit(rune(c[0])) || c[0]|' ' >= 'a' && c[0]|' ' <= 'z') {
-			return s.next() % 32, true
+		c := s.next()
+		if c <= unicode.MaxASCII && (c == '_' || isDigit(c) || unicode.IsLetter(c)) {
+			return c % 32, true
 		}
 		s.rest = start
 		return '\\', true
@@ -229,25 +264,6 @@ func (s *scanner) hex(digits int, otherwise rune) rune {
 	}
 	s.rest = s.rest[digits:]
 	return rune(value)
-}
-
-func (s *scanner) unicodeEscape() rune {
-	const longest = len("{0010FFFF}")
-	start := s.rest
-	if end := strings.IndexByte(start[:min(len(start), longest)], '}'); s.unicode && end > 1 && s.take("{") {
-		if r := s.hex(end-1, manyCharacters); r != manyCharacters && s.take("}") {
-			return r
-		}
-		s.rest = start
-	}
-	first := s.hex(4, 'u')
-	if start = s.rest; s.unicode && s.take(`\u`) {
-		if r := utf16.DecodeRune(first, s.hex(4, 0)); r != unicode.ReplacementChar {
-			return r
-		}
-		s.rest = start
-	}
-	return first
 }
 
 func isDigit(r rune) bool { return r >= '0' && r <= '9' }

@@ -38,7 +38,8 @@ func TestValid(t *testing.T) {
 
 func TestValidAgreesWithJavaScript(t *testing.T) {
 	node := testenv.Node(t, "22")
-	pieces := strings.Fields(`a z 0 9 _ é ( ) (?: (?= (?<! (? [ ] [^ - ^ $ | * + ? { } , {2} {1,3} {3,1} \ \d \b \k \c \x41 \x \u0041 \u \1 \47 \n \k<n> < > .`)
+	pieces := strings.Fields(`a z 0 9 _ é ( ) (?: (?= (?<! (? [ ] [^ - ^ $ | * + ? { } , {2} {1,3} {3,1} \ \d \b \k \c \x41 \x \u0041 \u \1 \47 \n \k<n> < > .` +
+		` \- \_ \/ \0 \B \cA \w \p{L} \p{Han} \p{sc=Han} \p{Letter} \p{Alnum} \P{Emoji} \p \u{41} \u{110000}`)
 	random := rand.New(rand.NewPCG(1, 2))
 	patterns := append(append([]string{}, valid...), invalid...)
 	for range 10_000 {
@@ -52,17 +53,17 @@ func TestValidAgreesWithJavaScript(t *testing.T) {
 	input, _ := json.Marshal(patterns)
 	cmd := exec.CommandContext(t.Context(), node, "-e", `
 		const compiles = (pattern, flags) => { try { return !!new RegExp(pattern, flags) } catch { return false } }
-		console.log(JSON.stringify(JSON.parse(fs.readFileSync(0, "utf8")).map(p => compiles(p, "") || compiles(p, "u"))))`)
+		console.log(JSON.stringify(JSON.parse(fs.readFileSync(0, "utf8")).map(p => [compiles(p, ""), compiles(p, "u")])))`)
 	cmd.Stdin = bytes.NewReader(input)
 	output, err := cmd.Output()
-	var want []bool
+	var want [][2]bool
 	if err != nil || json.Unmarshal(output, &want) != nil || len(want) != len(patterns) {
 		t.Fatalf("node failed: %v", err)
 	}
 	for i, pattern := range patterns {
-		// The two readings of \u{2} are not told apart in the rest of a pattern.
-		if Valid(pattern) != want[i] && (want[i] || !strings.Contains(pattern, `\u{`)) {
-			t.Errorf("%s: JavaScript says %t", pattern, want[i])
+		plain, unicode := want[i][0], want[i][1]
+		if Valid(pattern) != (plain || unicode) || ValidWithUnicodeFlag(pattern) != unicode {
+			t.Errorf("%s: JavaScript says %t, and with the u flag %t", pattern, plain, unicode)
 		}
 	}
 }

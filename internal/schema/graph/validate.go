@@ -45,6 +45,62 @@ func (n *Node) Faults(d Dialect) []Fault {
 	return faults
 }
 
+// FaultsOnlyIn returns the faults that the node has in a dialect from draft-06 on,
+// and does not have in its own. It is much quicker than [Node.Faults].
+func (n *Node) FaultsOnlyIn(d Dialect) []Fault {
+	if d == n.Dialect {
+		return nil
+	}
+	if n.Dialect == Unknown {
+		return n.Faults(d)
+	}
+	var faults []Fault
+	for keyword, value := range n.Keywords {
+		if isUndisputed(keyword, value) {
+			continue
+		}
+		q, defined := n.question(keyword)
+		if !defined {
+			continue
+		}
+		if problem := ask(d, q); problem != "" && ask(n.Dialect, q) == "" {
+			faults = append(faults, Fault{n, keyword, problem})
+		}
+	}
+	slices.SortFunc(faults, func(a, b Fault) int { return strings.Compare(a.Keyword, b.Keyword) })
+	return faults
+}
+
+// isUndisputed recognises common values that no dialect from draft-06 on refuses
+// unless all do.
+func isUndisputed(keyword string, value any) bool {
+	switch keyword {
+	case "type", "description", "title", "default", "properties", "required", "additionalProperties", "anyOf", "format", "pattern",
+		"minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems":
+		return true
+	case "items":
+		_, isObject := value.(map[string]any)
+		return isObject
+	case "enum":
+		return isFewDistinctStrings(value)
+	}
+	return false
+}
+
+func isFewDistinctStrings(value any) bool {
+	const few = 16
+	list, _ := value.([]any)
+	if len(list) == 0 || len(list) > few {
+		return false
+	}
+	for i, item := range list {
+		if _, isString := item.(string); !isString || slices.Contains(list[:i], item) {
+			return false
+		}
+	}
+	return true
+}
+
 // ask returns what is wrong with a keyword, or "".
 func ask(d Dialect, q question) string {
 	if d != Unnamed {

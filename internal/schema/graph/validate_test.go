@@ -107,6 +107,24 @@ func TestFaultsAgreeWithTheLibraryOnEveryKeyword(t *testing.T) {
 	}
 }
 
+func TestFaultsOnlyInIsTheDifferenceOfTwoDialects(t *testing.T) {
+	keywords := map[string]bool{}
+	keywordsOf(wholeMetaschema(t, Draft2020), keywords)
+	for keyword := range keywords {
+		for _, value := range sampleValues {
+			for own := Draft4; own <= Unnamed; own++ {
+				root := parse(t, `{"`+keyword+`":`+value+`}`, own).Root
+				for _, other := range []Dialect{Draft7, Draft2020} {
+					want := root.Faults(other) != nil && (root.Dialect == Unknown || root.Faults(root.Dialect) == nil)
+					if got := root.FaultsOnlyIn(other) != nil; got != want {
+						t.Errorf("%s: %s, written in %s and read in %s: got %t", keyword, value, own, other, got)
+					}
+				}
+			}
+		}
+	}
+}
+
 func TestFaultsAgreeWithTheLibraryOnNestedSchemas(t *testing.T) {
 	var references [Unnamed]*jsonschema.Schema
 	for d := Draft4; d <= Draft2020; d++ {
