@@ -36,7 +36,7 @@ type Finding struct {
 	// Subject ends with it.
 	Pointer Text `json:"-"`
 	// Clients says which MCP clients the finding harms, and how.
-	Clients Harms `json:"-"`
+	Clients Harms `json:"clients,omitzero"`
 	// Code is the canonical code of a finding about an adapter.
 	Code string `json:"-"`
 }

@@ -76,7 +76,12 @@ func (c *Collector) At(rule *check.Rule, pointer func() string, message check.Te
 // AtLazily is [Collector.At] for a fault that one entry can repeat without end.
 // It words the message only if the finding is kept.
 func (c *Collector) AtLazily(rule *check.Rule, pointer func() string, message func() check.Text) {
-	model := check.Finding{Rule: rule.ID, Level: rule.Level, Fix: rule.Fix}
+	c.Harming(rule, check.Harms{}, pointer, message)
+}
+
+// Harming is [Collector.AtLazily] for a finding that harms MCP clients.
+func (c *Collector) Harming(rule *check.Rule, harms check.Harms, pointer func() string, message func() check.Text) {
+	model := check.Finding{Rule: rule.ID, Level: rule.Level, Fix: rule.Fix, Clients: harms}
 	c.offer(model, func() check.Finding {
 		finding := model
 		finding.Pointer = check.Line(pointer())
@@ -103,6 +108,7 @@ func (c *Collector) offer(model check.Finding, word func() check.Finding) {
 	fullOutside := n.outside >= MaxOutsideEntries || n.outsideBytes >= maxBytesOutsideEntries
 	if n.kept >= MaxPerRule || (c.entry == nil && fullOutside) {
 		n.dropped++
+		n.standFor(model)
 		return
 	}
 	if c.entry != nil {
@@ -111,6 +117,7 @@ func (c *Collector) offer(model check.Finding, word func() check.Finding) {
 			c.inEntry = append(c.inEntry, n)
 		}
 		if n.inEntry > MaxPerEntry {
+			n.standFor(model)
 			return
 		}
 	}
@@ -149,7 +156,16 @@ func (c *Collector) keep(finding check.Finding) {
 	c.findings = append(c.findings, finding)
 }
 
+// standFor makes the finding that counts the rest as grave as one that was left out.
+func (n *count) standFor(left check.Finding) {
+	n.first.Clients = n.first.Clients.With(left.Clients)
+	if n.first.Level == check.Note {
+		n.first.Level = left.Level
+	}
+}
+
 // rest returns the finding that stands for those past the cap.
 func (n *count) rest(message check.Text) check.Finding {
-	return check.Finding{Rule: n.first.Rule, Level: n.first.Level, Fix: n.first.Fix, Code: n.first.Code, Message: message}
+	first := n.first
+	return check.Finding{Rule: first.Rule, Level: first.Level, Fix: first.Fix, Code: first.Code, Clients: first.Clients, Message: message}
 }

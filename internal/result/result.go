@@ -75,6 +75,8 @@ type Target struct {
 	// Server is what a handshake and a tool list showed.
 	Server    Server
 	ElapsedMs int64
+	// Clients has an entry for each MCP client, if the tool list was read.
+	Clients []Client
 
 	// Steps are for checks that have a fixed list of them.
 	Steps []Step
