@@ -22,7 +22,7 @@ type Tour struct {
 
 // Play shows every scene. It fails if one goes otherwise than it should.
 func (t Tour) Play(ctx context.Context) error {
-	for _, part := range []func(context.Context) error{t.board, t.mcp, t.adapters, t.runtime} {
+	for _, part := range []func(context.Context) error{t.board, t.mcp, t.login, t.adapters, t.runtime} {
 		if err := part(ctx); err != nil {
 			return fmt.Errorf("demo: %w", err)
 		}

@@ -27,7 +27,13 @@ func NPMFile(tb testing.TB, folder, file string) string {
 func TypeScriptServer(tb testing.TB, sdk, mode string) (url string, stop func() []string) {
 	tb.Helper()
 	NPMFile(tb, ".ci", "@modelcontextprotocol/server/package.json")
-	cmd := exec.Command(Node(tb, "22"), filepath.Join(Root(tb), ".ci", "servers", "http.mjs"), sdk, mode)
+	return NodeServer(tb, "http.mjs", sdk, mode)
+}
+
+// NodeServer is [TypeScriptServer] for any script in .ci/servers.
+func NodeServer(tb testing.TB, script string, args ...string) (url string, stop func() []string) {
+	tb.Helper()
+	cmd := exec.Command(Node(tb, "22"), append([]string{filepath.Join(Root(tb), ".ci", "servers", script)}, args...)...)
 	cmd.Stderr = os.Stderr
 	stdin, _ := cmd.StdinPipe()
 	stdout, _ := cmd.StdoutPipe()
@@ -44,7 +50,7 @@ func TypeScriptServer(tb testing.TB, sdk, mode string) (url string, stop func() 
 	tb.Cleanup(func() { stop() })
 	url, err := output.ReadString('\n')
 	if err != nil {
-		tb.Fatalf("the %s server did not start: %v", sdk, err)
+		tb.Fatalf("%s %v did not start: %v", script, args, err)
 	}
 	return strings.TrimSpace(url), stop
 }

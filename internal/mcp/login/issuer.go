@@ -101,6 +101,9 @@ func compareIssuer(listed, named string) []check.Finding {
 	case named+"/" == listed:
 		return []check.Finding{ruleIssuerInexact.At(subject, "authorization_servers adds a final slash to it, which is reported to break "+
 			"clients that compare exactly; the Python SDK and FastMCP add that slash themselves")}
+	case named == listed+"/":
+		return []check.Finding{ruleIssuerMismatch.At(subject,
+			"it adds a final slash to the issuer in authorization_servers, which breaks the TypeScript 2.x client")}
 	case fillsTenant(listed, named):
 		return []check.Finding{ruleIssuerInexact.At(subject,
 			"it has Entra's {tenantid} where authorization_servers has a name, which breaks the TypeScript 2.x and Go clients")}
@@ -121,8 +124,6 @@ func issuerDifference(listed, named string) check.Text {
 	origin, _ := safehttp.OriginOf(parseAbsolute(listed))
 	address := parseAbsolute(named)
 	switch {
-	case named == listed+"/":
-		return check.Textf("adds a final slash")
 	case address == nil:
 		return check.Textf("is no absolute URL")
 	case !origin.Holds(address):

@@ -125,7 +125,7 @@ func (k *walk) challengeStep(resource resourceVerdict) result.Step {
 	case k.Challenge.Renamed != "":
 		add(k.renamedHeader())
 	case !resource.isMissing:
-		add(ruleNoPointer.At(header, "it has no resource_metadata, so clients fall back on the well-known paths; none breaks"))
+		add(ruleNoPointer.At(header, "it has no resource_metadata, so clients fall back on the well-known paths"))
 	}
 	return step
 }

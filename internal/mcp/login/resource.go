@@ -58,12 +58,13 @@ func (k *walk) findResource(ctx context.Context) resourceVerdict {
 
 // followPointer asks for the document that the challenge names, if it names one properly.
 func (k *walk) followPointer(ctx context.Context) (search, []check.Finding) {
-	const breaks = "which breaks the TypeScript (1.x and 2.x) and Python clients"
+	const breaks = "which breaks the TypeScript clients (1.x and 2.x)"
 	label := check.Textf("resource_metadata")
 	address := parseAbsolute(k.challenge.pointer)
 	switch {
 	case address == nil:
-		return nil, []check.Finding{rulePointer.At(label, "it is relative, or no plain http or https URL, %s", check.Textf(breaks))}
+		return nil, []check.Finding{rulePointer.At(label, "it is relative, or no plain http or https URL, which breaks the Python "+
+			"client; the TypeScript clients (1.x and 2.x) ignore it")}
 	case k.isInsecure(address):
 		return nil, []check.Finding{insecure(label)}
 	case isEndpoint(address):
@@ -145,8 +146,11 @@ func (k *walk) compareResource(resource *url.URL, isRootDocument bool) []check.F
 		return mismatch(differenceOf(origin, resource))
 	case isOrigin && (own == "" || own == "/"):
 		return nil // an empty path and a slash are one address
+	case named == "/" && isRootDocument:
+		return []check.Finding{ruleResourceOrigin.At(subject,
+			"it is the origin, as the root document may say; the Go client takes it only without its final slash")}
 	case isOrigin && isRootDocument:
-		return []check.Finding{ruleResourceOrigin.At(subject, "it is the origin and not the server's URL; in the root document no client breaks")}
+		return []check.Finding{ruleResourceOrigin.At(subject, "it is the origin and not the server's URL, as the root document may say")}
 	case named == own+"/":
 		return mismatch(check.Textf("adds a final slash"))
 	case named+"/" == own:

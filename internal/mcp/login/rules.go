@@ -29,7 +29,7 @@ var (
 	}
 	rulePointer = check.Rule{
 		ID: "login.pointer", Level: check.Fail, Source: "RFC 9728, section 5.1",
-		Requirement: "resource_metadata is the absolute URL of the document. The TypeScript and Python clients break on another.",
+		Requirement: "resource_metadata is the absolute URL of the document. A dead one breaks the TypeScript clients, a relative one Python's.",
 		Fix:         "Set resource_metadata to the document's full public URL, and have the proxy route that path to the server.",
 	}
 	ruleUnreadable = check.Rule{
@@ -69,7 +69,7 @@ var (
 	}
 	ruleResourceOrigin = check.Rule{
 		ID: "login.resource-origin", Level: check.Note, Source: sourceResource,
-		Requirement: "resource names the server. The root document may name the whole origin, and no client breaks.",
+		Requirement: "resource names the server. The root document may name the whole origin instead.",
 		Fix:         "To give this server tokens of its own, serve a document for its path.",
 	}
 	ruleIssuerMetadata = check.Rule{
