@@ -123,6 +123,8 @@ var fixtures = []fixture{
 		s.Metadata["issuer"] = s.Origin + "/"
 		return map[string]any{oauthPath: s.Metadata}
 	})},
+	{"an origin that redirects to its issuer", "redirect-origin resource-metadata-missing", "another origin", "go ts",
+		withoutPointer(func(s *stage) map[string]any { return map[string]any{oauthPath: redirect(s.Issuer + oauthPath)} })},
 	{"an API key", "", "", "go ts", withoutPointer(everywhere(status(http.StatusUnauthorized)))},
 
 	{"no resource", "field", "resource: it is missing", "go ts", without("resource")},

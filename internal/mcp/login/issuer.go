@@ -23,6 +23,8 @@ const (
 type issuerVerdict struct {
 	step   result.Step
 	isRead bool
+	// isMoved means that an address redirects to another origin.
+	isMoved bool
 }
 
 // issuerKey is an issuer, with all that decides what a server may learn of it. So
@@ -57,7 +59,7 @@ func (k *walk) readIssuer(ctx context.Context, issuer string, address *url.URL, 
 			step.Findings = append(step.Findings, ruleIssuerMetadata.At(check.Textf("authorization_servers[0]"),
 				"this issuer has no metadata that can be read, which breaks all clients: %s", tried.causes()))
 		}
-		return issuerVerdict{step: step}
+		return issuerVerdict{step: step, isMoved: tried.has(moved)}
 	}
 
 	step.Detail = check.Textf("at %s", got.label)

@@ -48,7 +48,7 @@ type Login struct {
 	// server probably takes an API key, and Steps is empty.
 	Advertised bool
 	Steps      []result.Step
-	// Complete means that both documents were read, or are known not to exist.
+	// Complete means that the walk came to its end, and read an issuer's metadata.
 	Complete bool
 	// Doubts are what may be hiding a login that is not advertised.
 	Doubts []check.Finding
@@ -74,17 +74,23 @@ func (w *Walker) Walk(ctx context.Context, server Server) Login {
 	defer k.close()
 
 	resource := k.findResource(ctx)
-	issuer := issuerVerdict{step: skippedStep(stepIssuer, check.Textf("no issuer is known"))}
+	unknownIssuer := issuerVerdict{step: result.Step{Name: stepIssuer, Status: check.StatusSkipped, Detail: check.Textf("no issuer is known")}}
+	issuer := unknownIssuer
 	switch {
 	case resource.issuer != "":
 		issuer = k.checkIssuer(ctx, resource.issuer, false)
 	case resource.isMissing:
 		issuer = k.checkIssuer(ctx, server.Client.Origin().String(), true)
-		if !issuer.isRead {
+		// A redirect of one document shows a login. One of every path is a catch-all.
+		switch {
+		case issuer.isRead, issuer.isMoved && !resource.isMoved:
+			resource.step.Findings = append(resource.step.Findings, ruleResourceMissing.At(nowhere,
+				"there is no resource metadata, only issuer metadata on the server's origin; Claude requires both, by its docs"))
+		case resource.isMoved && !issuer.isMoved:
+			issuer = unknownIssuer
+		default:
 			return Login{Doubts: slices.Concat(k.doubtsOfChallenge(), resource.step.Findings)}
 		}
-		resource.step.Findings = append(resource.step.Findings, ruleResourceMissing.At(nowhere,
-			"there is no resource metadata, only issuer metadata on the server's origin; Claude requires both, by its docs"))
 	}
 	return Login{Advertised: true, Steps: []result.Step{k.challengeStep(resource), resource.step, issuer.step}, Complete: issuer.isRead}
 }
@@ -98,10 +104,6 @@ const (
 
 // nowhere is the subject of a finding about a whole step.
 var nowhere check.Text
-
-func skippedStep(name string, why check.Text) result.Step {
-	return result.Step{Name: name, Status: check.StatusSkipped, Detail: why}
-}
 
 // IsBearer reports whether a challenge asks for an OAuth token.
 func IsBearer(challenge safehttp.Challenge) bool { return parseChallenge(challenge.Header).hasBearer }

@@ -21,6 +21,8 @@ type resourceVerdict struct {
 	issuer string
 	// isMissing means that there is neither a pointer nor a document.
 	isMissing bool
+	// isMoved means that an address redirects to another origin.
+	isMoved bool
 }
 
 func (k *walk) findResource(ctx context.Context) resourceVerdict {
@@ -37,16 +39,19 @@ func (k *walk) findResource(ctx context.Context) resourceVerdict {
 	}
 	findings = append(findings, tried.detours()...)
 
-	verdict := resourceVerdict{step: result.Step{Name: stepResource}}
+	verdict := resourceVerdict{step: result.Step{Name: stepResource}, isMoved: tried.has(moved)}
 	switch last := tried.last(); {
 	case last.state == found:
 		var faults []check.Finding
 		verdict.issuer, faults = k.judgeResource(last)
 		verdict.step.Detail = check.Textf("at %s", last.label)
+		if last.label == pointerLabel() {
+			verdict.step.Detail = check.Textf("where the challenge points")
+		}
 		findings = append(findings, faults...)
 	case !k.challenge.hasPointer:
 		verdict.isMissing = true
-		verdict.step.Detail = check.Textf("none")
+		verdict.step.Detail = check.Textf("not found")
 		if tried.has(blocked) || tried.has(unreachable) {
 			findings = append(findings, ruleUnreadable.At(check.Textf(resourcePath),
 				"most clients fail to read resource metadata here: %s", tried.causes()))
@@ -56,10 +61,12 @@ func (k *walk) findResource(ctx context.Context) resourceVerdict {
 	return verdict
 }
 
+func pointerLabel() check.Text { return check.Textf("resource_metadata") }
+
 // followPointer asks for the document that the challenge names, if it names one properly.
 func (k *walk) followPointer(ctx context.Context) (search, []check.Finding) {
 	const breaks = "which breaks the TypeScript clients (1.x and 2.x)"
-	label := check.Textf("resource_metadata")
+	label := pointerLabel()
 	address := parseAbsolute(k.challenge.pointer)
 	switch {
 	case address == nil:
