@@ -1,5 +1,5 @@
 // Command dryfit checks agent boards, coding-agent adapters and MCP servers,
-// with no side effects, credentials or telemetry. Run `dryfit --help`.
+// with no side effects, account or telemetry. Run `dryfit --help`.
 package main
 
 import (

@@ -134,7 +134,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "dryfit",
 		Short: "Check that AI-agent integrations fit, with no side effects",
-		Long: `dryfit checks that AI-agent integrations fit, with no side effects, credentials
+		Long: `dryfit checks that AI-agent integrations fit, with no side effects, account
 or telemetry: an MCP server, an adapter for a coding-agent CLI, or a Common Room
 agent board.
 
