@@ -23,6 +23,7 @@ require (
 require golang.org/x/net v0.65.0
 
 require (
+	github.com/charmbracelet/x/ansi v0.12.1
 	github.com/joho/godotenv v1.5.1
 	github.com/pelletier/go-toml/v2 v2.4.3
 	github.com/tidwall/jsonc v0.3.3

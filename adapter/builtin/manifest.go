@@ -6,6 +6,7 @@ import (
 
 	"github.com/dryfit/dryfit/adapter"
 	"github.com/dryfit/dryfit/internal/kit/contractjson"
+	"github.com/dryfit/dryfit/internal/kit/dialogspec"
 	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 	"github.com/dryfit/dryfit/internal/sys/userfile"
 )
@@ -57,7 +58,8 @@ func defineManifest(document jsondoc.Value, dir string) (adapter.Descriptor, err
 	}
 	if manifest.Has("session") {
 		session := manifest.Object("session")
-		session.Only("args")
+		session.Only("args", "dialogs")
+		dialogspec.Read(session) // only the runtime uses them
 		c.session = append(template{}, readTemplate(session, "args")...)
 	}
 	if err := manifest.Err(); err != nil {

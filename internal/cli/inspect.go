@@ -68,6 +68,7 @@ var narrations = map[string]string{
 	"TASK_CREATED":        "created for agent {agent}: {title}",
 	"TASK_DISPATCHED":     "round {round} dispatched",
 	"PROMPT_DELIVERED":    "prompt delivered to {session}",
+	"PROMPT_WITHHELD":     "prompt withheld from {session}, which was not ready for it",
 	"IMPLEMENTATION_DONE": "round {round} reported as done, commit {commit}",
 	"CHANGES_REQUESTED":   "changes requested; round {round} begins",
 	"REVIEW_APPROVED":     "round {round} approved",

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -87,7 +88,8 @@ func (a *app) sessionOpen() *cobra.Command {
 				return err
 			}
 			return a.reply(cmd, map[string]any{"session": s, "reused": reused, "warnings": append([]string{}, plan.Warnings...)}, func() {
-				if a.showSession(s); reused {
+				a.showSession(s)
+				if reused {
 					a.tell("It was open already, and is reused.")
 				} else {
 					a.tell("Next: run `dryfit session read %s`", s.ID)
@@ -109,7 +111,8 @@ func (a *app) sessionWrite() *cobra.Command {
 		RunE: inProject(func(cmd *cobra.Command, b *store.Bus, args []string) error {
 			waiting := a.startProgress("waiting until the agent is ready")
 			s, err := session.Write(cmd.Context(), b, args[0], args[1])
-			if waiting.stop(); err != nil {
+			waiting.stop()
+			if err != nil {
 				return err
 			}
 			return a.reply(cmd, map[string]any{"session": s}, func() {
@@ -124,11 +127,13 @@ func (a *app) sessionWrite() *cobra.Command {
 }
 
 func (a *app) sessionRead() *cobra.Command {
-	var cursor int64
+	var query session.Query
 	cmd := &cobra.Command{
 		Use:   "read ID",
-		Short: "Print the end of a session's output, as redacted plain text",
+		Short: "Print what a session has shown, as redacted plain text",
 		Example: `  dryfit session read ses-k3v7q2m5x4ab
+  dryfit session read ses-k3v7q2m5x4ab --screen
+  dryfit session read ses-k3v7q2m5x4ab --until "tests passed" --timeout 5m
   dryfit session read ses-k3v7q2m5x4ab --cursor 1024 --json`,
 		Args: exactArgs("ID"),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -136,7 +141,10 @@ func (a *app) sessionRead() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			reading, err := session.Read(cmd.Context(), root, args[0], cursor)
+			if err := checkQuery(cmd, query); err != nil {
+				return err
+			}
+			reading, err := session.Ask(cmd.Context(), root, args[0], query)
 			if err != nil {
 				return err
 			}
@@ -151,8 +159,26 @@ func (a *app) sessionRead() *cobra.Command {
 			})
 		},
 	}
-	cmd.Flags().Int64Var(&cursor, "cursor", 0, "print only what follows the cursor `N` of an earlier read")
+	cmd.Flags().Int64Var(&query.Cursor, "cursor", 0, "print only what has appeared since the cursor `N` of an earlier read")
+	cmd.Flags().BoolVar(&query.Screen, "screen", false, "print the present screen")
+	cmd.Flags().StringVar(&query.Until, "until", "", "first wait until the output holds `TEXT`")
+	cmd.Flags().DurationVar(&query.Timeout, "timeout", 30*time.Second, "fail if --until has waited for `DURATION`")
 	return cmd
+}
+
+func checkQuery(cmd *cobra.Command, query session.Query) error {
+	given := cmd.Flags().Changed
+	switch {
+	case query.Screen && given("cursor"):
+		return usageError(cmd, "give either --screen or --cursor")
+	case given("until") && strings.TrimSpace(query.Until) == "":
+		return usageError(cmd, "--until needs a text")
+	case given("timeout") && !given("until"):
+		return usageError(cmd, "--timeout bounds the wait of --until, which is missing")
+	case query.Timeout <= 0:
+		return usageError(cmd, "--timeout must be more than zero")
+	}
+	return nil
 }
 
 func (a *app) attach(cmd *cobra.Command, b *store.Bus, id string) (session.Session, error) {
@@ -195,7 +221,11 @@ func (a *app) sessionList() *cobra.Command {
 func (a *app) showSessions(sessions []session.Session) {
 	var rows [][]any
 	for _, s := range sessions {
-		rows = append(rows, []any{s.ID, s.State, s.AgentID, map[bool]string{false: "terminal", true: "one-shot"}[s.OneShot], s.PID, s.Reason})
+		kind := "terminal"
+		if s.OneShot {
+			kind = "one-shot"
+		}
+		rows = append(rows, []any{s.ID, s.State, s.AgentID, kind, s.PID, s.Reason})
 	}
 	a.columns("SESSION\tSTATE\tAGENT\tKIND\tPID\tEND", rows, "There is no session. `dryfit session open` starts one.")
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"encoding/json"
+	"fmt"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -10,6 +11,8 @@ import (
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/runtime/setup"
 	"github.com/dryfit/dryfit/internal/runtime/store"
+	"github.com/dryfit/dryfit/internal/sys/jsondoc"
+	"github.com/dryfit/dryfit/internal/sys/userfile"
 )
 
 func (a *app) setupCommand() *cobra.Command {
@@ -18,14 +21,14 @@ func (a *app) setupCommand() *cobra.Command {
 
 func (a *app) setupConfigure() *cobra.Command {
 	var request setup.Request
-	var command, arguments, scope string
+	var command, arguments, options, scope string
 	cmd := &cobra.Command{
 		Use:   "configure --agent ID --adapter ID",
 		Short: "Validate and detect an agent, then record it",
 		Long: `Validate an agent's configuration, detect its command, and only then record it.
 
-The adapter is recorded in the project. The command and arguments go to --scope,
-and the project's win over the user's, which win over the adapter's default.
+The adapter is recorded in the project. The command, arguments and options go to
+--scope, and the project's win over the user's, which win over the adapter's default.
 What is not given stays as it is; --command '' removes the command.`,
 		Example: `  dryfit setup configure --agent dev --adapter claude-code
   dryfit setup configure --agent dev --adapter generic-cli --command my-cli --args '["chat"]'`,
@@ -39,6 +42,13 @@ What is not given stays as it is; --command '' removes the command.`,
 				request.Args = stringList(arguments)
 				if request.Args == nil {
 					return usageError(cmd, `--args must be a JSON array of strings, such as '["chat", "--quiet"]'`)
+				}
+			}
+			if cmd.Flags().Changed("options") {
+				var err error
+				request.Options, err = jsonObject(options)
+				if err != nil {
+					return usageError(cmd, `--options must be a JSON object, such as '{"model": "small"}': %v`, err)
 				}
 			}
 			agent, warnings, err := setup.Configure(cmd.Context(), b, request)
@@ -56,9 +66,22 @@ What is not given stays as it is; --command '' removes the command.`,
 	cmd.Flags().StringVar(&request.Adapter, "adapter", "", "the `ID` of a built-in or registered adapter")
 	cmd.Flags().StringVar(&command, "command", "", "the program `CMD` to start (default: the adapter's)")
 	cmd.Flags().StringVar(&arguments, "args", "", "arguments for the adapter, as a `JSON` array")
-	choiceFlag(cmd, cmd.Flags(), &scope, "scope", "where the command and arguments are kept", string(setup.User), string(setup.Project))
+	cmd.Flags().StringVar(&options, "options", "", "other members of the adapter's configuration, as a `JSON` object")
+	choiceFlag(cmd, cmd.Flags(), &scope, "scope", "where the command, arguments and options are kept",
+		string(setup.User), string(setup.Project))
 	completeWith(cmd, "adapter", adapter.ReservedIDs())
 	return cmd
+}
+
+func jsonObject(text string) (json.RawMessage, error) {
+	document, err := userfile.ParseJSON([]byte(text))
+	if err != nil {
+		return nil, err
+	}
+	if document.Kind() != jsondoc.Object {
+		return nil, fmt.Errorf("it is %s", document.Kind())
+	}
+	return json.RawMessage(document.Raw()), nil
 }
 
 // stringList returns nil unless text is a JSON array of strings.

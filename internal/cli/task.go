@@ -96,7 +96,10 @@ func (a *app) taskCreate() *cobra.Command {
 			return task.Task{}, err
 		}
 		if c.Flags().Changed("spec-file") {
-			text, err := userfile.ReadText(file, task.MaxText)
+			text, err := userfile.Await(c.Context(), func() ([]byte, error) { return userfile.ReadText(file, task.MaxText) })
+			if c.Context().Err() != nil {
+				return task.Task{}, c.Context().Err()
+			}
 			if err != nil {
 				return task.Task{}, usageError(c.Command, "--spec-file: %v", err)
 			}
@@ -118,8 +121,8 @@ func (a *app) taskDispatch() *cobra.Command {
 		Long: `Validate a fresh launch plan, open or reuse the agent's session, and deliver the
 prompt once. This starts the real agent, with your environment and permissions.
 
-If the agent may begin with a trust or login dialog, answer that first, with
-"dryfit session open" and "dryfit session attach": the prompt would be typed into it.`,
+A dispatch never answers a question. While the agent shows a dialog, it fails and
+leaves the task ready: answer with "dryfit session attach", and dispatch again.`,
 		Example: `  dryfit task dispatch task-1 --wait 10m`,
 	}, func(c taskCall) (task.Task, error) {
 		if options.Wait < 0 {

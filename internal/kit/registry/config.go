@@ -4,6 +4,7 @@ package registry
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -43,6 +44,8 @@ type Agent struct {
 	Command string
 	// Args is nil if it is not set.
 	Args []string
+	// Options is a JSON object, or nil if it is not set.
+	Options json.RawMessage
 }
 
 // Entry is a registered adapter.
@@ -120,7 +123,12 @@ func readAgents(root contractjson.Object, value jsondoc.Value) map[string]Agent 
 	for id, member := range value.Members() {
 		agent := root.Part(member, "agents."+id)
 		agent.Unique()
-		agents[id] = Agent{agent.String("command"), agent.Strings("args")}
+		stored := Agent{Command: agent.String("command"), Args: agent.Strings("args")}
+		// The first release let this key hold anything, so a value of another kind is left alone.
+		if options := member.Get("options"); options.Kind() == jsondoc.Object {
+			stored.Options = json.RawMessage(options.Raw())
+		}
+		agents[id] = stored
 	}
 	return agents
 }

@@ -104,7 +104,7 @@ type operation struct {
 	Value any    `json:"value,omitempty"`
 }
 
-// SetAgent sets an agent's command and args, removes those of the two that are
+// SetAgent sets an agent's command, args and options, removes a command or args that are
 // not set in agent, and keeps its other keys.
 func (c *Config) SetAgent(id string, agent Agent) error {
 	var patch []operation
@@ -124,6 +124,9 @@ func (c *Config) SetAgent(id string, agent Agent) error {
 	}
 	member("command", agent.Command != "", agent.Command)
 	member("args", agent.Args != nil, agent.Args)
+	if agent.Options != nil && !bytes.Equal(agent.Options, c.Agents[id].Options) {
+		member("options", true, agent.Options)
+	}
 	return c.apply(patch...)
 }
 

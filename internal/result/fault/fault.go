@@ -28,6 +28,7 @@ const (
 	SessionEnded      Code = "SESSION_ENDED"
 	SessionFailed     Code = "SESSION_FAILED"
 	InputNotDelivered Code = "INPUT_NOT_DELIVERED"
+	TextNotSeen       Code = "TEXT_NOT_SEEN"
 
 	// The registry of adapters.
 	UntrustedPath     Code = "UNTRUSTED_ADAPTER_PATH"

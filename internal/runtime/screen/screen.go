@@ -1,13 +1,15 @@
-// Package screen is as much of a terminal as an agent CLI needs in order to run
-// unattended. It answers the program's queries, follows its cursor and modes, and
-// keeps the end of its output, both as plain text and for a real terminal to show.
+// Package screen is the terminal that an agent CLI draws on. It keeps the cells of
+// the main and the alternate screen, answers the program's queries, and records what
+// a person would have seen, both as plain text and for a real terminal to show.
 package screen
 
 import (
 	"bytes"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/charmbracelet/x/ansi/parser"
 	"golang.org/x/text/width"
 )
 
@@ -21,47 +23,52 @@ const (
 	tabStop     = 8
 )
 
-type state int
-
-const (
-	inText state = iota
-	inEscape
-	inCSI
-	inString // OSC, DCS and their like
-)
-
-type position struct{ row, col int }
-
 // Screen takes a program's output. It is not safe for concurrent use.
 type Screen struct {
-	cols, rows    int
-	cursor, saved position
-	// textEnd is where the plain text left off. The cursor's way from there turns
-	// into spaces or a line break.
-	textEnd position
-	modes   map[int]bool
-	drawn   bool
+	grid
+	// main holds the main screen while the alternate one is shown.
+	main  *grid
+	modes map[int]bool
+	drawn bool
+	// onPipe means that a line feed implies a carriage return, which a terminal's
+	// driver would have added.
+	onPipe bool
 
-	state    state
-	sequence []byte // the unfinished control sequence or character
-	replies  []byte
+	state parser.State
+	// sequence is the unfinished control sequence or character.
+	sequence []byte
+	// last is the last character, which a program may ask to repeat.
+	last    rune
+	replies []byte
 
-	text, display tail
-	lastClear     int64 // where in display the screen was last wiped
+	record  record
+	display tail
+	// lastClear is where in display the screen was last wiped.
+	lastClear int64
 }
 
-// New returns an empty screen.
+// New returns an empty screen for a program on a terminal.
 func New(cols, rows int) *Screen {
-	return &Screen{
-		cols: cols, rows: rows, modes: map[int]bool{},
-		text: tail{keep: MaxRead + redactionContext}, display: tail{keep: keptDisplay},
-	}
+	return &Screen{grid: newGrid(cols, rows), modes: map[int]bool{}, display: tail{keep: keptDisplay}}
 }
 
-// Resize changes the size that queries report.
+// NewOnPipe returns an empty screen for a program that writes to a pipe.
+func NewOnPipe(cols, rows int) *Screen {
+	s := New(cols, rows)
+	s.onPipe = true
+	return s
+}
+
+// Resize changes the screen's size. Rows that no longer fit scroll off its top.
 func (s *Screen) Resize(cols, rows int) {
-	s.cols, s.rows = cols, rows
-	s.moveTo(s.cursor.row, s.cursor.col)
+	s.EndFrame()
+	for s.cursor.row >= rows {
+		s.record.scrollOff(&s.rows[0])
+		s.rows = s.rows[1:]
+		s.cursor.row--
+	}
+	s.resize(cols, rows)
+	s.record.changed = true
 }
 
 // Drawn reports whether the program has shown any character.
@@ -70,92 +77,135 @@ func (s *Screen) Drawn() bool { return s.drawn }
 // WantsPaste reports whether the program has asked for bracketed paste.
 func (s *Screen) WantsPaste() bool { return s.modes[pasteMode] }
 
+// Updating reports whether the program has begun a frame and not yet finished it.
+func (s *Screen) Updating() bool { return s.modes[updateMode] }
+
+// View is the screen at one moment, not redacted.
+type View struct {
+	// Rows holds every row, without its trailing spaces.
+	Rows []string
+	// CursorRow and CursorCol count from 0.
+	CursorRow, CursorCol int
+	CursorHidden         bool
+}
+
+// View returns what the screen shows now.
+func (s *Screen) View() View {
+	visible, known := s.modes[cursorMode]
+	view := View{CursorRow: s.cursor.row, CursorCol: s.cursor.col, CursorHidden: known && !visible}
+	for i := range s.rows {
+		view.Rows = append(view.Rows, strings.TrimRight(string(s.rows[i].appendText(nil)), " "))
+	}
+	return view
+}
+
 // Feed takes the next piece of output, which may end anywhere, and returns the
 // answers to the queries in it.
 func (s *Screen) Feed(output []byte) (replies []byte) {
 	s.replies = nil
 	for len(output) > 0 {
-		run := 0
-		if s.state == inText && len(s.sequence) == 0 {
-			for run < len(output) && output[run] >= ' ' && output[run] <= '~' {
-				run++
-			}
-		}
+		s.record.changed = true
+		run := s.plainRun(output)
 		if run > 0 {
-			s.print(output[:run], run)
+			s.printPlain(output[:run])
 		} else {
 			s.step(output[0])
 		}
 		output = output[max(run, 1):]
+		if len(s.record.scrolled) > maxScrolled {
+			s.EndFrame()
+		}
 	}
 	return s.replies
 }
 
+// plainRun returns the length of the printable ASCII that output begins with. That
+// is most of all output, and needs no parser.
+func (s *Screen) plainRun(output []byte) int {
+	if s.state != parser.GroundState || len(s.sequence) > 0 {
+		return 0
+	}
+	run := 0
+	for run < len(output) && output[run] >= ' ' && output[run] <= '~' {
+		run++
+	}
+	return run
+}
+
 func (s *Screen) step(b byte) {
-	const cancel, substitute = 0x18, 0x1a
-	switch {
-	case s.state == inString && (b == bel || b == esc):
-		s.command(b)
-		if s.enter(inText); b == esc {
-			s.enter(inEscape)
+	// The table would take some bytes of UTF-8, as in a window's title, for controls.
+	if b >= utf8.RuneSelf {
+		if s.state == parser.GroundState {
+			s.character(b)
 		}
-	case b == esc:
-		s.enter(inEscape)
-	case b == cancel, b == substitute:
-		s.enter(inText)
-	case b < ' ' || b == 0x7f:
-		// A line feed ends a string, so that binary output cannot hide all that follows.
-		if s.state == inText || b == '\n' {
-			s.enter(inText)
-		}
-		s.control(b)
-	case s.state == inText:
+		return
+	}
+	// A line feed ends any sequence, so that binary output cannot hide all that follows.
+	if b == '\n' {
+		s.state = parser.GroundState
+	}
+	next, action := parser.Table.Transition(s.state, b)
+	switch action {
+	case parser.PrintAction:
 		s.character(b)
-	default:
-		s.extendSequence(b)
+		return
+	case parser.ExecuteAction:
+		s.control(b)
+	case parser.DispatchAction:
+		s.dispatch(b)
+	case parser.PrefixAction, parser.ParamAction, parser.CollectAction, parser.PutAction:
+		if len(s.sequence) < maxSequence {
+			s.sequence = append(s.sequence, b)
+		}
+	}
+	s.state = next
+	if next == parser.GroundState || next == parser.EscapeState {
+		s.sequence = s.sequence[:0]
 	}
 }
 
-func (s *Screen) enter(next state) { s.state, s.sequence = next, s.sequence[:0] }
-
-func (s *Screen) extendSequence(b byte) {
-	if len(s.sequence) < maxSequence {
-		s.sequence = append(s.sequence, b)
+// dispatch carries out the sequence that final ends.
+func (s *Screen) dispatch(final byte) {
+	if len(s.sequence) == maxSequence {
+		return
 	}
-	first := len(s.sequence) == 1
-	switch {
-	case s.state == inEscape && first && b == '[':
-		s.enter(inCSI)
-	case s.state == inEscape && first && bytes.IndexByte([]byte("]PX^_"), b) >= 0:
-		s.state = inString
-	case s.state == inEscape && b >= '0':
-		s.escape(string(s.sequence))
-		s.enter(inText)
-	case s.state == inCSI && b >= '@':
-		if len(s.sequence) < maxSequence && b <= '~' {
-			s.csi(string(s.sequence))
-		}
-		s.enter(inText)
+	switch s.state {
+	case parser.OscStringState:
+		s.command(string(s.sequence), final)
+	case parser.EscapeState, parser.EscapeIntermediateState:
+		s.escape(string(append(s.sequence, final)))
+	case parser.CsiEntryState, parser.CsiParamState, parser.CsiIntermediateState:
+		s.csi(string(append(s.sequence, final)))
 	}
 }
 
 func (s *Screen) control(b byte) {
 	switch b {
-	case '\n':
-		// Output on a pipe has no carriage returns, so a line feed implies one.
-		s.text.write([]byte{'\n'})
-		s.moveTo(s.cursor.row+1, 0)
-		s.textEnd = s.cursor
+	case '\n', '\v', '\f':
+		s.lineFeed()
+		if s.onPipe {
+			s.cursor.col = 0
+		}
 	case '\r':
 		s.cursor.col = 0
 	case '\b':
-		s.moveTo(s.cursor.row, s.cursor.col-1)
+		s.moveTo(s.cursor.row, s.column()-1)
 	case '\t':
-		s.moveTo(s.cursor.row, (s.cursor.col/tabStop+1)*tabStop)
+		s.tab()
 	default:
 		return
 	}
 	s.display.write([]byte{b})
+}
+
+func (s *Screen) tab() {
+	next := (s.cursor.col/tabStop + 1) * tabStop
+	// A tab at the margin moves nothing, which would join the words around it.
+	if next >= s.cols && s.onPipe {
+		s.put(' ', 1)
+		return
+	}
+	s.moveTo(s.cursor.row, next)
 }
 
 // character collects UTF-8, and prints each character once it is whole.
@@ -164,16 +214,18 @@ func (s *Screen) character(b byte) {
 	for len(s.sequence) > 0 && utf8.FullRune(s.sequence) {
 		r, size := utf8.DecodeRune(s.sequence)
 		if unicode.IsGraphic(r) {
+			s.drawn = s.drawn || !unicode.IsSpace(r)
+			s.put(r, cellsOf(r))
+		}
+		if !unicode.IsControl(r) {
 			var encoded [utf8.UTFMax]byte
-			s.print(utf8.AppendRune(encoded[:0], r), cells(r))
-		} else if !unicode.IsControl(r) {
-			s.display.write(s.sequence[:size])
+			s.display.write(utf8.AppendRune(encoded[:0], r))
 		}
 		s.sequence = append(s.sequence[:0], s.sequence[size:]...)
 	}
 }
 
-func cells(r rune) int {
+func cellsOf(r rune) int {
 	switch kind := width.LookupRune(r).Kind(); {
 	case unicode.In(r, unicode.Mn, unicode.Me):
 		return 0
@@ -183,47 +235,58 @@ func cells(r rune) int {
 	return 1
 }
 
-func (s *Screen) print(text []byte, cells int) {
-	if s.cursor != s.textEnd {
-		if s.cursor.row != s.textEnd.row || s.cursor.col < s.textEnd.col {
-			if s.textEnd.col > 0 {
-				s.text.write([]byte{'\n'})
-			}
-			s.textEnd.col = 0
-		}
-		s.text.write(bytes.Repeat([]byte{' '}, s.cursor.col-s.textEnd.col))
-	}
-	s.text.write(text)
+func (s *Screen) printPlain(text []byte) {
 	s.display.write(text)
 	s.drawn = s.drawn || len(bytes.TrimSpace(text)) > 0
-	// A line that wraps stays one line of text, so a secret in it stays whole.
-	if s.cursor.col += cells; s.cursor.col > s.cols {
-		wraps := (s.cursor.col - 1) / s.cols
-		s.cursor = position{min(s.cursor.row+wraps, s.rows-1), s.cursor.col - wraps*s.cols}
-	}
-	s.textEnd = s.cursor
-}
-
-func (s *Screen) moveTo(row, col int) {
-	s.cursor = position{min(max(row, 0), s.rows-1), min(max(col, 0), s.cols-1)}
-}
-
-// tail keeps the end of a stream in bounded memory.
-type tail struct {
-	keep  int
-	start int64 // the place of data in the stream
-	data  []byte
-}
-
-func (t *tail) write(p []byte) {
-	if t.data = append(t.data, p...); len(t.data) > 2*t.keep {
-		drop := len(t.data) - t.keep
-		t.start += int64(drop)
-		t.data = t.data[:copy(t.data, t.data[drop:])]
+	for _, b := range text {
+		s.put(rune(b), 1)
 	}
 }
 
-func (t *tail) end() int64 { return t.start + int64(len(t.data)) }
+// put writes a character at the cursor, and moves the cursor past it.
+func (s *Screen) put(r rune, cells int) {
+	if cells == 0 {
+		s.rows[s.cursor.row].addMark(s.cursor.col-1, r)
+		return
+	}
+	if s.cursor.col+cells > s.cols {
+		s.wrap(cells)
+	}
+	row := &s.rows[s.cursor.row]
+	if s.inserting {
+		row.insert(s.cursor.col, cells, s.cols)
+	}
+	row.put(s.cursor.col, r, cells)
+	s.cursor.col += cells
+	s.last = r
+}
 
-// since returns the stream from a place on, or as much of that as is kept.
-func (t *tail) since(place int64) []byte { return t.data[max(0, place-t.start):] }
+// wrap makes room for a character that does not fit in the cursor's row.
+func (s *Screen) wrap(cells int) {
+	if s.noWrap {
+		s.cursor.col = max(0, s.cols-cells)
+		return
+	}
+	s.rows[s.cursor.row].wrapped = true
+	s.lineFeed()
+	s.cursor.col = 0
+}
+
+func (s *Screen) lineFeed() {
+	if s.cursor.row == s.bottom {
+		s.scrollRegion(1)
+	} else if s.cursor.row < len(s.rows)-1 {
+		s.cursor.row++
+	}
+	s.cursor.col = s.column()
+}
+
+// scrollRegion scrolls up, and records the rows that leave the top of the screen.
+func (s *Screen) scrollRegion(count int) {
+	if s.top == 0 {
+		for i := range min(count, s.bottom+1) {
+			s.record.scrollOff(&s.rows[i])
+		}
+	}
+	s.scrollUp(s.top, count)
+}

@@ -6,6 +6,12 @@ import (
 	"testing"
 )
 
+func piped(output string) *Screen {
+	s := NewOnPipe(20, 5)
+	s.Feed([]byte(output))
+	return s
+}
+
 // A reader that follows the cursor sees no part of a secret, wherever the program's
 // writes and the reads fall, and sees everything else.
 func TestSecretsSplitAcrossReads(t *testing.T) {
@@ -48,7 +54,7 @@ func TestPromptsAreNotHeldBack(t *testing.T) {
 
 func TestOldTextIsDroppedWithoutBaringASecret(t *testing.T) {
 	filler := strings.Repeat("é", MaxRead/2-8) + "\n"
-	transcript := fed(strings.Repeat("old\n", MaxRead)+"token="+strings.Repeat("Q", 40)+"\n"+filler).Snapshot().Redact(0, true)
+	transcript := piped(strings.Repeat("old\n", MaxRead)+"token="+strings.Repeat("Q", 40)+"\n"+filler).Snapshot().Redact(0, true)
 	if text, truncated := transcript.From(0); !truncated || text != "[redacted]\n"+filler {
 		t.Errorf("truncated %v, and %d bytes that begin %.30q", truncated, len(text), text)
 	}
@@ -60,7 +66,7 @@ func TestOldTextIsDroppedWithoutBaringASecret(t *testing.T) {
 // A transcript is saved when its session ends, so short lines must not inflate it.
 func TestLinesBetweenSecretsShareOnePiece(t *testing.T) {
 	lines := strings.Repeat("a\n", 1000)
-	got := fed(lines+"token=QZ\n"+lines).Snapshot().Redact(0, false).Pieces
+	got := piped(lines+"token=QZ\n"+lines).Snapshot().Redact(0, false).Pieces
 	want := []Piece{{2006, lines + "token=", false}, {2008, "[redacted]", true}, {4009, "\n" + lines, false}}
 	if !slices.Equal(got, want) {
 		t.Errorf("%d pieces, which begin %.200v", len(got), got[:min(len(got), 3)])
@@ -72,5 +78,13 @@ func BenchmarkRedactFullBuffer(b *testing.B) {
 	snapshot := fed(strings.Repeat(lines, 300)).Snapshot()
 	for b.Loop() {
 		snapshot.Redact(0, true)
+	}
+}
+
+func TestTheScreenHidesASecretThatBeganAboveIt(t *testing.T) {
+	for _, above := range []string{"token=", "-----BEGIN RSA PRIVATE KEY-----\n"} {
+		if shown := piped(above + strings.Repeat("Q", 200)).Text(true); strings.Contains(shown, "Q") {
+			t.Errorf("after %q the screen is %q", above, shown)
+		}
 	}
 }

@@ -21,6 +21,10 @@ const (
 	maxSide                  = 1000
 	// maxReplies is how many answers to queries wait for an agent that does not read them.
 	maxReplies = 64
+	// framePause is the silence after which the screen counts as a finished frame.
+	// frameLimit bounds the wait for one.
+	framePause = 15 * time.Millisecond
+	frameLimit = 100 * time.Millisecond
 )
 
 // agent is the running program, as its host sees it.
@@ -33,12 +37,16 @@ type agent struct {
 	silent chan struct{}
 	// turn is held by the one submission that is under way.
 	turn chan struct{}
+	// echoes and leftover belong to the holder of turn. echoes means that the agent has
+	// shown a text as it was typed.
+	echoes   bool
+	leftover *leftover
 
 	mu     sync.Mutex
 	screen *screen.Screen
-	// active is the time of the last output or submission.
-	started, drawn, active time.Time
-	submitted              bool
+	// printed is the time of the last output, and active that of the last output or input.
+	started, drawn, printed, active time.Time
+	submitted                       bool
 }
 
 func startAgent(launch Launch, root string) (*agent, error) {
@@ -50,6 +58,7 @@ func startAgent(launch Launch, root string) (*agent, error) {
 		screen: screen.New(defaultCols, defaultRows), started: time.Now(),
 	}
 	if launch.OneShot {
+		a.screen = screen.NewOnPipe(defaultCols, defaultRows)
 		return a, a.startOnPipes(cmd, launch.Stdin)
 	}
 	return a, a.startOnTerminal(cmd)
@@ -62,7 +71,8 @@ func (a *agent) startOnPipes(cmd *exec.Cmd, stdin string) error {
 	}
 	defer sink.Close()
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(stdin), sink, sink
-	if a.tree, err = proc.Start(cmd); err == nil {
+	a.tree, err = proc.Start(cmd)
+	if err == nil {
 		go a.listen(output, nil)
 	}
 	return err
@@ -75,7 +85,8 @@ func (a *agent) startOnTerminal(cmd *exec.Cmd) (err error) {
 		name, _, _ := strings.Cut(variable, "=")
 		return slices.Contains(foreign, name)
 	}), "TERM=xterm-256color")
-	if a.terminal, err = pty.Start(cmd, defaultCols, defaultRows); err != nil {
+	a.terminal, err = pty.Start(cmd, defaultCols, defaultRows)
+	if err != nil {
 		return err
 	}
 	a.tree, a.keyboard = a.terminal.Tree, newKeyboard(a.terminal)
@@ -93,14 +104,18 @@ func (a *agent) startOnTerminal(cmd *exec.Cmd) (err error) {
 func (a *agent) listen(output io.Reader, replies chan<- []byte) {
 	defer close(a.silent)
 	buffer := make([]byte, 32<<10)
+	pause := time.AfterFunc(framePause, a.endFrame)
 	for {
 		n, err := output.Read(buffer)
 		a.mu.Lock()
 		reply := a.screen.Feed(buffer[:n])
-		if a.active = time.Now(); a.drawn.IsZero() && a.screen.Drawn() {
-			a.drawn = a.active
+		a.printed = time.Now()
+		a.active = a.printed
+		if a.drawn.IsZero() && a.screen.Drawn() {
+			a.drawn = a.printed
 		}
 		a.mu.Unlock()
+		pause.Reset(framePause)
 		if len(reply) > 0 {
 			select {
 			case replies <- reply:
@@ -120,10 +135,47 @@ func (a *agent) drain() {
 	}
 }
 
-func (a *agent) snapshot() screen.Snapshot {
+func (a *agent) endFrame() {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	return a.screen.Snapshot()
+	if !a.screen.Updating() {
+		a.screen.EndFrame()
+	}
+}
+
+func (a *agent) silence() time.Duration {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return time.Since(a.printed)
+}
+
+// look calls use with the screen, at a moment when that is not half drawn, or else after frameLimit.
+func (a *agent) look(use func(*screen.Screen)) {
+	deadline := time.Now().Add(frameLimit)
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	for (a.screen.Updating() || time.Since(a.printed) < framePause/3) && time.Now().Before(deadline) {
+		a.mu.Unlock()
+		time.Sleep(time.Millisecond)
+		a.mu.Lock()
+	}
+	use(a.screen)
+}
+
+func (a *agent) view() (view screen.View) {
+	a.look(func(s *screen.Screen) { view = s.View() })
+	return view
+}
+
+func (a *agent) snapshot() (snapshot screen.Snapshot) {
+	a.look(func(s *screen.Screen) { snapshot = s.Snapshot() })
+	return snapshot
+}
+
+// screenText returns the present screen, redacted.
+func (a *agent) screenText(moreMayFollow bool) (text string) {
+	a.look(func(s *screen.Screen) { text = s.Text(moreMayFollow) })
+	return text
 }
 
 // interrupt presses Ctrl-C, which a full-screen program reads as a key and any

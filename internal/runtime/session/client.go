@@ -10,90 +10,15 @@ import (
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/result/fault"
-	"github.com/dryfit/dryfit/internal/runtime/screen"
 	"github.com/dryfit/dryfit/internal/runtime/store"
 	"github.com/dryfit/dryfit/internal/sys/proc"
-	"github.com/dryfit/dryfit/internal/sys/userfile"
 )
 
 const (
-	// MaxInput is the most bytes that one [Write] takes.
-	MaxInput = 4 << 20
-
 	answerLimit = 5 * time.Second
 	// endLimit covers the graces of a close, and the recording of its result.
 	endLimit = 10 * time.Second
-	// writeLimit is beyond the sum of the host's own limits for a write.
-	writeLimit = 3 * time.Minute
 )
-
-// Output is a stretch of what an agent printed, as redacted plain text.
-type Output struct {
-	Output string `json:"output"`
-	// Cursor is where the next read goes on.
-	Cursor int64 `json:"cursor"`
-	// Truncated means that some of the text after the given cursor is no longer kept.
-	Truncated bool `json:"truncated"`
-}
-
-// Reading is the result of [Read].
-type Reading struct {
-	Session Session `json:"session"`
-	Output
-}
-
-// Read returns what a session of the project at root has printed from cursor on,
-// where 0 is the beginning. An empty root is the enclosing Git repository. It
-// changes no file.
-func Read(ctx context.Context, root, id string, cursor int64) (Reading, error) {
-	b, err := store.Open(root)
-	if err != nil {
-		return Reading{}, err
-	}
-	return read(ctx, b, id, cursor)
-}
-
-func read(ctx context.Context, b *store.Bus, id string, cursor int64) (Reading, error) {
-	if cursor < 0 {
-		return Reading{}, fault.Errorf(fault.InvalidInput, "a cursor is 0 or more; use the one from the last read")
-	}
-	r, answer, err := call(ctx, b, id, request{Operation: opRead, Cursor: cursor}, answerLimit)
-	if err != nil || !r.Ended() {
-		return Reading{r.Session, answer.Output}, err
-	}
-	output := Output{Cursor: cursor, Truncated: r.Reason == hostLost || r.PID != 0} // unless the host could save it
-	err = b.View(func(tx *store.Tx) error {
-		var saved screen.Transcript
-		found, err := tx.Get(outputFolder+"/"+id, &saved)
-		if found {
-			output, err = outputFrom(saved, cursor, saved.End())
-		}
-		return err
-	})
-	return Reading{r.Session, output}, err
-}
-
-// outputFrom reads a transcript of a text that is length bytes long so far.
-func outputFrom(transcript screen.Transcript, cursor, length int64) (Output, error) {
-	if cursor > length {
-		return Output{}, fault.Errorf(fault.InvalidInput,
-			"the cursor is beyond the end of the output, which is at %d; use the one from this session's last read", length)
-	}
-	text, truncated := transcript.From(cursor)
-	return Output{text, max(cursor, transcript.End()), truncated}, nil
-}
-
-// Write types text into a session and presses Enter, once the agent is ready for it.
-func Write(ctx context.Context, b *store.Bus, id, text string) (Session, error) {
-	if len(text) > MaxInput {
-		return Session{}, fault.Errorf(fault.InvalidInput, "the text is longer than the limit of %s; put it in a file and name that", userfile.Size(MaxInput))
-	}
-	r, _, err := call(ctx, b, id, request{Operation: opWrite, Text: text}, writeLimit)
-	if err == nil && r.Ended() {
-		err = r.endedError(ctx, b)
-	}
-	return r.Session, err
-}
 
 // Settle gives a new session a moment to draw or to end, and returns it. That it
 // has failed is an error.
@@ -116,8 +41,10 @@ func Close(ctx context.Context, b *store.Bus, id string) (Session, error) {
 		proc.KillSession(r.HostPID, r.mark()) // the guard does the rest
 	}
 	gone := poll(ctx, endLimit, func() bool { return !b.Claimed(hostClaim(id)) && !b.Claimed(guardClaim(id)) })
-	if r, err = current(b.Observe, id); err == nil && !gone && !r.Ended() {
-		err = fault.Errorf(fault.SessionFailed, "%s did not end within the limit of %s; kill its host, process %d", r.Who(), endLimit, r.HostPID)
+	r, err = current(b.Observe, id)
+	if err == nil && !gone && !r.Ended() {
+		err = fault.Errorf(fault.SessionFailed,
+			"%s did not end within the limit of %s; kill its host, process %d", r.Who(), endLimit, r.HostPID)
 	}
 	return r.Session, err
 }
@@ -135,7 +62,8 @@ func Obituary(ctx context.Context, b *store.Bus, s Session) string {
 }
 
 func (r *record) endedError(ctx context.Context, b *store.Bus) error {
-	return fault.Errorf(fault.SessionEnded, "%s; start another with `dryfit session open --agent %s`", Obituary(ctx, b, r.Session), r.AgentID)
+	return fault.Errorf(fault.SessionEnded,
+		"%s; start another with `dryfit session open --agent %s`", Obituary(ctx, b, r.Session), r.AgentID)
 }
 
 // call sends a request to a session's host. If the session ends before the host has
@@ -175,7 +103,8 @@ func call(ctx context.Context, b *store.Bus, id string, req request, limit time.
 }
 
 func (r *record) unreachable(limit time.Duration) error {
-	return fault.Errorf(fault.SessionFailed, "the host of %s cannot be reached, or did not answer within the limit of %s; end it with `dryfit session close %s`",
+	return fault.Errorf(fault.SessionFailed,
+		"the host of %s cannot be reached, or did not answer within the limit of %s; end it with `dryfit session close %s`",
 		r.Who(), limit, r.ID)
 }
 
@@ -191,12 +120,14 @@ func (r *record) exchange(ctx context.Context, req request, limit time.Duration)
 func (r *record) dial(ctx context.Context, req request, limit time.Duration) (conn net.Conn, rest *json.Decoder, answer response, err error) {
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	if conn, err = new(net.Dialer).DialContext(ctx, "unix", r.Socket); err != nil {
+	conn, err = new(net.Dialer).DialContext(ctx, "unix", r.Socket)
+	if err != nil {
 		return nil, nil, answer, err
 	}
 	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
 	req.Version, rest = protocolVersion, json.NewDecoder(conn)
-	if err = writeValue(conn, req); err == nil {
+	err = writeValue(conn, req)
+	if err == nil {
 		err = rest.Decode(&answer)
 	}
 	if err != nil {

@@ -25,9 +25,11 @@ const (
 
 // host owns one agent, from its start to the record of its end.
 type host struct {
-	bus   *store.Bus
-	rec   record
-	agent *agent
+	bus *store.Bus
+	rec record
+	// dialogs are the patterns of the adapter that started the agent.
+	dialogs []string
+	agent   *agent
 	// ending is done once the agent has exited or is being stopped.
 	ending context.Context
 	end    context.CancelCauseFunc
@@ -56,13 +58,14 @@ func runHost(signalled context.Context, b *store.Bus, id string) error {
 		return err
 	}
 	defer claim.Release()
-	h := &host{bus: b, recorded: make(chan struct{}), rec: record{
+	h := &host{bus: b, dialogs: o.Dialogs, recorded: make(chan struct{}), rec: record{
 		Session: Session{ID: id, AgentID: o.AgentID, Command: o.Command, OneShot: o.OneShot, HostPID: os.Getpid(), StartedAt: store.Now()},
-		Key:     o.Key, Socket: o.Socket, Root: b.Root(),
+		Key:     o.Key, Socket: o.Socket, Root: b.Root(), SeesScreen: true,
 	}}
 	var rival *record
 	err = b.Update(func(tx *store.Tx) (err error) {
-		if rival, err = o.reusable(tx); rival != nil || err != nil {
+		rival, err = o.reusable(tx)
+		if rival != nil || err != nil {
 			return err
 		}
 		return h.rec.move(tx, Starting)
@@ -87,22 +90,28 @@ func runHost(signalled context.Context, b *store.Bus, id string) error {
 	return err
 }
 
-func (h *host) start(launch Launch) (listener net.Listener, err error) {
+func (h *host) listen() (net.Listener, error) {
 	// Only the user can enter the folder, and so only the user can reach the socket.
-	if err = os.Mkdir(filepath.Dir(h.rec.Socket), 0o700); err == nil {
-		listener, err = net.Listen("unix", h.rec.Socket)
-		_ = os.Chmod(h.rec.Socket, 0o600) // a second lock, where sockets have modes
+	if err := os.Mkdir(filepath.Dir(h.rec.Socket), 0o700); err != nil {
+		return nil, err
 	}
-	if err != nil {
-		err = fmt.Errorf("%w; check the temporary folder", err)
-	} else if h.agent, err = startAgent(launch, h.bus.Root()); err != nil {
-		err = fmt.Errorf("%w; check the command with `dryfit setup show`", err)
+	listener, err := net.Listen("unix", h.rec.Socket)
+	_ = os.Chmod(h.rec.Socket, 0o600) // a second lock, where sockets have modes
+	return listener, err
+}
+
+func (h *host) start(launch Launch) (net.Listener, error) {
+	remedy := "check the temporary folder"
+	listener, err := h.listen()
+	if err == nil {
+		remedy = "check the command with `dryfit setup show`"
+		h.agent, err = startAgent(launch, h.bus.Root())
 	}
 	if err != nil {
 		h.rec.Reason = "did not start"
 		_ = h.bus.Update(func(tx *store.Tx) error { return h.rec.move(tx, Failed) }) // else it shows as a lost host
 		h.rec.removeSocket()
-		return nil, launch.failure("%v", err)
+		return nil, launch.failure("%v; %s", err, remedy)
 	}
 	h.rec.PID = h.agent.tree.PID()
 	if err := h.bus.Update(func(tx *store.Tx) error { return h.rec.move(tx, Running) }); err != nil {
@@ -160,16 +169,16 @@ func (h *host) finish() error {
 		r.Reason = fmt.Sprintf("was ended by a signal (%s)", signal)
 	}
 	state := Failed
-	if errors.Is(cause, errClosed) || exited && code == 0 {
+	if errors.Is(cause, errClosed) || (exited && code == 0) {
 		state = Exited
 	}
 	if errors.Is(cause, errOrphaned) {
 		return nil
 	}
-	transcript := h.agent.snapshot().Redact(0, false)
+	saved := savedOutput{h.agent.snapshot().Redact(0, false), new(h.agent.screenText(false))}
 	err := h.bus.Update(func(tx *store.Tx) error {
 		ended := r
-		return errors.Join(tx.Put(outputFolder+"/"+r.ID, transcript), ended.move(tx, state))
+		return errors.Join(tx.Put(outputFolder+"/"+r.ID, saved), ended.move(tx, state))
 	})
 	if err != nil { // a disk with no room for the output may have some for the end
 		return h.bus.Update(func(tx *store.Tx) error { return r.move(tx, state) })

@@ -98,7 +98,7 @@ func TestTextThatEndsTheAgentWasDelivered(t *testing.T) {
 	must(t, err)
 	defer a.tree.Kill()
 	a.keyboard = newKeyboard(lateTerminal{a})
-	must(t, a.typeAndEnter("quit"))
+	must(t, a.typeAndEnter(submission{text: "quit"}, a.view()))
 	if code := a.tree.ExitCode(); code != 0 {
 		t.Errorf("the agent read another line, and exited with %d", code)
 	}

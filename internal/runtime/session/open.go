@@ -35,6 +35,8 @@ type Launch struct {
 	// stdin holds Stdin and is then closed.
 	OneShot bool
 	Stdin   string
+	// Dialogs are the adapter's patterns for its CLI's own dialogs.
+	Dialogs []string
 }
 
 // Open returns a healthy session that can serve the launch, or starts one.
@@ -53,11 +55,15 @@ func Open(ctx context.Context, b *store.Bus, launch Launch) (s Session, reused b
 				return r.Session, true, nil
 			}
 			o.Avoid = append(o.Avoid, found.ID)
-		} else if id, err := startHost(ctx, b, o); id != "" {
+			continue
+		}
+		id, err := startHost(ctx, b, o)
+		if err != nil {
+			return s, false, err
+		}
+		if id != "" {
 			r, err := current(b.View, id)
 			return r.Session, false, err
-		} else if err != nil {
-			return s, false, err
 		}
 	}
 	return s, false, launch.failure("more sessions than the limit of %d did not answer; `dryfit session list` shows them", openAttempts)

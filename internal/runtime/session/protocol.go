@@ -24,6 +24,7 @@ const (
 	opSettle operation = "settle"
 	opWrite  operation = "write"
 	opRead   operation = "read"
+	opLook   operation = "look"
 	opAttach operation = "attach"
 	opClose  operation = "close"
 )
@@ -33,6 +34,10 @@ type request struct {
 	Operation operation `json:"operation"`
 	Text      string    `json:"text,omitempty"`
 	Cursor    int64     `json:"cursor,omitempty"`
+	// IsPrompt means that Text must not answer a question.
+	IsPrompt bool `json:"isPrompt,omitempty"`
+	// Dialogs are the adapter's patterns, which may have changed since the host started.
+	Dialogs []string `json:"dialogs,omitempty"`
 }
 
 type response struct {
@@ -40,6 +45,20 @@ type response struct {
 	// Ending means that the agent is gone or going, so the record will tell the rest.
 	Ending bool `json:"ending,omitempty"`
 	Output
+	// Withheld means that Error left the prompt unsubmitted, and that it can be sent again.
+	Withheld bool   `json:"withheld,omitempty"`
+	Sight    *sight `json:"sight,omitempty"`
+}
+
+// sight is what a look at the screen shows.
+type sight struct {
+	// Text is the screen, redacted.
+	Text string `json:"text"`
+	// Cursor is where a read goes on from this moment.
+	Cursor int64 `json:"cursor"`
+	Dialog bool  `json:"dialog"`
+	// Ready means that the agent has drawn and gone quiet, or that the wait for that is over.
+	Ready bool `json:"ready"`
 }
 
 // keystrokes is input from an attached terminal, or its new size.

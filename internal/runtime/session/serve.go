@@ -4,9 +4,15 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"net"
+	"regexp"
 	"time"
+
+	"github.com/dryfit/dryfit/internal/kit/dialogspec"
+	"github.com/dryfit/dryfit/internal/runtime/dialog"
+	"github.com/dryfit/dryfit/internal/runtime/screen"
 )
 
 // awaitConnections lets callers take their last answers before the host leaves.
@@ -62,15 +68,26 @@ func (h *host) serve(conn net.Conn) {
 }
 
 func (h *host) answer(ctx context.Context, req request) response {
+	if req.Dialogs == nil {
+		req.Dialogs = h.dialogs
+	}
+	dialogs, err := dialogspec.Compile(req.Dialogs)
 	switch {
+	case err != nil:
+		return response{Error: asError(fmt.Errorf("the list of its dialogs %w", err))}
 	case req.Version != protocolVersion:
 		return response{Error: asError(errors.New("another version of dryfit started it; close it, and open a new one"))}
 	case req.Operation == opRead:
 		snapshot := h.agent.snapshot()
 		output, err := outputFrom(snapshot.Redact(req.Cursor, true), req.Cursor, snapshot.End())
 		return response{Output: output, Error: asError(err)}
+	case req.Operation == opLook:
+		return response{Sight: h.agent.sight(dialogs)}
 	case req.Operation == opWrite:
-		err := h.agent.submit(ctx, req.Text)
+		err := h.agent.submit(ctx, submission{req.Text, req.IsPrompt, dialogs})
+		if isWithheld(err) && h.ending.Err() == nil {
+			return response{Error: asError(err), Withheld: true, Sight: h.agent.sight(dialogs)}
+		}
 		if err == nil || h.ending.Err() == nil {
 			return response{Error: asError(err)}
 		}
@@ -80,4 +97,19 @@ func (h *host) answer(ctx context.Context, req request) response {
 		h.end(errClosed)
 	}
 	return response{Ending: h.ending.Err() != nil}
+}
+
+func (a *agent) sight(dialogs []*regexp.Regexp) *sight {
+	var seen sight
+	var view screen.View
+	var snapshot screen.Snapshot
+	a.look(func(s *screen.Screen) {
+		view, snapshot, seen.Text = s.View(), s.Snapshot(), s.Text(true)
+	})
+	seen.Cursor = snapshot.Redact(snapshot.End(), true).End()
+	if a.terminal != nil {
+		seen.Dialog = dialog.Shown(view, dialogs)
+		seen.Ready = a.ready(a.started, a.posture())
+	}
+	return &seen
 }

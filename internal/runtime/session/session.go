@@ -74,6 +74,11 @@ type Session struct {
 // Ended reports whether the session is over.
 func (s Session) Ended() bool { return s.State == Exited || s.State == Failed }
 
+// FinishedQuietly reports whether the session is a one-shot that exited by itself with code 0.
+func (s Session) FinishedQuietly() bool {
+	return s.OneShot && s.State == Exited && s.Reason != errClosed.Error()
+}
+
 // Who names the agent, its command and the session, for a message.
 func (s Session) Who() string {
 	return fmt.Sprintf("agent %s (%s, session %s)", s.AgentID, check.Line(s.Command), s.ID)
@@ -87,6 +92,8 @@ type record struct {
 	Socket string `json:"socket"`
 	// Root tells a project's own sessions from those that were copied with its folder.
 	Root string `json:"root"`
+	// SeesScreen is false for a host of the first release, which keeps no cells.
+	SeesScreen bool `json:"seesScreen,omitempty"`
 }
 
 func (r *record) move(tx *store.Tx, to State) error {

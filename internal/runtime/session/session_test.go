@@ -19,7 +19,7 @@ import (
 func TestTerminalIsSizedAndPrivate(t *testing.T) {
 	p := newProject(t)
 	s := p.open(script(`stty size; echo "$TERM $DRYFIT_SESSION_ID"; pwd; cat`))
-	p.awaitOutput(s, "^40 120\nxterm-256color "+s.ID+"\n"+regexp.QuoteMeta(p.bus.Root()))
+	p.awaitOutput(s, "^40 120\nxterm-256color "+s.ID+"\n"+regexp.QuoteMeta(strings.TrimSpace(p.bus.Root())))
 	if info, err := os.Stat(filepath.Dir(p.record(s).Socket)); err != nil || info.Mode().Perm() != 0o700 {
 		t.Errorf("the socket's folder: %v, %v", info, err)
 	}

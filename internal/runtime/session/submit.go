@@ -2,106 +2,62 @@ package session
 
 import (
 	"context"
+	"errors"
+	"regexp"
 	"strings"
 	"time"
-	"unicode"
+	"unicode/utf8"
 
 	"github.com/dryfit/dryfit/internal/result/fault"
+	"github.com/dryfit/dryfit/internal/runtime/dialog"
+	"github.com/dryfit/dryfit/internal/runtime/screen"
 )
 
 const (
-	// quietTime is how long an agent must have been silent before it is typed to.
-	quietTime = 300 * time.Millisecond
-	// firstQuietTime replaces it for the first text to an agent that has not asked
-	// for bracketed paste: so far it may have shown only a banner.
-	firstQuietTime = time.Second
-	// After drawLimit without any output, or quietLimit without a pause in it, the
-	// text is typed all the same.
-	drawLimit  = 10 * time.Second
-	quietLimit = 5 * time.Second
-	// enterPause keeps Enter out of the read that ends the text, where it is lost.
-	enterPause = 100 * time.Millisecond
-	// turnLimit bounds the wait for other texts, and typeLimit the typing of one.
+	// turnLimit bounds the wait for other texts.
 	turnLimit = time.Minute
-	typeLimit = time.Minute
-	// settleLimit is how long a command watches a new agent for an early exit.
-	settleLimit = 1500 * time.Millisecond
-
-	pasteStart, pasteEnd = "\x1b[200~", "\x1b[201~"
+	// echoLimit bounds the wait for the echo of an agent that has echoed before, and
+	// firstEchoLimit that of any other.
+	echoLimit      = 5 * time.Second
+	firstEchoLimit = time.Second
+	// enterPause keeps Enter out of the read that ends the text, where it is lost. The
+	// screen must be still for that long too, or else stillLimit must pass.
+	enterPause = 150 * time.Millisecond
+	stillLimit = time.Second
+	// submitLimit is how long a text may stay in the input box after each of maxEnters.
+	submitLimit = 1500 * time.Millisecond
+	maxEnters   = 4
 )
 
-// settle returns when the agent has drawn and gone quiet, or after settleLimit.
-func (a *agent) settle(ctx context.Context) {
-	poll(ctx, settleLimit, func() bool {
-		a.mu.Lock()
-		defer a.mu.Unlock()
-		return !a.drawn.IsZero() && time.Since(a.active) >= quietTime
-	})
-}
-
-// posture is what an agent's terminal shows of its readiness for input.
-type posture int
-
-const (
-	// takesKeys is a terminal that has left canonical mode, or does not show its mode.
-	takesKeys posture = iota
-	// awaitsLine is canonical mode, with the agent blocked in a read.
-	awaitsLine
-	// untouched is canonical mode and no read. The agent may still be loading, and
-	// will then discard what was typed when it takes over the terminal.
-	untouched
+// The reasons why a prompt is withheld, worded to follow the agent's name.
+var (
+	errAsking = errors.New("it is asking a question, which a dispatch never answers, so no key was sent")
+	errAsked  = errors.New("it asked a question while the prompt was being typed, so Enter was not pressed")
+	errNoEcho = errors.New("it did not show the prompt as it has before, and may be asking a question, so Enter was not pressed")
+	errTaken  = errors.New("an earlier text still sits in its input box, so no key was sent")
 )
 
-func (a *agent) posture() posture {
-	switch {
-	case a.terminal.LineLimit() == 0:
-		return takesKeys
-	case a.terminal.HasReader():
-		return awaitsLine
-	}
-	return untouched
+func isWithheld(err error) bool {
+	return errors.Is(err, errAsking) || errors.Is(err, errAsked) || errors.Is(err, errNoEcho) || errors.Is(err, errTaken)
 }
 
-// ready reports whether a text that has waited since the given time may be typed.
-func (a *agent) ready(waiting time.Time, now posture) bool {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	quiet := quietTime
-	switch {
-	case a.submitted || a.screen.WantsPaste():
-	case now == untouched:
-		quiet = quietLimit
-	default:
-		quiet = firstQuietTime
-	}
-	drawWait := drawLimit
-	if now == awaitsLine { // a program such as cat never draws
-		drawWait = firstQuietTime
-	}
-	if a.drawn.IsZero() && time.Since(a.started) < drawWait {
-		return false
-	}
-	return time.Since(a.active) >= quiet || min(time.Since(waiting), time.Since(a.drawn)) >= quietLimit
+// submission is a text for the agent.
+type submission struct {
+	text string
+	// isPrompt means that no person chose this moment, so the text must not answer a question.
+	isPrompt bool
+	// dialogs are the adapter's own patterns.
+	dialogs []*regexp.Regexp
 }
 
-// awaitReady returns when a text may be typed. Leaving canonical mode counts as
-// output, since the agent is then about to draw and to ask for pastes.
-func (a *agent) awaitReady(ctx context.Context) {
-	waiting, before := time.Now(), a.posture()
-	poll(ctx, turnLimit, func() bool {
-		now := a.posture()
-		if now == takesKeys && before != takesKeys {
-			a.mu.Lock()
-			a.active = time.Now()
-			a.mu.Unlock()
-		}
-		before = now
-		return a.ready(waiting, now)
-	})
+// leftover is a text that was typed and not submitted.
+type leftover struct {
+	text string
+	echo dialog.Echo
 }
 
-// submit types text and presses Enter. Until the typing begins, ctx cancels it.
-func (a *agent) submit(ctx context.Context, text string) error {
+// submit types a text and sees it submitted. Until the typing begins, ctx cancels it.
+func (a *agent) submit(ctx context.Context, s submission) error {
 	if a.terminal == nil {
 		return fault.Errorf(fault.InvalidInput, "it is a one-shot, whose input is closed; open a session to talk to the agent")
 	}
@@ -113,92 +69,170 @@ func (a *agent) submit(ctx context.Context, text string) error {
 	case <-time.After(turnLimit):
 		return fault.Errorf(fault.InputNotDelivered, "other texts kept it busy for longer than the limit of %s; try again", turnLimit)
 	}
-	if a.awaitReady(ctx); ctx.Err() != nil {
+	a.awaitReady(ctx)
+	if ctx.Err() != nil {
 		return ctx.Err()
 	}
+	s.text = typeable(s.text)
+	before := a.view()
+	left := a.leftover
+	stillThere := left != nil && left.echo.Waiting(before)
+	switch {
+	case stillThere && left.text == s.text && !dialog.Type(s.text, before).Dialog(before, s.dialogs):
+		return a.enterUntilSubmitted(s, dialog.Type(s.text, before), left.echo)
+	case dialog.Shown(before, s.dialogs):
+		if s.isPrompt {
+			return errAsking
+		}
+		return a.answer(s.text, before)
+	case stillThere && s.isPrompt:
+		return errTaken
+	}
+	return a.typeAndEnter(s, before)
+}
+
+// send types a text, as a paste if asPaste is set and the agent has asked for those.
+func (a *agent) send(text string, asPaste bool) error {
 	a.mu.Lock()
-	paste := a.screen.WantsPaste()
+	asPaste = asPaste && a.screen.WantsPaste()
 	a.mu.Unlock()
-	if text = typeable(text); paste && text != "" {
+	if asPaste && text != "" {
 		text = pasteStart + text + pasteEnd
 	}
 	if err := checkLines(text, a.terminal.LineLimit()); err != nil {
 		return err
 	}
-	defer func() {
-		a.mu.Lock()
-		defer a.mu.Unlock()
-		a.active, a.submitted = time.Now(), true
-	}()
-	return a.typeAndEnter(text)
+	err := a.typeKeys(text)
+	a.noteInput()
+	return err
 }
 
-func (a *agent) typeAndEnter(text string) error {
-	ctx, cancel := context.WithTimeout(context.Background(), typeLimit)
-	defer cancel()
-	go func() {
-		select {
-		case <-a.tree.Exited():
-			cancel()
-		case <-ctx.Done():
+func (a *agent) noteInput() {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.active, a.submitted = time.Now(), true
+}
+
+// answer types a person's text into a dialog. One character is sent as a key, since a
+// dialog ignores a paste, and Enter would then pick its default.
+func (a *agent) answer(text string, before screen.View) error {
+	isKey := utf8.RuneCountInString(text) == 1
+	if err := a.send(text, !isKey); err != nil {
+		return err
+	}
+	if isKey && a.terminal.LineLimit() == 0 {
+		ctx, cancel := a.whileAlive(firstEchoLimit)
+		defer cancel()
+		poll(ctx, firstEchoLimit, func() bool { return !dialog.Same(before, a.view()) })
+		a.awaitStill()
+		after := a.view()
+		_, echoed := dialog.Type(text, before).Echo(after)
+		atSameQuestion := echoed && after.CursorRow == before.CursorRow
+		if !dialog.Same(before, after) && !atSameQuestion {
+			return nil // the key was the whole answer, and Enter would go to what came next
 		}
-	}()
-	// A line-by-line program may be typed ahead of. Any other must have read the
-	// text, or the pause would not part it from the Enter.
-	taken := func() bool { return a.terminal.LineLimit() > 0 || a.terminal.Unread() == 0 }
-	delivered := a.keyboard.send(ctx, []byte(text)) == nil && poll(ctx, stallLimit, func() bool {
-		if !taken() {
-			return false
-		}
-		time.Sleep(pollInterval) // the kernel hands a long text on in parts
-		return taken()
-	})
-	if delivered {
+	}
+	a.awaitStill()
+	return a.enterOnce()
+}
+
+func (a *agent) typeAndEnter(s submission, before screen.View) error {
+	byLines := a.terminal.LineLimit() > 0
+	if err := a.send(s.text, true); err != nil {
+		return err
+	}
+	// In canonical mode the echo is the terminal's, and says nothing about the agent.
+	if byLines || strings.TrimSpace(s.text) == "" {
 		time.Sleep(enterPause)
-		// An agent may exit on this very Enter, so its exit must no longer cancel.
-		if ctx.Err() == nil && a.keyboard.send(context.WithoutCancel(ctx), []byte{'\r'}) == nil {
+		if s.isPrompt && dialog.Type(s.text, before).Dialog(a.view(), s.dialogs) {
+			a.terminal.DiscardInput()
+			return errAsked
+		}
+		return a.enterOnce()
+	}
+	typed := dialog.Type(s.text, before)
+	a.awaitEcho(typed)
+	a.awaitStill()
+	now := a.view()
+	echo, echoed := typed.Echo(now)
+	if echoed {
+		a.echoes = true
+		a.leftover = &leftover{s.text, echo}
+	}
+	switch {
+	case s.isPrompt && typed.Dialog(now, s.dialogs):
+		return errAsked
+	case echoed:
+		return a.enterUntilSubmitted(s, typed, echo)
+	case s.isPrompt && a.echoes:
+		return errNoEcho
+	}
+	return a.enterOnce()
+}
+
+func (a *agent) awaitEcho(typed dialog.Typed) {
+	limit := firstEchoLimit
+	if a.echoes {
+		limit = echoLimit
+	}
+	ctx, cancel := a.whileAlive(limit)
+	defer cancel()
+	poll(ctx, limit, func() bool {
+		_, echoed := typed.Echo(a.view())
+		return echoed
+	})
+}
+
+// awaitStill returns when the screen has settled. A spinner may keep it from that.
+func (a *agent) awaitStill() {
+	time.Sleep(enterPause)
+	poll(context.Background(), stillLimit, func() bool { return a.silence() >= enterPause })
+}
+
+func (a *agent) enterOnce() error {
+	defer a.noteInput()
+	select {
+	case <-a.tree.Exited():
+	default:
+		if a.pressEnter(stallLimit) {
 			return nil
 		}
 	}
-	a.withdraw(text)
-	return fault.Errorf(fault.InputNotDelivered, "it did not read the text within the limit (%s without progress, %s in all), so Enter was not "+
-		"pressed and the unread part was withdrawn; look at it with `dryfit session attach`", stallLimit, typeLimit)
+	return fault.Errorf(fault.InputNotDelivered,
+		"it did not read Enter within the limit of %s, so the text is not submitted; look at it with `dryfit session attach`", stallLimit)
 }
 
-// withdraw keeps the rest of a text from reaching the agent later.
-func (a *agent) withdraw(text string) {
-	begun := a.terminal.Unread() < len(text)
-	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
-	defer cancel()
-	a.terminal.DiscardInput()
-	_ = a.keyboard.send(ctx, nil) // that made room for a chunk that was stuck
-	a.terminal.DiscardInput()
-	if begun && strings.HasPrefix(text, pasteStart) {
-		_ = a.keyboard.send(ctx, []byte(pasteEnd))
+// enterUntilSubmitted presses Enter until the text has left the input box. An agent
+// that gathers input for a while takes an early Enter for a part of the paste.
+func (a *agent) enterUntilSubmitted(s submission, typed dialog.Typed, echo dialog.Echo) error {
+	if err := a.enterOnce(); err != nil {
+		return err
 	}
-}
-
-// typeable drops every control character but line feed and tab, so that a text
-// can neither end its paste nor press a key.
-func typeable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if r == '\r' {
-			return '\n'
+	for presses := 1; !a.awaitSubmitted(echo); presses++ {
+		if presses == maxEnters || typed.Dialog(a.view(), s.dialogs) {
+			return fault.Errorf(fault.InputNotDelivered,
+				"the text still sits in its input box after Enter, which is pressed up to a limit of %d times; "+
+					"submit it with `dryfit session attach`", maxEnters)
 		}
-		if unicode.IsControl(r) && r != '\n' && r != '\t' {
-			return -1
-		}
-		return r
-	}, strings.ReplaceAll(text, "\r\n", "\n"))
-}
-
-// checkLines refuses a line that a terminal in canonical mode would cut.
-func checkLines(text string, limit int) error {
-	for line := range strings.SplitSeq(text, "\n") {
-		if limit > 0 && len(line) > limit {
-			return fault.Errorf(fault.InputNotDelivered, "a line of %d bytes is too long for its terminal, which is in canonical mode and has a limit "+
-				"of %d bytes a line, so nothing was sent; break the line, or dispatch with --one-shot", len(line), limit)
-		}
+		a.pressEnter(enterPause) // an agent that is too busy to read it gets none
 	}
+	a.leftover = nil
 	return nil
+}
+
+func (a *agent) awaitSubmitted(echo dialog.Echo) bool {
+	ctx, cancel := a.whileAlive(turnLimit)
+	defer cancel()
+	// One look could fall between the erasing of the box and its drawing.
+	const looksNeeded = 3
+	looks := 0
+	gone := poll(ctx, submitLimit, func() bool {
+		looks++
+		if echo.Waiting(a.view()) {
+			looks = 0
+		}
+		return looks == looksNeeded
+	})
+	exited := ctx.Err() != nil
+	return gone || looks > 0 || exited
 }

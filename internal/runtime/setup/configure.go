@@ -3,6 +3,7 @@ package setup
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -19,10 +20,12 @@ import (
 // Request is a change to one agent's set-up.
 type Request struct {
 	Agent, Adapter string
-	// Command and Args go to Scope. One that is nil stays as it is there, and an
+	// Command, Args and Options go to Scope. One that is nil stays as it is there, and an
 	// empty Command is removed.
 	Command *string
 	Args    []string
+	// Options is a JSON object.
+	Options json.RawMessage
 	// Scope is [User] or [Project].
 	Scope Source
 }
@@ -42,13 +45,14 @@ func Configure(ctx context.Context, b *store.Bus, request Request) (agent Agent,
 	// What the project overrides here is still stored, and counts in other projects.
 	hidesCommand := request.Command != nil && inProject.Command != ""
 	hidesArgs := request.Args != nil && inProject.Args != nil
-	if request.Scope == User && (hidesCommand || hidesArgs) {
+	hidesOptions := request.Options != nil && inProject.Options != nil
+	if request.Scope == User && (hidesCommand || hidesArgs || hidesOptions) {
 		alone := effective(request.Agent, projectAgent{Adapter: request.Adapter}, forUser)
 		if err := alone.detect(ctx, b.Root(), true); err != nil {
 			return agent, nil, err
 		}
 		warnings = append(warnings, fmt.Sprintf(
-			"this project has its own command or args for agent %s, which win here; change them with --scope project", agent.ID))
+			"this project has its own command, args or options for agent %s, which win here; change them with --scope project", agent.ID))
 	}
 	if err := agent.detect(ctx, b.Root(), true); err != nil {
 		return agent, nil, err
@@ -57,30 +61,34 @@ func Configure(ctx context.Context, b *store.Bus, request Request) (agent Agent,
 }
 
 func (r Request) toProject(old projectAgent) projectAgent {
-	if old.Adapter != r.Adapter { // a command and its arguments suit only their own adapter
+	if old.Adapter != r.Adapter { // a command, arguments and options suit only their own adapter
 		old = projectAgent{Adapter: r.Adapter}
 	}
 	if r.Scope == Project {
-		old.Command, old.Args = r.over(old.Command, old.Args)
+		changed := r.over(registry.Agent{Command: old.Command, Args: old.Args, Options: old.Options})
+		old.Command, old.Args, old.Options = changed.Command, changed.Args, changed.Options
 	}
 	return old
 }
 
 func (r Request) toUser(old registry.Agent) registry.Agent {
 	if r.Scope == User {
-		old.Command, old.Args = r.over(old.Command, old.Args)
+		return r.over(old)
 	}
 	return old
 }
 
-func (r Request) over(command string, args []string) (string, []string) {
+func (r Request) over(old registry.Agent) registry.Agent {
 	if r.Command != nil {
-		command = *r.Command
+		old.Command = *r.Command
 	}
 	if r.Args != nil {
-		args = r.Args
+		old.Args = r.Args
 	}
-	return command, args
+	if r.Options != nil {
+		old.Options = r.Options
+	}
+	return old
 }
 
 // store changes the user configuration and then the project. If the second fails,
@@ -102,7 +110,7 @@ func (r Request) store(ctx context.Context, b *store.Bus, agent Agent) error {
 			return tx.Put(projectRecord, p)
 		})
 	}
-	if r.Scope == Project || (r.Command == nil && r.Args == nil) {
+	if r.Scope == Project || (r.Command == nil && r.Args == nil && r.Options == nil) {
 		return storeProject()
 	}
 	_, err := registry.Update(ctx, func(user *registry.Config) error {
@@ -113,12 +121,12 @@ func (r Request) store(ctx context.Context, b *store.Bus, agent Agent) error {
 
 // detect fills in what the adapter finds, and fails if the agent could not be started.
 func (a *Agent) detect(ctx context.Context, root string, saving bool) error {
-	return a.withInstance(ctx, func(instance *invoke.Instance, declared adapter.Capabilities) error {
+	return a.withInstance(ctx, func(instance *invoke.Instance, loaded *registry.Loaded) error {
 		if slices.ContainsFunc(a.args, func(arg string) bool { return strings.Contains(arg, "\x00") }) {
 			return fault.Errorf(fault.InvalidInput, "an argument holds a NUL character, which no process can receive")
 		}
 		var found adapter.Detection
-		if declared.Detection && !saving {
+		if loaded.Descriptor.Capabilities().Detection && !saving {
 			// Even a negative result names the default command.
 			found, _ = instance.Detect(ctx, adapter.DetectRequest{Root: root, Version: true})
 			a.learn(found)

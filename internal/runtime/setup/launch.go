@@ -4,10 +4,13 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
+	"encoding/json"
 	"fmt"
 
 	"github.com/dryfit/dryfit/adapter"
+	"github.com/dryfit/dryfit/internal/kit/dialogspec"
 	"github.com/dryfit/dryfit/internal/kit/invoke"
+	"github.com/dryfit/dryfit/internal/kit/registry"
 	"github.com/dryfit/dryfit/internal/runtime/session"
 	"github.com/dryfit/dryfit/internal/runtime/store"
 )
@@ -41,8 +44,8 @@ func Prepare(ctx context.Context, b *store.Bus, id, prompt string, kind Kind) (p
 		return plan, err
 	}
 	agent := effective(id, p.Agents[id], user.Agents[id])
-	err = agent.withInstance(ctx, func(instance *invoke.Instance, declared adapter.Capabilities) error {
-		oneShot, err := choose(kind, declared)
+	err = agent.withInstance(ctx, func(instance *invoke.Instance, loaded *registry.Loaded) error {
+		oneShot, err := choose(kind, loaded.Descriptor.Capabilities())
 		if err != nil {
 			return err
 		}
@@ -58,8 +61,10 @@ func Prepare(ctx context.Context, b *store.Bus, id, prompt string, kind Kind) (p
 		plan.CarriesPrompt = oneShot || valid.InitialInputConsumed
 		plan.Launch = session.Launch{
 			AgentID: id, Command: cmp.Or(agent.Command, valid.Command), OneShot: oneShot, Argv: append(program, valid.Argv()[1:]...),
-			// A hash, since arguments may hold a secret.
-			Key: fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q", b.Root(), agent.Adapter, program, agent.args))),
+			Key: agent.sessionKey(b.Root(), program),
+		}
+		if !oneShot {
+			plan.Dialogs, err = dialogsOf(loaded)
 		}
 		if valid.PromptOnStdin {
 			plan.Stdin = prompt
@@ -67,9 +72,28 @@ func Prepare(ctx context.Context, b *store.Bus, id, prompt string, kind Kind) (p
 		for _, warning := range warnings {
 			plan.Warnings = append(plan.Warnings, fmt.Sprintf("agent %s (%s): %s", id, agent.describe(), warning))
 		}
-		return nil
+		return err
 	})
 	return plan, err
+}
+
+// sessionKey is the same for set-ups that can share a session. It is a hash, since
+// arguments and options may hold a secret.
+func (a *Agent) sessionKey(root string, program []string) string {
+	parts := fmt.Appendf(nil, "%q %q %q %q", root, a.Adapter, program, a.args)
+	// Without options the key is that of the first release, whose sessions are thus reused.
+	if config, err := a.config(); err == nil && len(config.Options) > 0 {
+		sorted, _ := json.Marshal(config.Options) // they came from JSON
+		parts = append(parts, sorted...)
+	}
+	return fmt.Sprintf("%x", sha256.Sum256(parts))
+}
+
+func dialogsOf(loaded *registry.Loaded) ([]string, error) {
+	if loaded.Kind == registry.Manifest {
+		return dialogspec.Load(loaded.Path)
+	}
+	return dialogspec.Builtin(loaded.Descriptor.ID()), nil
 }
 
 func choose(kind Kind, declared adapter.Capabilities) (oneShot bool, err error) {

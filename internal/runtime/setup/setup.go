@@ -5,6 +5,7 @@ package setup
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -42,7 +43,8 @@ type Agent struct {
 	// Error says why the agent cannot be started now.
 	Error string `json:"error,omitempty"`
 
-	args []string
+	args    []string
+	options json.RawMessage
 }
 
 type project struct {
@@ -54,6 +56,8 @@ type projectAgent struct {
 	Command string `json:"command,omitempty"`
 	// Args is nil if it is not set, which differs from an empty list.
 	Args []string `json:"args,omitzero"`
+	// Options is a JSON object, or nil if it is not set.
+	Options json.RawMessage `json:"options,omitzero"`
 }
 
 func loadProject(tx *store.Tx) (p project, err error) {
@@ -90,9 +94,9 @@ func (p project) require(id string) error {
 		"agent %q is not set up in this project; run `dryfit setup configure --agent %[1]s --adapter ID`", check.Name(id))
 }
 
-// effective applies the precedence, to the command and to the arguments apart.
+// effective applies the precedence, to the command, the arguments and the options apart.
 func effective(id string, project projectAgent, user registry.Agent) Agent {
-	agent := Agent{ID: id, Adapter: project.Adapter, CommandSource: AdapterDefault, args: project.Args}
+	agent := Agent{ID: id, Adapter: project.Adapter, CommandSource: AdapterDefault, args: project.Args, options: project.Options}
 	if project.Command != "" {
 		agent.Command, agent.CommandSource = project.Command, Project
 	} else if user.Command != "" {
@@ -100,6 +104,9 @@ func effective(id string, project projectAgent, user registry.Agent) Agent {
 	}
 	if agent.args == nil {
 		agent.args = user.Args
+	}
+	if agent.options == nil {
+		agent.options = user.Options
 	}
 	return agent
 }
@@ -123,20 +130,24 @@ func Show(ctx context.Context, b *store.Bus) ([]Agent, error) {
 }
 
 // withInstance loads the agent's adapter for the length of use. Its error names the agent.
-func (a *Agent) withInstance(ctx context.Context, use func(*invoke.Instance, adapter.Capabilities) error) (err error) {
+func (a *Agent) withInstance(ctx context.Context, use func(*invoke.Instance, *registry.Loaded) error) (err error) {
 	defer func() {
 		if err != nil {
 			err = cmp.Or(ctx.Err(), fmt.Errorf("agent %s (%s): %w", a.ID, a.describe(), err))
 		}
 	}()
+	config, err := a.config()
+	if err != nil {
+		return err
+	}
 	loaded, err := registry.Load(ctx, a.Adapter, 0)
 	if err != nil {
 		return err
 	}
 	defer loaded.Close()
-	instance, err := invoke.New(ctx, loaded.Descriptor, adapter.Config{Command: a.Command, Args: a.args}, 0)
+	instance, err := invoke.New(ctx, loaded.Descriptor, config, 0)
 	if err == nil {
-		err = use(instance, loaded.Descriptor.Capabilities())
+		err = use(instance, loaded)
 	}
 	if err != nil {
 		return fmt.Errorf(
@@ -144,6 +155,20 @@ func (a *Agent) withInstance(ctx context.Context, use func(*invoke.Instance, ada
 			err, check.Name(a.Adapter))
 	}
 	return nil
+}
+
+// config returns what the adapter is created with.
+func (a *Agent) config() (adapter.Config, error) {
+	config := adapter.Config{Command: a.Command, Args: a.args}
+	if a.options != nil && json.Unmarshal(a.options, &config.Options) != nil {
+		return config, fault.Errorf(fault.InvalidInput, "its options must be a JSON object whose numbers fit a float64")
+	}
+	for _, reserved := range []string{"command", "args", "conformanceFixture"} {
+		if _, found := config.Options[reserved]; found {
+			return config, fault.Errorf(fault.InvalidInput, "%q cannot be one of its options, since dryfit sets that member itself", reserved)
+		}
+	}
+	return config, nil
 }
 
 func (a *Agent) describe() string {

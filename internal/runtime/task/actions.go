@@ -79,8 +79,13 @@ func Done(b *store.Bus, id string, round int, commit string) (Task, error) {
 		case r.DoneRound == round:
 			return nil
 		}
+		report := finish
+		carried := r.Carrier != "" && r.allows(dispatch) == nil
+		if r.Quiet || carried {
+			report = finishLate
+		}
 		r.DoneRound, r.Commit = round, Optional(commit)
-		if err := r.apply(tx, finish, map[string]any{"commit": r.Commit}); err != nil {
+		if err := r.apply(tx, report, map[string]any{"commit": r.Commit}); err != nil {
 			return err
 		}
 		return tx.Post(store.Message{Type: "IMPLEMENTATION_DONE", From: r.AgentID, To: person, TaskID: id, Round: round, Commit: commit})

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/dryfit/dryfit/check"
@@ -33,7 +34,8 @@ type Options struct {
 }
 
 // Dispatch delivers the round's prompt to the task's agent, once. If the plan is
-// refused the task stays as it was; any later failure puts it in error.
+// refused, or the agent is asking a question, the task stays ready to dispatch. Any
+// other failure puts it in error.
 func Dispatch(ctx context.Context, b *store.Bus, id string, options Options) (Task, error) {
 	t, fresh, err := deliver(ctx, b, id, options)
 	switch {
@@ -54,7 +56,8 @@ func Dispatch(ctx context.Context, b *store.Bus, id string, options Options) (Ta
 	// The prompt was delivered. If the agent has left, the next look at the task decides.
 	t, err = updateStored(b, id, func(*store.Tx, *record) error { return nil })
 	if s.Ended() && t.Status == WaitingImplementer {
-		options.Warn(fmt.Sprintf("%s without reporting the round as done; see `dryfit task status %s`", session.Obituary(ctx, b, s), id))
+		end := session.Obituary(ctx, b, s)
+		options.Warn(fmt.Sprintf("%s without reporting the round as done; see `dryfit task status %s`", end, id))
 	}
 	return t, err
 }
@@ -120,19 +123,23 @@ func deliver(ctx context.Context, b *store.Bus, id string, options Options) (t T
 
 	s, reused, failure := session.Open(ctx, b, plan.Launch)
 	fresh = plan.CarriesPrompt && !reused
-	if failure == nil && !fresh {
-		var after session.Session
-		after, failure = session.Write(ctx, b, s.ID, r.prompt(b.Root(), s.ID != r.Briefed))
-		if after.Ended() {
-			failure = fault.Errorf(fault.AgentExited, "%s", session.Obituary(ctx, b, after))
-		}
+	carried := failure == nil && (fresh || s.ID == r.Carrier)
+	if failure == nil && !plan.OneShot {
+		failure = r.handOver(ctx, b, s.ID, carried, plan.Dialogs)
 	}
+	_, withheld := errors.AsType[*session.Withheld](failure)
 	t, err = updateStored(b, id, func(tx *store.Tx, now *record) error {
 		now.SessionID = Optional(s.ID)
 		switch {
 		case failure == nil || now.DoneRound == r.Round:
-			failure, now.Briefed, now.Delivering = nil, s.ID, false
+			failure = nil
+			now.Briefed, now.Carrier, now.Delivering = s.ID, "", false
 			return now.save(tx, "PROMPT_DELIVERED", map[string]any{"reused": reused})
+		case withheld:
+			if carried {
+				now.Carrier = s.ID
+			}
+			return now.apply(tx, withhold, nil)
 		case ctx.Err() != nil:
 			return now.abandon(tx)
 		}
@@ -144,7 +151,25 @@ func deliver(ctx context.Context, b *store.Bus, id string, options Options) (t T
 	return t, fresh, err
 }
 
+// handOver types the prompt into a session, unless that has carried it in its arguments.
+func (r *record) handOver(ctx context.Context, b *store.Bus, id string, carried bool, dialogs []string) error {
+	if carried {
+		return session.AwaitCarried(ctx, b, id, r.heading(), dialogs, func() bool {
+			now, err := refresh(b, r.ID)
+			return err == nil && now.DoneRound == r.Round
+		})
+	}
+	after, err := session.Deliver(ctx, b, id, r.prompt(b.Root(), id != r.Briefed), dialogs)
+	if after.Ended() {
+		return fault.Errorf(fault.AgentExited, "%s", session.Obituary(ctx, b, after))
+	}
+	return err
+}
+
 func withNextStep(t Task, cause error) error {
+	if strings.HasSuffix(t.Error, quietCause) {
+		return fmt.Errorf("%w; %s\n%s is now %s; %s", cause, quietCause, t.ID, t.Status, t.NextStep())
+	}
 	return fmt.Errorf("%w\n%s is now %s; once that is put right, %s", cause, t.ID, t.Status, t.NextStep())
 }
 

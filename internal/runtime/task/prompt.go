@@ -8,11 +8,14 @@ import (
 	"github.com/dryfit/dryfit/internal/sys/executable"
 )
 
+// heading is the first line of every prompt of the task.
+func (r *record) heading() string { return "Task ID: " + r.ID }
+
 // prompt returns what the agent is told in this round. A session that has had the
 // specification gets only the feedback.
 func (r *record) prompt(root string, withSpec bool) string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "Task ID: %s\nRound: %d\n\n", r.ID, r.Round)
+	fmt.Fprintf(&text, "%s\nRound: %d\n\n", r.heading(), r.Round)
 	if withSpec || r.Round == 1 {
 		fmt.Fprintf(&text, "Specification:\n%s\n\n", r.Spec)
 	}
@@ -24,7 +27,7 @@ func (r *record) prompt(root string, withSpec bool) string {
 	if err != nil {
 		self = "dryfit"
 	}
-	fmt.Fprintf(&text, "Do not push, merge or tag. When the work is finished, run this command, adding --commit SHA if you made a commit:\n"+
-		"%s task done %s --round %d --root %s", executable.ShellWord(self), r.ID, r.Round, executable.ShellWord(root))
+	fmt.Fprintf(&text, "Do not push, merge or tag. When the work is finished, run this command, "+
+		"adding --commit SHA if you made a commit:\n%s task done %s --round %d --root %s", executable.ShellWord(self), r.ID, r.Round, executable.ShellWord(root))
 	return text.String()
 }

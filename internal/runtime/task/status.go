@@ -30,7 +30,9 @@ type action string
 const (
 	create         action = "be created"
 	dispatch       action = "be dispatched"
+	withhold       action = "have its prompt withheld"
 	finish         action = "be reported as done"
+	finishLate     action = "be reported as done now"
 	approve        action = "be approved"
 	requestChanges action = "be sent back for changes"
 	authorize      action = "be authorized for release"
@@ -48,6 +50,8 @@ var transitions = map[action]struct {
 	create:         {[]Status{""}, Created, "TASK_CREATED"},
 	dispatch:       {[]Status{Created, ChangesRequested}, WaitingImplementer, "TASK_DISPATCHED"},
 	finish:         {[]Status{WaitingImplementer}, Reviewing, "IMPLEMENTATION_DONE"},
+	withhold:       {[]Status{WaitingImplementer}, "", "PROMPT_WITHHELD"},
+	finishLate:     {[]Status{Error, Created, ChangesRequested}, Reviewing, "IMPLEMENTATION_DONE"},
 	approve:        {[]Status{Reviewing}, Approved, "REVIEW_APPROVED"},
 	requestChanges: {[]Status{Reviewing}, ChangesRequested, "CHANGES_REQUESTED"},
 	authorize:      {[]Status{Approved}, Approved, "RELEASE_AUTHORIZED"},
@@ -68,13 +72,17 @@ var nextSteps = map[Status]string{
 
 // NextStep says what moves the task on.
 func (t Task) NextStep() string {
+	step := nextSteps[t.Status]
 	switch {
 	case t.Release != nil:
 		return "release it yourself, since dryfit never pushes, merges or tags"
 	case t.Status == Approved && t.Commit == "":
 		return "create a new task to release anything, since the agent reported no commit"
+	case t.Status == Error && strings.HasSuffix(t.Error, quietCause):
+		step = "run `dryfit task done {id} --round {round}` if the work is there, or else `dryfit task resume {id}`"
 	}
-	return strings.NewReplacer("{id}", t.ID, "{round}", strconv.Itoa(t.Round), "{commit}", executable.ShellWord(string(t.Commit))).Replace(nextSteps[t.Status])
+	commit := executable.ShellWord(string(t.Commit))
+	return strings.NewReplacer("{id}", t.ID, "{round}", strconv.Itoa(t.Round), "{commit}", commit).Replace(step)
 }
 
 func (r *record) allows(a action) error {
@@ -104,7 +112,11 @@ func (r *record) apply(tx *store.Tx, a action, data map[string]any) error {
 		r.Status = Created
 	}
 	if r.Status != Error {
-		r.Error = ""
+		r.Error, r.Quiet = "", false
+	}
+	// A stop or a failure does not take the prompt away from a session that holds it.
+	if r.Status == Reviewing {
+		r.Carrier = ""
 	}
 	r.Delivering = a == dispatch
 	return r.save(tx, transitions[a].event, data)

@@ -71,6 +71,11 @@ type record struct {
 	DoneRound int `json:"doneRound,omitempty"`
 	// Delivering is true from the start of a dispatch until its prompt has arrived.
 	Delivering bool `json:"delivering,omitempty"`
+	// Carrier is a session that was started with this round's prompt and asked a question
+	// first. It submits the prompt by itself once that is answered.
+	Carrier string `json:"carrier,omitempty"`
+	// Quiet means that this round's one-shot exited with code 0 and no report.
+	Quiet bool `json:"quiet,omitempty"`
 }
 
 // A dispatch holds the task's claim from its first look at the task to its last change.
@@ -121,10 +126,22 @@ func load(tx *store.Tx, id string) (record, error) {
 		if fault.Is(err, fault.SessionNotFound) {
 			err = r.fail(tx, fmt.Sprintf("the record of agent %s's session %s was removed", r.AgentID, r.SessionID))
 		} else if err == nil && s.Ended() {
-			err = r.fail(tx, fmt.Sprintf("%s %s before it reported round %d as done", s.Who(), s.Reason, r.Round))
+			err = r.failUnreported(tx, s)
 		}
 	}
 	return r, err
+}
+
+// quietCause explains a one-shot that has succeeded and made no report.
+const quietCause = "the likely cause is a sandbox that cannot write " + store.Folder + ", or a missing permission to run the command"
+
+func (r *record) failUnreported(tx *store.Tx, s session.Session) error {
+	cause := fmt.Sprintf("%s %s before it reported round %d as done", s.Who(), s.Reason, r.Round)
+	r.Quiet = s.FinishedQuietly()
+	if r.Quiet {
+		cause += "; " + quietCause
+	}
+	return r.fail(tx, cause)
 }
 
 func (r *record) abandon(tx *store.Tx) error {

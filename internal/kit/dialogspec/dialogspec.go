@@ -1,0 +1,78 @@
+// Package dialogspec holds the patterns by which an adapter knows its CLI's own
+// dialogs, beyond the forms that the runtime knows for every adapter.
+//
+// A pattern is a regular expression. It is matched against the screen's rows, joined
+// by line feeds, each without its borders and outer spaces. ^ and $ match at each row.
+package dialogspec
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+
+	"github.com/dryfit/dryfit/internal/kit/contractjson"
+	"github.com/dryfit/dryfit/internal/sys/userfile"
+)
+
+const (
+	maxPatterns = 64
+	maxPattern  = 1 << 10
+	maxManifest = 1 << 20
+)
+
+var builtins = map[string][]string{
+	"claude-code": {`(?i)^(?:enter to confirm|tab to amend) · esc to \w+`, `^Paste code here if prompted`},
+	"codex-cli":   {`^enter continue · esc \w+`, `^Paste or type your API key`},
+	"copilot-cli": {`^↑/↓ to navigate · enter to select`},
+	"gemini-cli":  {`^Enter Gemini API Key$`, `^\(Use Enter to select`},
+	"opencode": {
+		`Allow once +Allow always +Reject`,
+		`\b(?:Connect a provider|Select auth method|API key) {10,}esc\b`,
+	},
+	"qwen-code": {`^Enter to submit, Esc to go back`, `^Terms of Services and Privacy Notice`, `Waiting for user confirmation\.\.\.$`},
+}
+
+// Builtin returns the patterns of a built-in adapter, by its id.
+func Builtin(id string) []string { return slices.Clone(builtins[id]) }
+
+// Read returns the patterns in a manifest's session, and reports a bad one to it.
+func Read(session contractjson.Object) []string {
+	patterns := session.Strings("dialogs")
+	if _, err := Compile(patterns); err != nil {
+		session.Fail("dialogs", "%v", err)
+	}
+	return patterns
+}
+
+// Load returns the patterns in the file of a manifest that has a session.
+func Load(path string) ([]string, error) {
+	document, err := userfile.ReadJSON(path, maxManifest)
+	if err != nil {
+		return nil, err
+	}
+	manifest := contractjson.Read(document, "manifest")
+	patterns := Read(manifest.Object("session"))
+	return patterns, manifest.Err()
+}
+
+// Compile returns the patterns ready for use. Its error is worded to follow their name.
+func Compile(patterns []string) ([]*regexp.Regexp, error) {
+	if len(patterns) > maxPatterns {
+		return nil, fmt.Errorf("has more patterns than the limit of %d", maxPatterns)
+	}
+	compiled := make([]*regexp.Regexp, len(patterns))
+	for i, pattern := range patterns {
+		if len(pattern) > maxPattern {
+			return nil, fmt.Errorf("has a pattern at index %d that is longer than the limit of %s", i, userfile.Size(maxPattern))
+		}
+		var err error
+		compiled[i], err = regexp.Compile("(?m)" + pattern)
+		if err != nil {
+			return nil, fmt.Errorf("has a pattern at index %d that is no regular expression in RE2 syntax: %w", i, err)
+		}
+		if compiled[i].MatchString("") {
+			return nil, fmt.Errorf("has a pattern at index %d that matches an empty screen, so no prompt could be delivered", i)
+		}
+	}
+	return compiled, nil
+}

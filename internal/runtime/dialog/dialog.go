@@ -1,0 +1,194 @@
+// Package dialog tells from an agent's screen whether it is asking a question, and
+// what has become of a text that was typed to it.
+package dialog
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/dryfit/dryfit/internal/runtime/screen"
+)
+
+const (
+	// maxFooter is how many rows of other text may follow a question that is still open.
+	maxFooter = 4
+	// maxChoiceRows is how far one choice may be from the next, with its description between them.
+	maxChoiceRows = 5
+)
+
+var (
+	number = pattern(`^\[?(\d{1,2})[.)\]] `)
+	answer = pattern(`(?i)^(?:yes|no|allow|always|deny|reject|approve|accept|decline|trust|don't|cancel|continue|skip|exit|quit|` +
+		`update|not now|later|sign in|log ?in)\b`)
+	yesOrNo = pattern(`(?i)[(\[] *y(?:es)? */ *no?(?: */ *[\w?]+)* *[)\]]|\by(?:es)?/no?\b[ ?:>]*$|[(\[]y[)\]]es\b.*[(\[]n[)\]]o\b|` +
+		`[●◉❯›>] yes\b[ /|○◯]+no$|^[○◯ ]*yes\b[ /|]+[●◉❯›>] no$`)
+	// entry asks for a secret, or for one of some numbers.
+	entry   = pattern(`(?i)\b(?:password|passphrase|key|token|code|username|e-?mail|choice|choose|select(?:ion)?)\b[^:.]{0,40}:$`)
+	request = pattern(`(?i)^(?:please )?(?:enter|paste|type)\b`)
+	// confirmation is how a dialog says what Enter does. An input box says "send" or "submit".
+	confirmation = pattern(`(?i)\b(?:enter|return|any key) (?:to )?(?:confirm|select|continue|accept|approve|save|retry|open)\b`)
+	keyHint      = pattern(`(?i)\b(?:enter|esc|escape|tab|ctrl|arrow|press)\b|[↑↓]`)
+)
+
+// Shown reports whether the screen shows a question that waits for its answer: one in
+// a common form, or one that the adapter's own patterns match.
+func Shown(view screen.View, own []*regexp.Regexp) bool { return Typed{}.Dialog(view, own) }
+
+// Dialog is [Shown] for a screen that may show the typed text, which can itself look
+// like a question.
+func (t Typed) Dialog(view screen.View, own []*regexp.Regexp) bool {
+	rows := rowsOf(view)
+	matched := lastRowsOfMatches(rows, own)
+	for i, r := range slices.Backward(rows) {
+		if r.text == "" {
+			continue
+		}
+		asks := matched[i] || offersChoices(rows, i) || asksInOneRow(rows, i)
+		if asks && !t.shows(r) {
+			return true
+		}
+		// All that is above an input line has been answered, or is part of a reply.
+		if r.isInput() && !isAnswerField(rows, i) {
+			return false
+		}
+	}
+	return false
+}
+
+func lastRowsOfMatches(rows []row, own []*regexp.Regexp) map[int]bool {
+	texts := make([]string, len(rows))
+	for i, r := range rows {
+		texts[i] = r.text
+	}
+	all := strings.Join(texts, "\n")
+	matched := map[int]bool{}
+	for _, expression := range own {
+		for _, match := range expression.FindAllStringIndex(all, -1) {
+			matched[strings.Count(strings.TrimSuffix(all[:match[1]], "\n"), "\n")] = true
+		}
+	}
+	return matched
+}
+
+// isAnswerField reports whether what looks like an input line is the field under
+// "Paste your API key:".
+func isAnswerField(rows []row, i int) bool {
+	if i == 0 || rows[i].label != "" || !rows[i].hasCursor {
+		return false
+	}
+	return entry().MatchString(rows[i-1].text) && request().MatchString(rows[i-1].text)
+}
+
+// asksInOneRow reports whether a row asks for yes or no, for a key or for Enter.
+func asksInOneRow(rows []row, i int) bool {
+	r, below := rows[i], rows[i+1:]
+	switch {
+	case yesOrNo().MatchString(r.text):
+		return r.hasCursor || isFooter(below, 1)
+	case entry().MatchString(r.text):
+		return r.hasCursor || (len(below) > 0 && isAnswerField(rows, i+1))
+	}
+	return confirmation().MatchString(r.text) && isFooter(below, 1)
+}
+
+// offersChoices reports whether a row is the selected one of several choices.
+func offersChoices(rows []row, i int) bool {
+	selected := rows[i]
+	if !selected.markedBy(selectionMarks) || !selected.hasWords() {
+		return false
+	}
+	others, first, last := otherChoices(rows, i)
+	if len(others) == 0 || !isFooter(rows[last+1:], maxFooter) {
+		return false
+	}
+	// Rows in line with a marked one can also be a reply, or a prompt of several lines.
+	isNeighbour := func(other row) bool { return numberedInTurn(selected, other) }
+	isAnswer := func(other row) bool { return answer().MatchString(other.label) }
+	isButton := func(other row) bool { return other.markedBy(hollowMarks) }
+	switch {
+	case slices.ContainsFunc(others, isNeighbour), slices.ContainsFunc(others, isButton):
+		return true
+	case isAnswer(selected) && slices.ContainsFunc(others, isAnswer):
+		return true
+	}
+	// Any other list counts only if it is unbroken, stands under a question, and is no input box.
+	above := first < i && rows[i-1].labelColumn == selected.labelColumn
+	below := last > i && rows[i+1].labelColumn == selected.labelColumn
+	underQuestion := strings.HasSuffix(lastText(rows[:first]), "?")
+	isBullet := selected.markedBy(filledMarks)
+	return (above || below) && underQuestion && !isBullet && !selected.awaitsText
+}
+
+// otherChoices returns the rows around a marked one whose labels are in line with its
+// own, and the first and last row of them all.
+func otherChoices(rows []row, i int) (others []row, first, last int) {
+	selected := rows[i]
+	walk := func(step int) int {
+		end, lastChoice := i, i
+		for j := i + step; j >= 0 && j < len(rows) && (j-lastChoice)*step <= maxChoiceRows; j += step {
+			r := rows[j]
+			inLine := r.labelColumn == selected.labelColumn && !r.markedBy(selectionMarks)
+			switch {
+			case r.text == "":
+			case step < 0 && strings.HasSuffix(r.text, "?"): // the question, which may be indented like its choices
+				return end
+			case inLine && r.hasWords():
+				others = append(others, r)
+				end, lastChoice = j, j
+			case r.column > selected.labelColumn: // a choice's description
+				end = j
+			default:
+				return end
+			}
+		}
+		return end
+	}
+	first = walk(-1)
+	last = walk(1)
+	return others, first, last
+}
+
+func numberedInTurn(a, b row) bool {
+	numberOf := func(r row) (int, bool) {
+		match := number().FindStringSubmatch(r.label)
+		if match == nil {
+			return 0, false
+		}
+		n, err := strconv.Atoi(match[1])
+		return n, err == nil
+	}
+	first, firstOK := numberOf(a)
+	second, secondOK := numberOf(b)
+	return firstOK && secondOK && (first-second == 1 || second-first == 1)
+}
+
+func lastText(rows []row) string {
+	for _, r := range slices.Backward(rows) {
+		if r.text != "" {
+			return r.text
+		}
+	}
+	return ""
+}
+
+// isFooter reports whether the rows below a question could belong to it: hints about
+// keys, and at most limit other rows. A cursor above a status line is an input box.
+func isFooter(rows []row, limit int) bool {
+	others, belowCursor := 0, false
+	for _, r := range rows {
+		if r.hasWords() && belowCursor {
+			return false
+		}
+		if r.hasWords() && !keyHint().MatchString(r.text) {
+			others++
+		}
+		belowCursor = belowCursor || r.hasCursor
+	}
+	return others <= limit
+}
+
+// Same reports whether two screens hold the same words, wherever a selection mark or
+// a spinner has moved.
+func Same(a, b screen.View) bool { return letters(a.Rows...) == letters(b.Rows...) }

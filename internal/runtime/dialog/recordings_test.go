@@ -1,0 +1,139 @@
+package dialog
+
+import (
+	"compress/gzip"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/dryfit/dryfit/internal/kit/dialogspec"
+	"github.com/dryfit/dryfit/internal/runtime/screen"
+)
+
+// recordedPrompt was pasted into each CLI between its moments "idle" and "pasted".
+const recordedPrompt = "Task ID: task-1\nRound: 1\n\nSpecification:\nAdd a flag\n\n" +
+	"Do not push, merge or tag. When the work is finished, run this command, adding --commit SHA if you made a commit:\n" +
+	"dryfit task done task-1 --round 1 --root /src"
+
+// moment is a point in a recording.
+type moment struct {
+	view screen.View
+	// reference is what tmux showed, and transcript what a read gives.
+	reference, transcript string
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// play returns the moments of a recording by name.
+func play(t *testing.T, path string) map[string]moment {
+	archive, err := txtar.ParseFile(path)
+	must(t, err)
+	file, err := os.Open(strings.TrimSuffix(path, ".txtar") + ".vt.gz")
+	must(t, err)
+	defer file.Close()
+	unpacked, err := gzip.NewReader(file)
+	must(t, err)
+	output, err := io.ReadAll(unpacked)
+	must(t, err)
+
+	s, played, moments := screen.New(120, 40), 0, map[string]moment{}
+	for _, section := range archive.Files {
+		name, number, _ := strings.Cut(section.Name, " ")
+		offset, err := strconv.Atoi(number)
+		must(t, err)
+		s.Feed(output[played:offset])
+		played = offset
+		transcript, _ := s.Snapshot().Redact(0, true).From(0)
+		moments[name] = moment{s.View(), string(section.Data), transcript}
+	}
+	return moments
+}
+
+// eachRecording runs a test on every recording, with the id of its adapter.
+func eachRecording(t *testing.T, test func(t *testing.T, id string, moments map[string]moment)) {
+	paths, _ := filepath.Glob("testdata/*.txtar")
+	if len(paths) == 0 {
+		t.Fatal("there is no recording")
+	}
+	for _, path := range paths {
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			id, _, _ := strings.Cut(filepath.Base(path), ".")
+			test(t, id, play(t, path))
+		})
+	}
+}
+
+func TestTheScreenAgreesWithTmux(t *testing.T) {
+	eachRecording(t, func(t *testing.T, _ string, moments map[string]moment) {
+		for name, m := range moments {
+			// The screen drops a space of no width.
+			want := strings.Split(strings.TrimSpace(strings.ReplaceAll(m.reference, " \u200b", "")), "\n")
+			got := strings.Split(strings.TrimSpace(strings.Join(m.view.Rows, "\n")), "\n")
+			if diff := cmp.Diff(want, got); diff != "" {
+				t.Errorf("%s (-tmux +ours):\n%s", name, diff)
+			}
+		}
+	})
+}
+
+func TestRecordedDialogsAreKnown(t *testing.T) {
+	dialogs := []string{"permission", "trust", "login", "key", "update"}
+	eachRecording(t, func(t *testing.T, id string, moments map[string]moment) {
+		own, err := dialogspec.Compile(dialogspec.Builtin(id))
+		must(t, err)
+		for name, m := range moments {
+			if got, want := Shown(m.view, own), slices.Contains(dialogs, name); got != want {
+				t.Errorf("%s: dialog is %v on\n%s", name, got, m.reference)
+			}
+		}
+	})
+}
+
+func TestARecordedPromptIsFollowedIntoTheBoxAndOut(t *testing.T) {
+	eachRecording(t, func(t *testing.T, _ string, moments map[string]moment) {
+		pasted, found := moments["pasted"]
+		if !found {
+			return
+		}
+		idle := moments["idle"].view
+		typed := Type(recordedPrompt, idle)
+		if _, echoed := typed.Echo(idle); echoed {
+			t.Error("the idle screen counts as an echo")
+		}
+		echo, echoed := typed.Echo(pasted.view)
+		if !echoed || !echo.Waiting(pasted.view) {
+			t.Errorf("the prompt is not seen in the box of\n%s", pasted.reference)
+		}
+		for _, name := range []string{"replying", "replied"} {
+			if echo.Waiting(moments[name].view) {
+				t.Errorf("%s: the prompt seems to wait on\n%s", name, moments[name].reference)
+			}
+		}
+	})
+}
+
+func TestARecordedReplyIsReadOnce(t *testing.T) {
+	eachRecording(t, func(t *testing.T, _ string, moments map[string]moment) {
+		last, found := moments["refused"]
+		if !found {
+			return
+		}
+		for _, text := range []string{"Do not push, merge or tag, and keep the --quiet flag.", "Which do you"} {
+			if count := strings.Count(last.transcript, text); count != 1 {
+				t.Errorf("%q is %d times in\n%s", text, count, last.transcript)
+			}
+		}
+	})
+}

@@ -1,0 +1,113 @@
+package screen
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/dryfit/dryfit/internal/testenv"
+)
+
+// follower reads a screen by its cursor, after each frame.
+type follower struct {
+	*Screen
+	cursor int64
+}
+
+func (f *follower) after(frame string) string {
+	f.Feed([]byte(frame))
+	transcript := f.Snapshot().Redact(f.cursor, true)
+	text, _ := transcript.From(f.cursor)
+	f.cursor = max(f.cursor, transcript.End())
+	return text
+}
+
+// painted draws rows over the whole screen, as a full-screen program does.
+func painted(rows ...string) string {
+	return "\x1b[H" + strings.Join(rows, "\x1b[K\r\n") + "\x1b[K\x1b[J"
+}
+
+func TestFramesAreReadAsAPersonSawThem(t *testing.T) {
+	const alternate, back, wipe = "\x1b[?1049h", "\x1b[?1049l", "\x1b[2J\x1b[H"
+	for name, test := range map[string]struct {
+		frames []string
+		want   string
+	}{
+		"a growing line":       {[]string{"Do\r\n", "\x1b[A\x1b[2KDo not\r\n", "\x1b[A\x1b[2KDo not push\r\n"}, "Do not push\n"},
+		"growing after a wipe": {[]string{wipe + "Do", wipe + "Do not", wipe + "Do not push"}, "Do not push"},
+		"a wipe":               {[]string{"old news\r\n", wipe, "fresh"}, "old news\nfresh"},
+		"a spinner":            {[]string{alternate + painted("| busy", "> "), painted("/ busy", "> "), painted("done", "> ")}, "done\n> "},
+		"the alternate screen": {[]string{"shell\r\n", alternate + "\x1b[Hinside", back + "again"}, "shell\ninside\nagain"},
+		"scrolling by repaint": {
+			[]string{alternate + painted("a", "b", "c", "> "), painted("b", "c", "d", "> "), painted("d", "e", "f", "> ")},
+			"a\nb\nc\nd\ne\nf\n> ",
+		},
+		"scrolling under a header": {
+			[]string{alternate + painted("title", "a", "b", "> "), painted("title", "b", "c", "> ")},
+			"a\ntitle\nb\nc\n> ",
+		},
+		"scrolling back": {
+			[]string{alternate + painted("a", "b", "c", "> "), painted("b", "c", "Allow?", "> "), painted("a", "b", "c", "> ")},
+			"a\nb\nc\n> ",
+		},
+		"all printed again": {
+			[]string{"a\r\nb\r\nc\r\nd\r\ne\r\nf\r\ng", "\x1b[2J\x1b[3J\x1b[H", "a\r\nb\r\nc\r\nd\r\ne\r\nf\r\ng\r\nh"},
+			"a\nb\nc\nd\ne\nf\ng\nh",
+		},
+	} {
+		reader := follower{Screen: New(20, 5)}
+		for _, frame := range test.frames {
+			reader.after(frame)
+		}
+		if got := textOf(reader.Screen); got != test.want {
+			t.Errorf("%s: got %q, want %q", name, got, test.want)
+		}
+	}
+}
+
+func TestRepliesThatLookAlikeAreAllKept(t *testing.T) {
+	const rows = 20
+	s := New(40, rows)
+	s.Feed([]byte("\x1b[?1049h"))
+	var chat []string
+	for task := range 12 {
+		for _, added := range [][]string{{fmt.Sprint("task ", task), "do it", "and report", ""}, {"Done."}, {""}} {
+			chat = append(chat, added...)
+			shown := chat[max(0, len(chat)-rows+1):]
+			s.Feed([]byte(painted(strings.Join(shown, "\x1b[K\r\n"), "> ")))
+		}
+	}
+	if got, want := textOf(s), strings.Join(chat, "\n")+"\n> "; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestACursorGivesOnlyWhatHasChanged(t *testing.T) {
+	reader := follower{Screen: New(20, 5)}
+	for _, step := range [][2]string{
+		{"ready> ", "ready> "},
+		{"\r\ngot it\r\nready> ", "\ngot it\nready> "},
+		{"\r\x1b[2K\x1b[A\x1b[2Kgot it\r\nready> ", ""},
+		{"\x1b7\x1b[A\x1b[5Gus\x1b8", "got us\n"},
+	} {
+		if got := reader.after(step[0]); got != step[1] {
+			t.Errorf("after %q: got %q, want %q", step[0], got, step[1])
+		}
+	}
+}
+
+func TestReadsOfPlainOutputAddUpToIt(t *testing.T) {
+	testenv.Property(t, func(t *rapid.T) {
+		reader := follower{Screen: NewOnPipe(8, 3)}
+		var written, seen string
+		for _, piece := range rapid.SliceOf(rapid.StringMatching(`[ab修\n]{0,30}`)).Draw(t, "pieces") {
+			written += piece
+			seen += reader.after(piece)
+		}
+		if seen != written || reader.cursor != int64(len(written)) {
+			t.Fatalf("wrote %q, read %q up to %d", written, seen, reader.cursor)
+		}
+	})
+}

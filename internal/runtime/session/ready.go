@@ -1,0 +1,90 @@
+package session
+
+import (
+	"context"
+	"time"
+)
+
+const (
+	// quietTime is how long an agent must have been silent before it is typed to.
+	quietTime = 300 * time.Millisecond
+	// firstQuietTime replaces it for the first text to an agent that has not asked
+	// for bracketed paste: so far it may have shown only a banner.
+	firstQuietTime = time.Second
+	// After drawLimit without any output, or quietLimit without a pause in it, the
+	// text is typed all the same.
+	drawLimit  = 10 * time.Second
+	quietLimit = 5 * time.Second
+	// settleLimit is how long a command watches a new agent for an early exit.
+	settleLimit = 1500 * time.Millisecond
+)
+
+// settle returns when the agent has drawn and gone quiet, or after settleLimit.
+func (a *agent) settle(ctx context.Context) {
+	poll(ctx, settleLimit, func() bool {
+		a.mu.Lock()
+		defer a.mu.Unlock()
+		return !a.drawn.IsZero() && time.Since(a.active) >= quietTime
+	})
+}
+
+// posture is what an agent's terminal shows of its readiness for input.
+type posture int
+
+const (
+	// takesKeys is a terminal that has left canonical mode, or does not show its mode.
+	takesKeys posture = iota
+	// awaitsLine is canonical mode, with the agent blocked in a read.
+	awaitsLine
+	// untouched is canonical mode and no read. The agent may still be loading, and
+	// will then discard what was typed when it takes over the terminal.
+	untouched
+)
+
+func (a *agent) posture() posture {
+	switch {
+	case a.terminal.LineLimit() == 0:
+		return takesKeys
+	case a.terminal.HasReader():
+		return awaitsLine
+	}
+	return untouched
+}
+
+// ready reports whether a text that has waited since the given time may be typed.
+func (a *agent) ready(waiting time.Time, now posture) bool {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	quiet := quietTime
+	switch {
+	case a.submitted || a.screen.WantsPaste():
+	case now == untouched:
+		quiet = quietLimit
+	default:
+		quiet = firstQuietTime
+	}
+	drawWait := drawLimit
+	if now == awaitsLine { // a program such as cat never draws
+		drawWait = firstQuietTime
+	}
+	if a.drawn.IsZero() && time.Since(a.started) < drawWait {
+		return false
+	}
+	return time.Since(a.active) >= quiet || min(time.Since(waiting), time.Since(a.drawn)) >= quietLimit
+}
+
+// awaitReady returns when a text may be typed. Leaving canonical mode counts as
+// output, since the agent is then about to draw and to ask for pastes.
+func (a *agent) awaitReady(ctx context.Context) {
+	waiting, before := time.Now(), a.posture()
+	poll(ctx, turnLimit, func() bool {
+		now := a.posture()
+		if now == takesKeys && before != takesKeys {
+			a.mu.Lock()
+			a.active = time.Now()
+			a.mu.Unlock()
+		}
+		before = now
+		return a.ready(waiting, now)
+	})
+}
