@@ -9,13 +9,28 @@ inputs:
     description: The arguments of `dryfit check`, one a line. Each line is passed as it is, and no shell reads it.
     required: true
   fail-on:
-    description: The best outcome that fails the step. One of review-needed and incompatible.
-    default: review-needed
+    description: The best outcome that fails the step. One of review-needed and incompatible. The default is the policy file's, or else review-needed.
+    default: ""
 
 outputs:
   outcome:
     description: One of compatible, review-needed, incompatible and error.
     value: ${{ steps.check.outputs.outcome }}
+  json:
+    description: The path of the JSON report, unless the check could not be run.
+    value: ${{ steps.check.outputs.json }}
+  sarif:
+    description: The path of the SARIF log, unless the check could not be run.
+    value: ${{ steps.check.outputs.sarif }}
+  junit:
+    description: The path of the JUnit report, unless the check could not be run.
+    value: ${{ steps.check.outputs.junit }}
+  html:
+    description: The path of the HTML report, unless the check could not be run.
+    value: ${{ steps.check.outputs.html }}
+  markdown:
+    description: The path of the Markdown summary, unless the check could not be run.
+    value: ${{ steps.check.outputs.markdown }}
 
 runs:
   using: composite

@@ -118,6 +118,7 @@ func Run(ctx context.Context, targets []Target, opts Options) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
+	r.wantsToolFacts = checked.WantsToolFacts
 	results, err := r.checkAll(ctx)
 	if err != nil {
 		return nil, err
@@ -159,14 +160,15 @@ func addToPolicy(checked *result.Run, opts Options) error {
 
 // run is the checked options of one [Run].
 type run struct {
-	targets   []Target
-	http      safehttp.Options
-	observing observing
-	logins    logins
-	pin       *pinning
-	demands   admission.Demands
-	jobs      int
-	progress  func(int)
+	targets        []Target
+	http           safehttp.Options
+	observing      observing
+	logins         logins
+	pin            *pinning
+	demands        admission.Demands
+	jobs           int
+	progress       func(int)
+	wantsToolFacts bool
 }
 
 func prepare(ctx context.Context, targets []Target, opts Options) (r *run, err error) {

@@ -36,6 +36,9 @@ func (r *run) checkOne(ctx context.Context, index int, client *safehttp.Client) 
 		Steps: visited.login.Steps,
 	}
 	checked.Findings = append(checked.Findings, r.demands.Judge(seen.Listing.Tools)...)
+	if r.wantsToolFacts {
+		checked.Server.ToolFacts = toolFactsOf(seen.Listing.Tools)
+	}
 	secrets := target.secrets()
 	r.pin.apply(index, target, seen, secrets, checked)
 	hideSecrets(checked, secrets)

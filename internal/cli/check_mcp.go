@@ -122,18 +122,10 @@ func (a *app) checkMCP(cmd *cobra.Command, args []string, f *mcpFlags) error {
 // prepareSaveTools refuses a path that would replace an input, or a file of the
 // server's command line.
 func (f *mcpFlags) prepareSaveTools(cmd *cobra.Command, args, inputs []string) error {
-	path := f.options.SaveTools
-	switch {
-	case !cmd.Flags().Changed("save-tools"):
+	if !cmd.Flags().Changed("save-tools") {
 		return nil
-	case path == "" || path == "-":
-		return usageError(cmd, "--save-tools needs the path of a file")
 	}
-	used := slices.Concat(inputs, args, []string{f.output.policy.path})
-	if slices.ContainsFunc(used, func(other string) bool { return other != "" && sameFile(path, other) }) {
-		return usageError(cmd, "--save-tools would overwrite %s, which this command also uses", path)
-	}
-	return nil
+	return checkOutputPath(cmd, "save-tools", f.options.SaveTools, slices.Concat(inputs, args, []string{f.output.policy.path}))
 }
 
 // targets returns the URLs, then the command, then the targets of each kind of file.

@@ -1,12 +1,10 @@
 package cli
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -19,6 +17,9 @@ import (
 // outputFlags are the flags that every check command has.
 type outputFlags struct {
 	format, report, badge, failOn string
+	outputs                       []string
+	// files are those of --report and --output, once prepare has checked them.
+	files []outputFile
 	// policy is registered only by the checks that take one.
 	policy policyFlags
 }
@@ -27,53 +28,48 @@ func (f *outputFlags) register(cmd *cobra.Command) {
 	choiceFlag(cmd, cmd.Flags(), &f.format, "format", "what to print", render.Formats()...)
 	choiceFlag(cmd, cmd.Flags(), &f.failOn, "fail-on", "the best outcome that exits non-zero", string(check.ReviewNeeded), string(check.Incompatible))
 	cmd.Flags().StringVar(&f.report, "report", "", "write the JSON report to `PATH`")
+	cmd.Flags().StringArrayVar(&f.outputs, "output", nil, "also write `FORMAT=PATH`, such as html=report.html; repeat it for more")
 	cmd.Flags().StringVar(&f.badge, "badge", "", "write an SVG badge to `PATH`, if the outcome is compatible")
 }
 
 // prepare refuses, before any check starts, an output path that cannot be
-// written or that would replace the other output or one of the input files.
+// written or that would replace another output or one of the input files.
 func (f *outputFlags) prepare(cmd *cobra.Command, inputs ...string) error {
-	taken := append(inputs, f.policy.path)
-	for _, output := range [][2]string{{"report", f.report}, {"badge", f.badge}} {
-		flag, path := output[0], output[1]
-		if !cmd.Flags().Changed(flag) {
-			continue
-		}
-		if path == "" || path == "-" {
-			return usageError(cmd, "--%s needs the path of a file; --format json prints the report", flag)
-		}
-		for _, other := range taken {
-			if other != "" && sameFile(path, other) {
-				return usageError(cmd, "--%s would overwrite %s, which this command also uses", flag, path)
-			}
-		}
-		if err := userfile.CheckWritable(path); err != nil {
-			return fmt.Errorf("--%s: %w", flag, err)
-		}
+	taken := slices.Concat(inputs, []string{f.policy.path})
+	claim := func(flag, path string) error {
+		err := checkOutputPath(cmd, flag, path, taken)
 		taken = append(taken, path)
+		return err
+	}
+	if cmd.Flags().Changed("report") {
+		if err := claim("report", f.report); err != nil {
+			return err
+		}
+		f.files = append(f.files, outputFile{"json", f.report})
+	}
+	for _, value := range f.outputs {
+		file, err := parseOutput(cmd, value)
+		if err == nil {
+			err = claim("output", file.path)
+		}
+		if err != nil {
+			return err
+		}
+		f.files = append(f.files, file)
+	}
+	if cmd.Flags().Changed("badge") {
+		return claim("badge", f.badge)
 	}
 	return nil
-}
-
-func sameFile(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	if errA == nil && errB == nil {
-		return os.SameFile(infoA, infoB) && infoA.Mode().IsRegular()
-	}
-	if errA == nil || errB == nil || filepath.Base(a) != filepath.Base(b) {
-		return false
-	}
-	// Neither exists yet, so their folders decide.
-	infoA, errA = os.Stat(filepath.Dir(a))
-	infoB, errB = os.Stat(filepath.Dir(b))
-	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }
 
 // newRun returns a run with the flags' policy, and the context that makes a checker fill it.
 func (f *outputFlags) newRun(cmd *cobra.Command) (context.Context, *result.Run) {
 	run := &result.Run{Policy: result.Policy{FailOn: check.Outcome(f.failOn)}}
 	f.policy.applyTo(cmd, &run.Policy)
+	pinFile, _ := cmd.Flags().GetString("pin") // only the MCP check has one
+	run.Files = []string{pinFile, f.policy.path}
+	run.WantsToolFacts = f.format == "html" || slices.ContainsFunc(f.files, func(file outputFile) bool { return file.format == "html" })
 	return result.Into(cmd.Context(), run), run
 }
 
@@ -92,7 +88,7 @@ func (a *app) publish(f outputFlags, run *result.Run, checkErr error) error {
 	if checkErr == nil {
 		checkErr = a.recordWaivers(f.policy, run)
 	}
-	err := errors.Join(checkErr, writeReport(f.report, run), render.Write(a.stdout, f.format, run, a.style()))
+	err := errors.Join(checkErr, writeFiles(f.files, run), render.Write(a.stdout, f.format, run, a.style()))
 	if err != nil {
 		return err
 	}
@@ -108,17 +104,6 @@ func exitCodeOf(run *result.Run) int {
 		return exitReviewNeeded
 	}
 	return exitIncompatible
-}
-
-func writeReport(path string, run *result.Run) error {
-	if path == "" {
-		return nil
-	}
-	var report bytes.Buffer
-	if err := render.Write(&report, "json", run, render.Style{}); err != nil {
-		return err
-	}
-	return userfile.Write(path, report.Bytes(), 0o666)
 }
 
 func (a *app) writeBadge(path string, run *result.Run) error {

@@ -63,11 +63,11 @@ func TestWhenTheMatrixRuns(t *testing.T) {
 	}
 }
 
-// runAction runs the action's script on a fake dryfit, which is a shell script.
+// runAction runs the action's script on a fake dryfit, a shell script whose output is its summary.
 func runAction(t *testing.T, fake string, env ...string) (summary, output string, code int) {
 	dir := t.TempDir()
-	write(t, filepath.Join(dir, "dryfit"), "#!/bin/sh\n"+fake)
-	env = append(env, "DRYFIT_CHECK=mcp", "GITHUB_STEP_SUMMARY=summary", "GITHUB_OUTPUT=output")
+	write(t, filepath.Join(dir, "dryfit"), "#!/bin/sh\nexec >\"${3#--output=markdown=}\"\n"+fake)
+	env = append(env, "DRYFIT_CHECK=mcp", "RUNNER_TEMP=.", "GITHUB_STEP_SUMMARY=summary", "GITHUB_OUTPUT=output")
 	_, code = script(t, dir, env, ".github/action.sh", "./dryfit")
 	summaryText, _ := os.ReadFile(filepath.Join(dir, "summary"))
 	outputText, _ := os.ReadFile(filepath.Join(dir, "output"))
@@ -75,8 +75,8 @@ func runAction(t *testing.T, fake string, env ...string) (summary, output string
 }
 
 func TestTheActionPassesInputsAsText(t *testing.T) {
-	summary, _, _ := runAction(t, `printf '<%s>' "$@"`, "DRYFIT_FAIL_ON=incompatible", "DRYFIT_ARGS=a b; $(touch ran)\r\n\n*\n`touch ran`")
-	if want := "<check><mcp><--format><markdown><--fail-on><incompatible><a b; $(touch ran)><*><`touch ran`>\n"; summary != want {
+	summary, _, _ := runAction(t, `shift 7; printf '<%s>' "$@"`, "DRYFIT_FAIL_ON=incompatible", "DRYFIT_ARGS=a b; $(touch ran)\r\n\n*\n`touch ran`")
+	if want := "<--fail-on=incompatible><a b; $(touch ran)><*><`touch ran`>"; summary != want {
 		t.Errorf("got %q, want %q", summary, want)
 	}
 }
@@ -91,8 +91,27 @@ func TestTheActionTellsAReviewFromACrash(t *testing.T) {
 		{"echo 'fatal error: out of memory' >&2; exit 2", "error", 2},
 	} {
 		_, output, code := runAction(t, c.fake, "DRYFIT_FAIL_ON=incompatible", "DRYFIT_ARGS=x")
-		if output != "outcome="+c.outcome+"\n" || code != c.code {
+		if !strings.HasPrefix(output, "outcome="+c.outcome+"\n") || code != c.code {
 			t.Errorf("%s: got %q and exit %d", c.fake, output, code)
+		}
+	}
+}
+
+func TestTheActionGetsEveryFileFromOneRun(t *testing.T) {
+	dir := t.TempDir()
+	write(t, filepath.Join(dir, "tools.json"), `[{"name": "a b", "inputSchema": {"type": "object"}}]`)
+	printed, code := script(t, dir, []string{
+		"DRYFIT_CHECK=mcp", "DRYFIT_FAIL_ON=", "DRYFIT_ARGS=--tools=tools.json", "RUNNER_TEMP=" + dir, "GITHUB_STEP_SUMMARY=summary", "GITHUB_OUTPUT=output",
+	}, ".github/action.sh", testenv.Build(t, "./cmd/dryfit"))
+	output, _ := os.ReadFile(filepath.Join(dir, "output"))
+	files, isReview := strings.CutPrefix(string(output), "outcome=review-needed\n")
+	if !isReview || code != 2 || strings.Count(files, "\n") != 5 || !strings.Contains(printed, "Review needed") {
+		t.Fatalf("got exit %d, %q and the outputs %q", code, printed, output)
+	}
+	for line := range strings.Lines(files + "summary=" + filepath.Join(dir, "summary")) {
+		_, path, _ := strings.Cut(strings.TrimSpace(line), "=")
+		if content, _ := os.ReadFile(path); !strings.Contains(string(content), "mcp.tool-name-format") {
+			t.Errorf("%s lacks the finding", path)
 		}
 	}
 }

@@ -14,6 +14,8 @@ type Style struct {
 	Color bool
 	// Width is the number of columns at which long lines wrap, or 0.
 	Width int
+	// ForFile leaves out what is for the console alone, such as a program's stderr.
+	ForFile bool
 }
 
 // ink is the parameter of an ANSI colour sequence.

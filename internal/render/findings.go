@@ -65,6 +65,8 @@ func tally(findings []check.Finding) string {
 	return strings.Join(parts, ", ")
 }
 
+var outcomesWorstFirst = []check.Outcome{check.Incompatible, check.ReviewNeeded, check.Compatible, check.Skipped}
+
 // summaryOf words what is behind the verdict of a whole run, or returns "".
 func summaryOf(run *result.Run) string {
 	if len(run.Targets) == 1 {
@@ -75,7 +77,7 @@ func summaryOf(run *result.Run) string {
 		count[target.Outcome]++
 	}
 	var parts []string
-	for _, outcome := range []check.Outcome{check.Incompatible, check.ReviewNeeded, check.Compatible, check.Skipped} {
+	for _, outcome := range outcomesWorstFirst {
 		if n := count[outcome]; n > 0 {
 			parts = append(parts, fmt.Sprintf("%d %s", n, strings.ToLower(outcomeLooks[outcome].word)))
 		}

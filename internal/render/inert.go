@@ -26,8 +26,8 @@ func InertText(text []byte) []byte {
 // JSON and XML escape their line breaks, so only the inline form can occur there,
 // and an escaped character keeps the value as it is.
 
-func inertJSON(document []byte) []byte { return replaceInlineCommands(document, `#\u0023`) }
-func inertXML(document []byte) []byte  { return replaceInlineCommands(document, "#&#35;") }
+func inertJSON(document []byte) []byte   { return replaceInlineCommands(document, `#\u0023`) }
+func inertMarkup(document []byte) []byte { return replaceInlineCommands(document, "#&#35;") }
 
 func replaceInlineCommands(text []byte, hashes string) []byte {
 	if !bytes.Contains(text, []byte("##")) {

@@ -2,6 +2,7 @@ package render
 
 import (
 	"encoding/xml"
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -13,6 +14,7 @@ import (
 type junitCounts struct {
 	Tests    int `xml:"tests,attr"`
 	Failures int `xml:"failures,attr"`
+	Errors   int `xml:"errors,attr"`
 	Skipped  int `xml:"skipped,attr"`
 }
 
@@ -35,6 +37,7 @@ type junitCase struct {
 	Class   string        `xml:"classname,attr"`
 	Seconds float64       `xml:"time,attr"`
 	Failure *junitMessage `xml:"failure"`
+	Error   *junitMessage `xml:"error"`
 	Skipped *junitMessage `xml:"skipped"`
 	Output  string        `xml:"system-out,omitempty"`
 }
@@ -46,18 +49,27 @@ type junitMessage struct {
 }
 
 // writeJUnit writes a suite for each target, and a test case for each step and for
-// each rule with findings outside the steps. JUnit has no state between pass and
-// fail, so reviews and notes are the output of a case that passes.
+// each rule with findings outside the steps. A finding is a failure exactly when it
+// fails the run; any other is the output of a case that passes.
 func writeJUnit(w io.Writer, run *result.Run) error {
 	all := junitSuites{Name: "dryfit check " + run.Check}
+	suiteNames := uniqueNames{}
 	for _, target := range run.Targets {
-		suite := junitSuite{Name: target.Title().String(), Seconds: seconds(target.ElapsedMs)}
+		suite := junitSuite{Name: suiteNames.take(target.Title().String()), Seconds: seconds(target.ElapsedMs)}
+		caseNames := uniqueNames{}
 		for _, step := range junitSteps(target, run.Check) {
-			test := junitCaseOf(step, suite.Name)
-			suite.Cases = append(suite.Cases, test)
-			suite.count(test)
-			all.count(test)
+			test := junitCaseOf(run, step)
+			test.Name, test.Class = caseNames.take(step.Name), suite.Name
+			if len(run.Targets) > 1 { // some viewers merge cases that have the same name
+				test.Name += " (" + suite.Name + ")"
+			}
+			suite.add(test, &all)
 		}
+		all.Suites = append(all.Suites, suite)
+	}
+	if run.Interrupted || (run.CheckedNothing() && !run.Fails()) {
+		suite := junitSuite{Name: "dryfit"}
+		suite.add(junitCase{Name: "verdict", Class: suite.Name, Error: &junitMessage{Message: "the run reached no verdict"}}, &all)
 		all.Suites = append(all.Suites, suite)
 	}
 	if _, err := io.WriteString(w, xml.Header); err != nil {
@@ -90,13 +102,24 @@ func junitSteps(t *result.Target, checkName string) []result.Step {
 	return steps
 }
 
-func junitCaseOf(step result.Step, class string) junitCase {
-	test := junitCase{Name: step.Name, Class: class, Seconds: seconds(step.ElapsedMs)}
+// uniqueNames counts how often each name has been taken.
+type uniqueNames map[string]int
+
+func (u uniqueNames) take(name string) string {
+	u[name]++
+	if u[name] == 1 {
+		return name
+	}
+	return fmt.Sprintf("%s #%d", name, u[name])
+}
+
+func junitCaseOf(run *result.Run, step result.Step) junitCase {
+	test := junitCase{Seconds: seconds(step.ElapsedMs)}
 	if step.Status == check.StatusSkipped {
 		test.Skipped = &junitMessage{Message: step.Detail.String()}
 	}
 	for _, g := range groupByRule(step.Findings) {
-		if g[0].Level != check.Fail {
+		if run.Interrupted || !run.Policy.FailsOn(check.OutcomeOf(g[:1])) {
 			test.Output += g.plainText()
 			continue
 		}
@@ -119,10 +142,19 @@ func (g group) plainText() string {
 	return text.String()
 }
 
+func (s *junitSuite) add(test junitCase, all *junitSuites) {
+	s.Cases = append(s.Cases, test)
+	s.count(test)
+	all.count(test)
+}
+
 func (c *junitCounts) count(test junitCase) {
 	c.Tests++
 	if test.Failure != nil {
 		c.Failures++
+	}
+	if test.Error != nil {
+		c.Errors++
 	}
 	if test.Skipped != nil {
 		c.Skipped++

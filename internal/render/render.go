@@ -11,7 +11,7 @@ import (
 )
 
 // Formats returns the names that [Write] takes. The first is the default.
-func Formats() []string { return []string{"text", "json", "junit", "sarif", "markdown"} }
+func Formats() []string { return []string{"text", "json", "junit", "sarif", "markdown", "html"} }
 
 // Write writes a run in one of the [Formats]. Only text makes use of the style.
 // No CI service can read any of the output as a command.
@@ -24,8 +24,13 @@ func Write(w io.Writer, format string, run *result.Run, style Style) error {
 	case "sarif":
 		return JSON(w, sarifOf(run))
 	case "junit":
-		escape = inertXML
+		escape = inertMarkup
 		if err := writeJUnit(&page, run); err != nil {
+			return err
+		}
+	case "html":
+		escape = inertMarkup
+		if err := writeHTML(&page, run); err != nil {
 			return err
 		}
 	case "markdown":

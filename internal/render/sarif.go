@@ -2,14 +2,23 @@ package render
 
 import (
 	"cmp"
-	"net/url"
+	"crypto/sha256"
+	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/result"
 )
 
+// The log holds what GitHub code scanning requires, and stays within its limits.
+const (
+	sarifSchema     = "https://json.schemastore.org/sarif-2.1.0.json"
+	maxSARIFResults = 25_000
+)
+
 type sarifLog struct {
+	Schema  string     `json:"$schema"`
 	Version string     `json:"version"`
 	Runs    []sarifRun `json:"runs"`
 }
@@ -23,7 +32,12 @@ type sarifRun struct {
 }
 
 type sarifInvocation struct {
-	ExecutionSuccessful bool `json:"executionSuccessful"`
+	ExecutionSuccessful bool                `json:"executionSuccessful"`
+	Notifications       []sarifNotification `json:"toolExecutionNotifications,omitempty"`
+}
+
+type sarifNotification struct {
+	Message sarifText `json:"message"`
 }
 
 type sarifDriver struct {
@@ -35,7 +49,11 @@ type sarifDriver struct {
 type sarifRule struct {
 	ID               string    `json:"id"`
 	ShortDescription sarifText `json:"shortDescription"`
-	Help             sarifText `json:"help,omitzero"`
+	FullDescription  sarifText `json:"fullDescription"`
+	Help             sarifText `json:"help"`
+	Default          struct {
+		Level string `json:"level"`
+	} `json:"defaultConfiguration"`
 }
 
 type sarifText struct {
@@ -43,29 +61,12 @@ type sarifText struct {
 }
 
 type sarifResult struct {
-	RuleID       string             `json:"ruleId"`
-	RuleIndex    int                `json:"ruleIndex"`
-	Level        string             `json:"level"`
-	Message      sarifText          `json:"message"`
-	Locations    []sarifLocation    `json:"locations"`
-	Suppressions []sarifSuppression `json:"suppressions,omitempty"`
-}
-
-type sarifSuppression struct {
-	Kind string `json:"kind"`
-}
-
-type sarifLocation struct {
-	Physical struct {
-		Artifact struct {
-			URI string `json:"uri"`
-		} `json:"artifactLocation"`
-	} `json:"physicalLocation"`
-	Logical []sarifLogicalLocation `json:"logicalLocations,omitempty"`
-}
-
-type sarifLogicalLocation struct {
-	Name check.Text `json:"fullyQualifiedName"`
+	RuleID       string            `json:"ruleId"`
+	RuleIndex    int               `json:"ruleIndex"`
+	Level        string            `json:"level"`
+	Message      sarifText         `json:"message"`
+	Locations    []sarifLocation   `json:"locations"`
+	Fingerprints map[string]string `json:"partialFingerprints"`
 }
 
 var (
@@ -74,43 +75,82 @@ var (
 	sarifEscapes = strings.NewReplacer(`\`, `\\`, `[`, `\[`, `]`, `\]`)
 )
 
-// sarifOf returns a SARIF 2.1.0 log with a result for each finding.
-func sarifOf(checked *result.Run) sarifLog {
-	catalogue := map[string]check.Rule{}
-	for _, rule := range checked.Rules {
-		catalogue[rule.ID] = rule
-	}
-	run := sarifRun{Results: []sarifResult{}, Invocations: []sarifInvocation{{!checked.Interrupted}}}
-	driver := sarifDriver{Name: "dryfit", Version: checked.Version, Rules: []sarifRule{}}
-	index := map[string]int{}
-	for _, target := range checked.Targets {
-		for _, finding := range target.AllFindings() {
-			if _, listed := index[finding.Rule]; !listed {
-				index[finding.Rule] = len(driver.Rules)
-				requirement := cmp.Or(catalogue[finding.Rule].Requirement, finding.Rule)
-				driver.Rules = append(driver.Rules, sarifRule{finding.Rule, sarifText{requirement}, sarifText{finding.Fix}})
-			}
-			run.Results = append(run.Results, sarifResultOf(finding, index[finding.Rule], target.Title()))
-		}
-	}
-	run.Tool.Driver = driver
-	return sarifLog{"2.1.0", []sarifRun{run}}
+// sarifBuilder is a log in the making.
+type sarifBuilder struct {
+	checked *result.Run
+	run     sarifRun
+	// ruleIndexes finds a rule in the driver's list.
+	ruleIndexes map[string]int
+	// namesakes counts the results that have the same fingerprint.
+	namesakes map[string]int
 }
 
-func sarifResultOf(finding check.Finding, ruleIndex int, target check.Text) sarifResult {
-	var location sarifLocation
-	location.Physical.Artifact.URI = artifactURI(target.String())
-	if !finding.Subject.IsZero() {
-		location.Logical = []sarifLogicalLocation{{finding.Subject}}
+// sarifOf returns a SARIF 2.1.0 log with a result for each finding. Waived ones
+// are left out, because GitHub ignores suppressions.
+func sarifOf(checked *result.Run) sarifLog {
+	b := sarifBuilder{checked: checked, ruleIndexes: map[string]int{}, namesakes: map[string]int{}}
+	b.run.Tool.Driver = sarifDriver{Name: "dryfit", Version: checked.Version, Rules: []sarifRule{}}
+	b.run.Results = []sarifResult{}
+	files := newSARIFFiles(checked.Files)
+	for _, target := range checked.Targets {
+		for _, finding := range target.AllFindings() {
+			if !finding.Waived {
+				b.add(target, finding, files.locate(target, finding))
+			}
+		}
 	}
-	entry := sarifResult{
-		RuleID: finding.Rule, RuleIndex: ruleIndex, Level: sarifLevels[finding.Level],
-		Message: sarifText{sarifMessage(describe(finding))}, Locations: []sarifLocation{location},
+
+	invocation := sarifInvocation{ExecutionSuccessful: !checked.Interrupted}
+	if extra := len(b.run.Results) - maxSARIFResults; extra > 0 {
+		slices.SortStableFunc(b.run.Results, func(x, y sarifResult) int { return cmp.Compare(sarifRank(x.Level), sarifRank(y.Level)) })
+		b.run.Results = b.run.Results[:maxSARIFResults]
+		message := fmt.Sprintf("The %d lightest results are past the limit of %d.", extra, maxSARIFResults)
+		invocation.Notifications = []sarifNotification{{sarifText{message}}}
 	}
-	if finding.Waived {
-		entry.Suppressions = []sarifSuppression{{"external"}}
+	b.run.Invocations = []sarifInvocation{invocation}
+	return sarifLog{sarifSchema, "2.1.0", []sarifRun{b.run}}
+}
+
+func sarifRank(level string) int { return slices.Index([]string{"error", "warning", "note"}, level) }
+
+func (b *sarifBuilder) add(target *result.Target, finding check.Finding, location sarifLocation) {
+	// A lone target's address is left out, so that staging and production share their alerts.
+	message, identity := describe(finding), finding.Rule+"\n"+finding.Subject.String()
+	if len(b.checked.Targets) > 1 {
+		message = target.Title().String() + ": " + message
+		identity += "\n" + target.Title().String()
 	}
-	return entry
+	b.namesakes[identity]++
+	digest := sha256.Sum256([]byte(identity))
+	b.run.Results = append(b.run.Results, sarifResult{
+		RuleID: finding.Rule, RuleIndex: b.indexOf(finding), Level: sarifLevels[finding.Level],
+		Message: sarifText{sarifMessage(message)}, Locations: []sarifLocation{location},
+		// GitHub reads only this key. It holds no line, so an alert outlives edits to the file.
+		Fingerprints: map[string]string{"primaryLocationLineHash": fmt.Sprintf("%x:%d", digest[:8], b.namesakes[identity])},
+	})
+}
+
+// indexOf returns the index of a finding's rule, which it lists on first use.
+func (b *sarifBuilder) indexOf(finding check.Finding) int {
+	if index, listed := b.ruleIndexes[finding.Rule]; listed {
+		return index
+	}
+	rule := check.Rule{ID: finding.Rule, Level: finding.Level, Requirement: finding.Rule, Source: "dryfit", Fix: finding.Fix}
+	for _, catalogued := range slices.Concat(b.checked.Rules, result.Rules()) {
+		if catalogued.ID == finding.Rule {
+			rule = catalogued
+		}
+	}
+	firstSentence, _, _ := strings.Cut(rule.Requirement, ". ")
+	listed := sarifRule{
+		ID: rule.ID, ShortDescription: sarifText{strings.TrimSuffix(firstSentence, ".") + "."},
+		FullDescription: sarifText{rule.Requirement}, Help: sarifText{rule.Fix + "\n\nSource: " + rule.Source},
+	}
+	listed.Default.Level = sarifLevels[rule.Level]
+	driver := &b.run.Tool.Driver
+	b.ruleIndexes[rule.ID] = len(driver.Rules)
+	driver.Rules = append(driver.Rules, listed)
+	return b.ruleIndexes[rule.ID]
 }
 
 // sarifMessage escapes a message only if it could hold a link, since viewers
@@ -120,17 +160,4 @@ func sarifMessage(text string) string {
 		return sarifEscapes.Replace(text)
 	}
 	return text
-}
-
-// artifactURI makes a relative reference of a target's name. Code scanning
-// services expect a path in a repository, and refuse other URI schemes.
-func artifactURI(name string) string {
-	if _, rest, found := strings.Cut(name, "://"); found {
-		name = rest
-	}
-	segments := strings.FieldsFunc(name, func(r rune) bool { return r == '/' })
-	for i, segment := range segments {
-		segments[i] = strings.ReplaceAll(url.PathEscape(segment), ":", "%3A")
-	}
-	return cmp.Or(strings.Join(segments, "/"), "target")
 }

@@ -71,6 +71,9 @@ func (c console) target(target *result.Target) {
 	}
 
 	rows := slices.Concat(target.Plans, target.Rows)
+	if c.ForFile {
+		rows = nil
+	}
 	width = levelWidth
 	for _, row := range rows {
 		width = max(width, columns(row.Label)+2)

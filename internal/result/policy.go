@@ -98,13 +98,16 @@ func (p Policy) caresAbout(harms check.Harms) bool {
 	return slices.ContainsFunc(harms.List(), func(harm check.Harm) bool { return slices.Contains(p.Clients, harm.Client) })
 }
 
-// Fails reports whether the outcome is one that the policy does not let through.
-func (r *Run) Fails() bool {
-	if r.Outcome == check.ReviewNeeded {
-		return r.Policy.FailOn != check.Incompatible
+// FailsOn reports whether the outcome is one that the policy does not let through.
+func (p Policy) FailsOn(outcome check.Outcome) bool {
+	if outcome == check.ReviewNeeded {
+		return p.FailOn != check.Incompatible
 	}
-	return r.Outcome == check.Incompatible
+	return outcome == check.Incompatible
 }
+
+// Fails reports whether the policy fails the run.
+func (r *Run) Fails() bool { return r.Policy.FailsOn(r.Outcome) }
 
 // CheckedNothing reports whether every target was skipped.
 func (r *Run) CheckedNothing() bool {

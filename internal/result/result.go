@@ -16,6 +16,11 @@ import (
 type Run struct {
 	// Policy must be complete before the first target is added.
 	Policy Policy
+	// Files are the paths of the pin and the policy file, or are empty. SARIF points
+	// to the first of them for a target that no other file names.
+	Files []string
+	// WantsToolFacts asks for [Server.ToolFacts], which only the HTML report shows.
+	WantsToolFacts bool
 
 	// Check is the name of the command: board, adapter or mcp.
 	Check   string
@@ -114,6 +119,15 @@ type Server struct {
 	Name      check.Text
 	// ToolNames is nil if no tool list was read.
 	ToolNames []check.Text
+	// ToolFacts goes with ToolNames, index by index, if the run wants it.
+	ToolFacts []ToolFacts
+}
+
+// ToolFacts is a tool's size and what its hints say.
+type ToolFacts struct {
+	Tokens int
+	// Hints holds those of the four hints, such as readOnlyHint, that the tool sets.
+	Hints map[string]bool
 }
 
 // Step is one named part of a check.
