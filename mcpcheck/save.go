@@ -39,6 +39,8 @@ func (s *toolSaver) keep(target Target, seen probe.Observation) {
 		s.document = toolsDocument(seen.Older.Tools, target.secrets())
 	case seen.ToolsRead:
 		s.document = toolsDocument(seen.Listing.Tools, target.secrets())
+	default:
+		s.document = nil // a visit with a credential replaces the one without
 	}
 }
 

@@ -72,7 +72,7 @@ func (l *targetLog) add(text string) {
 	indent := "  "
 	for line := range strings.Lines(text) {
 		// The second look finds a secret that a colour code had split.
-		l.keep(indent + l.secrets.HideText(check.Line(line)).String())
+		l.keep(indent + l.secrets.HideText(check.Line(strings.TrimSpace(line))).String())
 		indent = "    | "
 	}
 	if l.verbose.live {

@@ -47,7 +47,8 @@ func (x *exchange) firstOffer(discovered answer) string {
 func (x *exchange) initialize(ctx context.Context, discovered answer) (offer, error) {
 	e := &x.handshake
 	first, err := makeOffer(ctx, e.conn, x.firstOffer(discovered))
-	isModernOnly := x.modern.support == Works && discovered.newestHandshake() == "" && first.saysModern() && first.newestHandshake() == ""
+	namesNoHandshake := discovered.newestHandshake() == "" && first.newestHandshake() == ""
+	isModernOnly := x.modern.support == Works && first.saysModern() && namesNoHandshake
 	if err != nil || x.opts.Revision != "" || !first.mayRefuseRevision() || isModernOnly {
 		return first, err
 	}
@@ -89,7 +90,8 @@ func (x *exchange) settleHandshake(discovered answer, made offer) {
 	case x.modern.support.exists() && made.isRefusal():
 		e.support = Absent
 	case discovered.namesOnlyUnknown(), made.namesOnlyUnknown():
-		fault = &wire.Fault{Finding: ruleRevision.At(initializeSubject(), "the server supports none of the revisions that dryfit speaks")}
+		finding := ruleRevision.At(initializeSubject(), "the server supports none of the revisions that dryfit speaks")
+		fault = &wire.Fault{Finding: finding, Said: made.fault.Said}
 	case discovered.fault != nil && x.modern.support == Absent && made.saysModern():
 		e.support = Absent
 		_ = x.modern.fail(discovered.fault) // a fault leaves no error

@@ -124,15 +124,23 @@ func (x *httpExchange) surveyHandshake(ctx context.Context, conn *wire.HTTPConn,
 			workers = nil // only one connection may know the session
 		}
 	}
-	steps := append(e.listSteps(ctx), ping)
+	lists, rest := e.listSteps(ctx), []step{ping}
 	if e.listing.Revision >= revision.V20250326 {
-		steps = append(steps, step{do: func(*wire.Conn) ([]check.Finding, error) {
+		rest = append(rest, step{do: func(*wire.Conn) ([]check.Finding, error) {
 			listener := conn.Fork(0, x.client) // a GET has no id
 			listener.Listen(ctx, listenWait+handshakeTime)
 			return listener.TakeFindings(), ctx.Err()
 		}})
 	}
-	return x.runSteps(e, conn, workers, steps)
+	if x.modern.support == Works {
+		return x.runSteps(e, conn, workers, append(lists, rest...))
+	}
+	// An older server may serve one request at a time, so it gets no more at once
+	// than its clients send: the lists.
+	if err := x.runSteps(e, conn, workers, lists); err != nil {
+		return err
+	}
+	return x.runSteps(e, conn, nil, rest)
 }
 
 // pingOnNewConnection shows whether a session outlasts the connection that opened

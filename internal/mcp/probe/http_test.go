@@ -183,6 +183,11 @@ var httpFixtures = []struct {
 	{"a session of one connection", latest, boundToConnection(404), expectation{sound, "transport.session-lost", "only on the connection"}},
 	{"a session of one connection, by 400", latest, boundToConnection(400), expectation{sound, "transport.session-lost", "HTTP 400"}},
 	{"a session and no ping", latest, all(withSession, on("ping", asJSON(rpcError("$ID", -32601, "")))), expectation{sound, "rpc.error", "ping"}},
+	{"one request at a time", latest, func(s *stage) {
+		s.capabilities["prompts"] = object{}
+		s.answers["prompts/list"] = asJSON(`{"jsonrpc":"2.0","id":$ID,"result":{"prompts":[]}}`)
+		once(list, fixed(500, "Already connected"))(s)
+	}, expectation{sound, "", ""}},
 	{"a short rate limit", latest, once(list, fixed(429, "", "Retry-After", "1")), expectation{sound, "", ""}},
 	{"a long rate limit", latest, once(list, fixed(429, "", "Retry-After", "60")), expectation{latest + " 0", "http.rate-limit", ""}},
 	{"a body that is not shown", latest, on(list, fixed(500, secret)), expectation{latest + " 0", "http.status", "--verbose"}},

@@ -117,9 +117,6 @@ func isSameFault(a, b check.Finding) bool {
 // add records findings, but none twice.
 func (e *era) add(findings ...check.Finding) {
 	for _, finding := range findings {
-		if finding.Rule == safehttp.RuleCredentials.ID {
-			finding.Fix = fixCredentials
-		}
 		if finding.Entry.IsZero() {
 			finding.Entry = finding.Subject // the request, which a waiver may name
 		}
@@ -144,6 +141,9 @@ func (e *era) absorb(err error) error {
 		e.add(e.conn.TakeFindings()...) // these came first, and may be the cause
 	}
 	finding := fault.Finding
+	if fault.Breaks(safehttp.RuleCredentials) {
+		finding.Fix = fixCredentials
+	}
 	if fault.Said != "" && !strings.Contains(finding.Fix, "--verbose") {
 		finding.Fix += " --verbose shows what the server said."
 	}

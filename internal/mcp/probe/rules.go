@@ -82,7 +82,7 @@ var (
 	ruleDiscoverUnanswered = check.Rule{
 		ID: "mcp.discover-unanswered", Level: check.Note, Source: "MCP 2026-07-28, Transports: stdio, Backward Compatibility", Revisions: handshakeRevisions,
 		Requirement: "An older stdio server refuses server/discover with an error, so that new clients need not wait or restart it.",
-		Fix:         "Answer an unknown method with JSON-RPC error -32601, and keep running.",
+		Fix:         "Answer an unknown method with JSON-RPC error -32601, and keep running. --verbose shows its stderr.",
 	}
 	ruleOldTransport = check.Rule{
 		ID: "mcp.old-transport", Level: check.Note, Source: "MCP, Transports: Backwards Compatibility", Revisions: handshakeRevisions,

@@ -216,6 +216,7 @@ func (x *stdioExchange) offerFurther(ctx context.Context, discovered answer) err
 	if len(versions) == 0 {
 		return nil
 	}
+	x.log("another offer follows, which a running server is free to refuse")
 	made, err := x.offerRunning(ctx, versions[0])
 	if err != nil || made.chosen() == made.revision {
 		return err

@@ -9,6 +9,7 @@ import (
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/mcp/lint"
 	"github.com/dryfit/dryfit/internal/mcp/wire"
+	"github.com/dryfit/dryfit/internal/safehttp"
 	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
 
@@ -42,24 +43,30 @@ func (e *era) runSteps(workers crew, steps []step, connFor func(int) *wire.Conn)
 	}
 	outcomes, tasks := make([]outcome, len(steps)), make([]func() error, len(steps))
 	lost := make([]atomic.Bool, len(steps))
-	for i, s := range steps {
-		conn := connFor(i)
+	attempt := func(i int, conn *wire.Conn) outcome {
+		findings, err := steps[i].do(conn)
+		return outcome{append(conn.TakeFindings(), findings...), err}
+	}
+	conns := make([]*wire.Conn, len(steps))
+	for i := range steps {
+		conns[i] = connFor(i)
 		tasks[i] = func() error {
-			if e.lost || anySet(lost[:i]) {
-				return nil
+			if !e.lost && !anySet(lost[:i]) {
+				outcomes[i] = attempt(i, conns[i])
+				lost[i].Store(endsEra(outcomes[i].err))
 			}
-			findings, err := s.do(conn)
-			outcomes[i] = outcome{append(conn.TakeFindings(), findings...), err}
-			fault, isFault := errors.AsType[*wire.Fault](err)
-			lost[i].Store(err != nil && (!isFault || fault.Lost()))
 			return nil
 		}
 	}
 	_ = workers.run(tasks...) // the errors are in outcomes
 
+	overlapped := cap(workers) > 0 && len(steps) > 1
 	for i, s := range steps {
 		switch {
 		case !e.lost:
+			if overlapped && mayComeFromOverlap(outcomes[i].err) {
+				outcomes[i] = attempt(i, conns[i]) // alone, so that overlapping changes no verdict
+			}
 			e.add(outcomes[i].findings...)
 			if err := e.absorb(outcomes[i].err); err != nil {
 				return err
@@ -70,6 +77,22 @@ func (e *era) runSteps(workers crew, steps []step, connFor func(int) *wire.Conn)
 	}
 	e.add(lint.JudgeApps(e.listing, e.resourcesRead)...)
 	return nil
+}
+
+// endsEra reports whether no request is worth sending after an error.
+func endsEra(err error) bool {
+	fault, isFault := errors.AsType[*wire.Fault](err)
+	return err != nil && (!isFault || fault.Lost())
+}
+
+// mayComeFromOverlap reports whether an error is one that a server gives when all
+// its requests share one transport object, and two of them meet.
+func mayComeFromOverlap(err error) bool {
+	fault, isFault := errors.AsType[*wire.Fault](err)
+	if !isFault || fault.HasCode(wire.CodeMethodNotFound) {
+		return false
+	}
+	return fault.Breaks(safehttp.RuleStatus, wire.RuleError, wire.RuleNoResponse, wire.RuleID)
 }
 
 func anySet(flags []atomic.Bool) bool {

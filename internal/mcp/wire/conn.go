@@ -23,7 +23,8 @@ type ClientInfo struct {
 	Version string `json:"version"`
 }
 
-// Conn is an exchange with one server. It is not safe for concurrent use.
+// Conn is an exchange with one server. It is not safe for concurrent use, but see
+// [HTTPConn.Fork].
 //
 // A method's error is a [*Fault], or the context's error. Faults that do not stop
 // the exchange are gathered for [Conn.TakeFindings].

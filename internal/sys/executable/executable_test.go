@@ -29,6 +29,9 @@ var shims = map[string]string{
 	"@ECHO off\r\n" + `"%dp0%\pkg\cli.exe"   %*`:                                       "pkg/cli.exe",
 	`@"%~dp0pkg\cli.exe" %*`: "pkg/cli.exe",
 
+	`SET "NPM_CLI_JS=%~dp0\node_modules\npm\bin\npm-cli.js"` + "\r\n" + `SET "NPX_CLI_JS=%~dp0\node_modules\npm\bin\npx-cli.js"` +
+		"\r\n" + `"%NODE_EXE%" "%NPX_CLI_JS%" %*`: "node_modules/npm/bin/npx-cli.js",
+
 	`@"%~dp0pkg\gone.exe" %*`:                                     "",
 	`@"%~dp0pkg\other.cmd" %*`:                                    "",
 	`@"%~dp0pkg\cli.exe" --own-flag %*`:                           "",
@@ -40,7 +43,7 @@ var shims = map[string]string{
 func TestShims(t *testing.T) {
 	dir := testenv.TempDir(t)
 	node := write(t, filepath.Join(dir, "node.exe"), "")
-	for _, name := range []string{"cli.js", "cli.exe", "other.cmd"} {
+	for _, name := range []string{"cli.js", "cli.exe", "other.cmd", "../node_modules/npm/bin/npx-cli.js"} {
 		write(t, filepath.Join(dir, "pkg", name), "")
 	}
 	for text, behind := range shims {
