@@ -39,6 +39,7 @@ func CheckAll(ctx context.Context, subjects []Subject, options Options) error {
 			return err
 		}
 		target := run.Targets[len(run.Targets)-1]
+		target.Source = result.Source{Path: subject.File.Path, Line: 1}
 		if target.Name.IsZero() { // it did not load
 			target.Name = check.Name(filepath.Base(subject.File.Path))
 		}
