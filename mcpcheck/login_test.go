@@ -150,6 +150,19 @@ func TestACredentialReachesTheEndpointAlone(t *testing.T) {
 	}
 }
 
+func TestAnErrorThatEchoesTheCredentialHidesIt(t *testing.T) {
+	echo := listen(t, func(w http.ResponseWriter, r *http.Request) {
+		failure := sample.Object{"code": -32603, "message": "bad " + r.Header.Get("Authorization")}
+		w.Header().Set("Content-Type", "application/json")
+		_ = json.NewEncoder(w).Encode(sample.Object{"jsonrpc": "2.0", "id": new(testenv.Recorder).Record(r).ID, "error": failure})
+	})
+	var log bytes.Buffer
+	checkAll(t, sending(t, token, Options{Verbose: &log}), urlTarget(t, echo))
+	if strings.Contains(log.String(), testenv.Secret) || !strings.Contains(log.String(), "bad [redacted]") {
+		t.Errorf("the log is %s", &log)
+	}
+}
+
 func TestAnUnusableCredentialSendsNothing(t *testing.T) {
 	one, two := protect(t, nil), protect(t, nil)
 	first, second := urlTarget(t, one.Origin+"/mcp"), urlTarget(t, two.Origin+"/mcp")

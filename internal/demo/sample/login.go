@@ -2,6 +2,7 @@ package sample
 
 import (
 	"encoding/json"
+	"maps"
 	"net/http"
 )
 
@@ -59,9 +60,7 @@ func (l *Login) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case l.Credential != "" && r.Header.Get("Authorization") == l.Credential:
 		l.Board.ServeHTTP(w, r)
 	default:
-		for name, lines := range l.Refusal {
-			w.Header()[name] = lines
-		}
+		maps.Copy(w.Header(), l.Refusal)
 		w.WriteHeader(l.Status)
 	}
 }

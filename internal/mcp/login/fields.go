@@ -101,15 +101,11 @@ func holdsStrings(array jsondoc.Value) bool {
 
 // judgeFields returns a finding for each known field that is missing or has another type.
 func judgeFields(document jsondoc.Value, known fields) []check.Finding {
-	members := map[string]jsondoc.Value{}
-	for name, value := range document.Members() {
-		members[name] = value
-	}
 	var findings []check.Finding
 	judge := func(set fieldSet, isRequired bool, broken check.Text) {
 		for _, owed := range set.types() {
 			for name := range strings.FieldsSeq(owed.names) {
-				value := members[name]
+				value := document.Get(name)
 				if !value.Exists() && !isRequired {
 					continue
 				}

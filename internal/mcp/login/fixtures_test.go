@@ -133,7 +133,7 @@ var fixtures = []fixture{
 	{"one issuer and no array", "field", "not an array", "go ts", func(s *stage) { s.Resource["authorization_servers"] = s.Issuer }},
 	{"an issuer with no scheme", "field", "item 0", "go ts", func(s *stage) { s.list("id.example") }},
 	{"a null in the resource's", "field", "scopes_supported: it is null", "ts", inResource("scopes_supported", nil)},
-	{"a null in the issuer's", "field", "revocation_endpoint: it is null", "ts", inMetadata("revocation_endpoint", nil)},
+	{"a null in the issuer's", "field", "issuer metadata: revocation_endpoint: it is null", "ts", inMetadata("revocation_endpoint", nil)},
 	{"no authorization endpoint", "field", "authorization_endpoint", "go ts", without("authorization_endpoint")},
 	{"no token endpoint", "field", "token_endpoint", "ts", without("token_endpoint")},
 	{"OpenID without its fields", "field", "jwks_uri", "ts", func(s *stage) { s.AtIssuer = map[string]any{openIDPath: s.Metadata} }},

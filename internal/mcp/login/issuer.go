@@ -3,7 +3,6 @@ package login
 import (
 	"context"
 	"net/url"
-	"slices"
 	"strings"
 	"sync"
 
@@ -45,9 +44,7 @@ func (k *walk) checkIssuer(ctx context.Context, issuer string, isGuessed bool) i
 	}
 	key := issuerKey{strings.Clone(issuer), k.Client.Zone(), k.isHome(address), isGuessed, k.AllowHTTP}
 	once, _ := k.walker.issuers.LoadOrStore(key, sync.OnceValue(read))
-	verdict := once.(func() issuerVerdict)()
-	verdict.step.Findings = slices.Clone(verdict.step.Findings) // each target's waivers change them
-	return verdict
+	return once.(func() issuerVerdict)()
 }
 
 func (k *walk) readIssuer(ctx context.Context, issuer string, address *url.URL, isGuessed bool) issuerVerdict {
@@ -56,8 +53,8 @@ func (k *walk) readIssuer(ctx context.Context, issuer string, address *url.URL, 
 	step := result.Step{Name: stepIssuer, Findings: tried.detours()}
 	if got.state != found {
 		if !tried.has(withheld) && !tried.has(moved) {
-			step.Findings = append(step.Findings, ruleIssuerMetadata.At(check.Textf("authorization_servers[0]"),
-				"this issuer has no metadata that can be read, which breaks all clients: %s", tried.causes()))
+			step.Findings = append(step.Findings, ruleIssuerMetadata.At(nowhere,
+				"the first issuer in authorization_servers has none that can be read, which breaks all clients: %s", tried.causes()))
 		}
 		return issuerVerdict{step: step, isMoved: tried.has(moved)}
 	}
@@ -111,7 +108,7 @@ func compareIssuer(listed, named string) []check.Finding {
 			"it has Entra's {tenantid} where authorization_servers has a name, which breaks the TypeScript 2.x and Go clients")}
 	}
 	return []check.Finding{ruleIssuerMismatch.At(subject,
-		"compared with the issuer that clients asked for it %s, which breaks the TypeScript 2.x and Go clients", issuerDifference(listed, named))}
+		"compared with the listed issuer it %s, which breaks the TypeScript 2.x and Go clients", issuerDifference(listed, named))}
 }
 
 // fillsTenant reports whether listed is the template with one path segment for its placeholder.

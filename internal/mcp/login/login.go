@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/dryfit/dryfit/check"
@@ -85,14 +86,27 @@ func (w *Walker) Walk(ctx context.Context, server Server) Login {
 		switch {
 		case issuer.isRead, issuer.isMoved && !resource.isMoved:
 			resource.step.Findings = append(resource.step.Findings, ruleResourceMissing.At(nowhere,
-				"there is no resource metadata, only issuer metadata on the server's origin; Claude requires both, by its docs"))
+				"there is none, only issuer metadata on the server's origin; Claude requires both, by its docs"))
 		case resource.isMoved && !issuer.isMoved:
 			issuer = unknownIssuer
 		default:
 			return Login{Doubts: slices.Concat(k.doubtsOfChallenge(), resource.step.Findings)}
 		}
 	}
-	return Login{Advertised: true, Steps: []result.Step{k.challengeStep(resource), resource.step, issuer.step}, Complete: issuer.isRead}
+	steps := []result.Step{k.challengeStep(resource), namingDocument(resource.step), namingDocument(issuer.step)}
+	return Login{Advertised: true, Steps: steps, Complete: issuer.isRead}
+}
+
+// namingDocument starts each finding's subject with the step's document, since a
+// report lists findings without their steps. It copies them: an issuer's are shared
+// between targets, and each target's waivers will change its own.
+func namingDocument(step result.Step) result.Step {
+	document := check.Name(strings.ToLower(step.Name))
+	step.Findings = slices.Clone(step.Findings)
+	for i, finding := range step.Findings {
+		step.Findings[i].Subject = check.Join([]check.Text{document, finding.Subject}, ": ")
+	}
+	return step
 }
 
 // The names of the steps.

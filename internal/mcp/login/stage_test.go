@@ -3,6 +3,7 @@ package login
 import (
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -82,7 +83,7 @@ func (s *stage) requireWithinLimits(t *testing.T) {
 			t.Errorf("%s was requested off the origin", request.URI)
 		}
 	}
-	requests := append(s.atServer.Requests()[1:], elsewhere...)
+	requests := slices.Concat(s.atServer.Requests()[1:], elsewhere)
 	if len(requests) > 6 {
 		t.Errorf("there were %d requests, and at most 6 are allowed", len(requests))
 	}
