@@ -36,9 +36,11 @@ func (c *Client) follow(req Request, reply *http.Response, hops int) (*url.URL, 
 	case req.Method == http.MethodGet:
 		return target, nil
 	case status != http.StatusTemporaryRedirect && status != http.StatusPermanentRedirect:
-		return nil, final(RuleRedirectRefused.At(nowhere, "a %d redirect would turn the %s into a GET, and was not followed", status, req.Method))
+		return nil, final(RuleRedirectRefused.At(nowhere,
+			"a %d redirect would turn the %s into a GET, and was not followed", status, req.Method))
 	case !samePath(target, req.URL):
-		return nil, final(RuleRedirectRefused.At(nowhere, "a %d redirect sends the %s to another path, and was not followed", status, req.Method))
+		return nil, final(RuleRedirectRefused.At(nowhere,
+			"a %d redirect sends the %s to another path, and was not followed", status, req.Method))
 	}
 	return target, nil
 }
