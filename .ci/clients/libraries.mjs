@@ -2,6 +2,11 @@
 // Usage: node libraries.mjs CLIENT < jobs.json. Prints {version, servers: [{offers, error}]}.
 import { readFileSync } from "node:fs";
 import { json } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
+
+// A library that drops a reply which it cannot parse may wait for ever.
+const listLimitMs = 30_000;
+const serversAtOnce = 8;
 
 const identity = { name: "dryfit-measure", version: "1.0.0" };
 
@@ -93,9 +98,11 @@ const lettersOf = (name) => name.replace(/[^A-Za-z0-9]/g, "");
 async function measure(library, job) {
   let close = async () => {};
   try {
-    const offers = await library.open(job, (end) => (close = end));
+    const offers = await Promise.race([library.open(job, (end) => (close = end)), sleep(listLimitMs)]);
+    if (!offers) return { error: `no tools within the limit of ${listLimitMs} ms` };
     for (const offer of offers) {
-      const input = job.calls.find(({ tool }) => tool === offer.name) ?? job.calls.find(({ tool }) => lettersOf(tool) === lettersOf(offer.name));
+      const input =
+        job.calls.find(({ tool }) => tool === offer.name) ?? job.calls.find(({ tool }) => lettersOf(tool) === lettersOf(offer.name));
       if (input) await offer.call(input.arguments).catch((error) => (offer.callError = messageOf(error)));
     }
     return { offers };
@@ -110,5 +117,9 @@ console.log = console.warn = console.error; // standard output is for the result
 const library = libraries[process.argv[2]];
 const { version } = JSON.parse(readFileSync(new URL(`node_modules/${library.from}/package.json`, import.meta.url), "utf8"));
 const servers = [];
-for (const job of await json(process.stdin)) servers.push(await measure(library, job));
+const waiting = (await json(process.stdin)).entries();
+async function work() {
+  for (const [index, job] of waiting) servers[index] = await measure(library, job);
+}
+await Promise.all(Array.from({ length: serversAtOnce }, work));
 process.stdout.write(JSON.stringify({ version, servers }), () => process.exit());
