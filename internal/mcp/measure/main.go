@@ -106,7 +106,7 @@ func run(opts options) error {
 			case !said.agrees(c.Outcome):
 				differing++
 				fmt.Printf("  DIFFERS %s: dryfit says %s%s, real: %s\n", samples[i].name, cmp.Or(said.Effect, "nothing"), listed(said.LostTools), c)
-			case opts.verbose && c.Effect() != "works":
+			case opts.verbose && c.Effect() != check.Works:
 				fmt.Printf("  agrees  %s: %s\n", samples[i].name, c)
 			}
 		}
@@ -131,14 +131,14 @@ func (c cell) String() string {
 	case c.ServerLost:
 		detail = c.complaint
 	case len(c.Lost) > 0:
-		return c.Effect() + listed(shown(c.Lost))
+		return string(c.Effect()) + listed(shown(c.Lost))
 	case len(c.Failing) > 0:
 		detail = c.Failing[0].How
 	case len(c.Changed) > 0:
 		detail = c.Changed[0].How
 	}
 	if detail == "" {
-		return c.Effect()
+		return string(c.Effect())
 	}
 	return fmt.Sprintf("%s (%.200s)", c.Effect(), strings.Join(strings.Fields(detail), " "))
 }

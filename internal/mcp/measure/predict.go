@@ -5,14 +5,16 @@ import (
 	"encoding/json"
 	"slices"
 
+	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/mcp/replay"
 	"github.com/dryfit/dryfit/mcpcheck"
 )
 
 // prediction is one of the "clients" in dryfit's report.
 type prediction struct {
-	Name, Version, Effect string
-	LostTools             []string
+	Name, Version string
+	Effect        check.Effect
+	LostTools     []string
 }
 
 // predict checks every sample as a user would, and returns the report's entries by client.
@@ -52,10 +54,10 @@ func predict(ctx context.Context, samples []sample, dir string) ([]map[string]pr
 // agrees reports whether the prediction is what was seen. No tool is called in a
 // CLI, so a call that is said to fail there can be neither confirmed nor refuted.
 func (p prediction) agrees(seen replay.Outcome) bool {
-	if p.Effect == "call-fails" && !slices.Contains(libraries, p.Name) {
+	if p.Effect == check.CallFails && !slices.Contains(libraries, p.Name) {
 		return len(seen.Lost) == 0
 	}
-	if p.Effect != "tool-lost" || seen.Effect() != "tool-lost" {
+	if p.Effect != check.ToolLost || seen.Effect() != check.ToolLost {
 		return p.Effect == seen.Effect()
 	}
 	return slices.Equal(distinct(p.LostTools), distinct(shown(seen.Lost)))

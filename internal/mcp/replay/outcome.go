@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
 
@@ -21,7 +22,7 @@ type Offer struct {
 // Harm is what happened to one tool.
 type Harm struct {
 	Tool string
-	// How can hold text from the server or the client.
+	// How names at most a parameter, except for a call, where it is the client's own message.
 	How string
 }
 
@@ -34,19 +35,19 @@ type Outcome struct {
 	Failing, Changed []Harm
 }
 
-// Effect names the worst that happened, in the words of a report.
-func (o Outcome) Effect() string {
+// Effect returns the worst that happened.
+func (o Outcome) Effect() check.Effect {
 	switch {
 	case o.ServerLost:
-		return "server-lost"
+		return check.ServerLost
 	case len(o.Lost) > 0:
-		return "tool-lost"
+		return check.ToolLost
 	case len(o.Failing) > 0:
-		return "call-fails"
+		return check.CallFails
 	case len(o.Changed) > 0:
-		return "changed"
+		return check.Changed
 	}
-	return "works"
+	return check.Works
 }
 
 // Compare holds what a client offered against what the server listed.
