@@ -14,6 +14,7 @@ import (
 	"github.com/dryfit/dryfit/internal/rehearsal/model"
 	"github.com/dryfit/dryfit/internal/rehearsal/recipe"
 	"github.com/dryfit/dryfit/internal/sys/executable"
+	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
 
 // runLimit bounds one start of a CLI.
@@ -155,11 +156,19 @@ func (c *CLI) start(ctx context.Context, servers []Recording) ([]Outcome, error)
 			return whyNoControl(ended, stage.Model.Problem())
 		}
 		for i := range outcomes {
-			outcomes[i] = Compare(stubs[i].Tools(), offers[i])
+			outcomes[i] = c.compare(stubs[i].Tools(), offers[i])
 		}
 		return nil
 	})
 	return outcomes, err
+}
+
+// compare does not count a withheld tool as lost, since a person at the CLI would get it.
+func (c *CLI) compare(tools []jsondoc.Value, offers []Offer) Outcome {
+	outcome := Compare(tools, offers)
+	outcome.Lost = slices.DeleteFunc(outcome.Lost, func(name string) bool { return slices.Contains(c.withheld, name) })
+	outcome.ServerLost = outcome.ServerLost && len(outcome.Lost) > 0
+	return outcome
 }
 
 func (c *CLI) addServers(stage *rehearsal.Stage, servers []Recording) ([]Stub, error) {

@@ -26,7 +26,9 @@ type kind struct {
 	args []string
 	env  map[string]string
 	// prefix starts the name that the model sees of a server's tools, with %s for the server's key.
-	prefix    string
+	prefix string
+	// withheld are names that the CLI leaves out only because nobody is there to approve a call.
+	withheld  []string
 	configure func(*rehearsal.Stage, commands) error
 }
 
@@ -40,6 +42,9 @@ func kinds() []kind {
 		{client: "codex-cli", program: "codex", args: []string{"exec", "-"}, prefix: "mcp__%s__", configure: configureCodex},
 		{
 			client: "gemini-cli", program: "gemini", prefix: "mcp_%s_",
+			withheld: []string{
+				"write_file", "replace", "run_shell_command", "ask_user", "web_fetch", "activate_skill", "write_todos", "exit_plan_mode",
+			},
 			// With nobody to ask, it leaves out the tools of a server that it does not trust. The stub runs no tool.
 			configure: inSettings(".gemini/settings.json", object{"trust": true, "timeout": startLimitMs}),
 		},
