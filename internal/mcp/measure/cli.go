@@ -11,8 +11,12 @@ import (
 	"github.com/dryfit/dryfit/internal/mcp/replay"
 )
 
-// serversPerStart is how many samples share one start of a CLI.
-const serversPerStart = 50
+const (
+	// serversPerStart is how many samples share one start of a CLI.
+	serversPerStart = 50
+	// maxSharedTools keeps a long list away from the others, since a CLI may limit the tools of all servers together.
+	maxSharedTools = 200
+)
 
 // useInstalledCLIs puts the pinned CLIs first on PATH.
 func useInstalledCLIs() error {
@@ -59,7 +63,7 @@ func groups(samples []sample) [][]int {
 	var shared []int
 	var alone [][]int
 	for i, s := range samples {
-		if renamable.MatchString(s.Name) {
+		if renamable.MatchString(s.Name) && len(s.calls) <= maxSharedTools {
 			shared = append(shared, i)
 		} else {
 			alone = append(alone, []int{i})

@@ -3,7 +3,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -39,15 +38,18 @@ type options struct {
 	cases   *regexp.Regexp
 	files   []string
 	verbose bool
+	// newVersion allows a client to be of another version than its profile.
+	newVersion bool
 }
 
 func main() {
 	clients := flag.String("clients", "libraries", "the clients to run: libraries, clis, all, or `NAMES` with commas")
 	cases := flag.String("run", "", "only the cases whose FILE/NAME matches `REGEXP`")
 	verbose := flag.Bool("v", false, "print every loss, and not only the cells that differ")
+	newVersion := flag.Bool("new-version", false, "allow a client of another version than its profile")
 	flag.Parse()
 
-	opts := options{clients: clientsNamed(*clients), files: flag.Args(), verbose: *verbose}
+	opts := options{clients: clientsNamed(*clients), files: flag.Args(), verbose: *verbose, newVersion: *newVersion}
 	var err error
 	if opts.cases, err = regexp.Compile(*cases); err == nil {
 		err = run(opts)
@@ -102,10 +104,13 @@ func run(opts options) error {
 		fmt.Printf("%s %s\n", client, seen.version)
 		for i, c := range seen.cells {
 			said := predictions[i][client]
+			if said.Version != "" && said.Version != seen.version && !opts.newVersion {
+				return fmt.Errorf("%s %s is installed, but its profile is of %s; see .ci/refresh-client", client, seen.version, said.Version)
+			}
 			switch {
 			case !said.agrees(c.Outcome):
 				differing++
-				fmt.Printf("  DIFFERS %s: dryfit says %s%s, real: %s\n", samples[i].name, cmp.Or(said.Effect, "nothing"), listed(said.LostTools), c)
+				fmt.Printf("  DIFFERS %s: dryfit says %s, real: %s\n", samples[i].name, said, c)
 			case opts.verbose && c.Effect() != check.Works:
 				fmt.Printf("  agrees  %s: %s\n", samples[i].name, c)
 			}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"slices"
@@ -50,6 +51,8 @@ func predict(ctx context.Context, samples []sample, dir string) ([]map[string]pr
 	}
 	return predictions, nil
 }
+
+func (p prediction) String() string { return cmp.Or(string(p.Effect), "nothing") + listed(p.LostTools) }
 
 // agrees reports whether the prediction is what was seen. No tool is called in a
 // CLI, so a call that is said to fail there can be neither confirmed nor refuted.
