@@ -108,6 +108,9 @@ type Plan struct {
 	// InitialInputConsumed says that Args hold a session's first prompt.
 	// Otherwise the host types it.
 	InitialInputConsumed bool `json:"initialInputConsumed"`
+	// HasEnv is set by a host that has read this plan from JSON with an "env" member.
+	// The contract has no such member, so it is never applied.
+	HasEnv bool `json:"-"`
 }
 
 // Argv returns the command, the prefix and the arguments as one list.

@@ -14,6 +14,7 @@ const (
 	RulePromptInsideText = "adapter.prompt-inside-text"
 	RulePromptReadAsFlag = "adapter.prompt-read-as-flag"
 	RuleUndetectedPrefix = "adapter.undetected-prefix"
+	RuleIgnoredEnv       = "adapter.ignored-env"
 )
 
 // Expectation is what a plan is validated against.
@@ -44,6 +45,9 @@ func ValidatePlan(plan Plan, want Expectation) (failures []*Error, warnings []Wa
 	}
 	v.agreement()
 	v.delivery()
+	if plan.HasEnv {
+		v.warn(RuleIgnoredEnv, CodeInvalidConfig, "env", "is no part of the contract, so the agent starts without these variables")
+	}
 	if err := executable.CheckLength(plan.Argv()); err != nil && len(v.failures) == 0 {
 		v.fail(CodeUnsafeLaunch, "args", "%v; send a long prompt on stdin, or let the host type it", err)
 	}

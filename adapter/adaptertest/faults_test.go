@@ -14,6 +14,7 @@ import (
 
 	"github.com/dryfit/dryfit/adapter"
 	"github.com/dryfit/dryfit/adapter/adaptertest"
+	"github.com/dryfit/dryfit/adapter/builtin"
 	"github.com/dryfit/dryfit/check"
 )
 
@@ -149,6 +150,9 @@ var faults = map[string]fault{
 
 	"inside text": {altering(func(p string) string { return "Do: " + p }), "prompt-inside-text", mismatch, "other text", 2},
 	"bare dash":   {oneShot(func(p string) []string { return []string{p} }), "prompt-read-as-flag", mismatch, "flag", 2},
+	"env": {func(c *trial) {
+		c.session = func(plan *adapter.Plan, _ string) { plan.HasEnv = true }
+	}, "ignored-env", invalid, "without these variables", 2},
 	"prefix unreported": {
 		detecting(func(d *adapter.Detection) error { d.Prefix = nil; return nil }),
 		"undetected-prefix undetected-prefix", invalid, "not reported", 2,
@@ -185,6 +189,20 @@ func TestFaults(t *testing.T) {
 	}
 }
 
+func TestAOneShotWithNoRouteForALongPrompt(t *testing.T) {
+	for id, want := range map[string]string{"antigravity-cli": "adapter.long-prompt", "codex-cli": "", "opencode": ""} {
+		descriptor, _ := builtin.Lookup(id)
+		report := adaptertest.Run(t.Context(), descriptor, adaptertest.Options{AllowReserved: true, Strict: true})
+		got := ""
+		for _, note := range report.Notes {
+			got += note.Rule
+		}
+		if got != want || report.Outcome != check.Compatible {
+			t.Errorf("%s is %s with the notes %q, want compatible with %q", id, report.Outcome, got, want)
+		}
+	}
+}
+
 func levelOf(id string) check.Level {
 	rules := adaptertest.Rules()
 	return rules[slices.IndexFunc(rules, func(rule check.Rule) bool { return rule.ID == id })].Level
@@ -194,6 +212,7 @@ func TestEveryRuleIsTripped(t *testing.T) {
 	// TestNoTemporaryFolder trips the first. Only adapters in other processes can
 	// trip the other two, as they do in package conformance.
 	tripped := []string{"fixture", "capabilities", "stray-output"}
+	tripped = append(tripped, "long-prompt") // by TestAOneShotWithNoRouteForALongPrompt
 	for _, f := range faults {
 		tripped = append(tripped, strings.Fields(f.rules)...)
 	}

@@ -2,14 +2,13 @@ package adaptertest
 
 import (
 	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
-	"time"
 
 	"github.com/dryfit/dryfit/adapter"
 	"github.com/dryfit/dryfit/internal/kit/fakeagent"
+	"github.com/dryfit/dryfit/internal/sys/scratch"
 )
 
 // Marker starts the line that the fake agent prints. The rest of the line is a JSON
@@ -22,9 +21,6 @@ const (
 	binName  = "tools & $y [2]"
 
 	samplePrompt = "Fix the failing test & report back."
-
-	removeAttempts = 20
-	removePause    = 25 * time.Millisecond
 )
 
 // Fixture is a temporary Git repository and a fake agent, for a harness of your
@@ -39,9 +35,9 @@ type Fixture struct {
 func NewFixture() (*Fixture, error) { return newFixture("") }
 
 func newFixture(node string) (*Fixture, error) {
-	base, err := os.MkdirTemp("", "dryfit-adapter-")
+	base, err := scratch.Dir("dryfit-adapter-")
 	if err != nil {
-		return nil, adapter.Errorf(adapter.CodeFixtureFailed, "", "the temporary folder cannot be made: %w", err)
+		return nil, adapter.Errorf(adapter.CodeFixtureFailed, "", "%w", err)
 	}
 	f := &Fixture{base: base}
 	if err := f.populate(node); err != nil {
@@ -51,36 +47,15 @@ func newFixture(node string) (*Fixture, error) {
 }
 
 func (f *Fixture) populate(node string) error {
-	// A process sees its folder without links, and macOS has one in every temporary path.
-	base, err := filepath.Abs(f.base)
-	if err == nil {
-		base, err = filepath.EvalSymlinks(base)
-	}
-	if err != nil {
-		return err
-	}
-	f.base = base
-	root, script := filepath.Join(base, rootName), filepath.Join(base, binName, fakeagent.ScriptName)
+	root, script := filepath.Join(f.base, rootName), filepath.Join(f.base, binName, fakeagent.ScriptName)
 	f.Fixture = adapter.Fixture{
 		Root: root, Command: node, Script: script, Prefix: []string{script}, Marker: Marker, Prompt: samplePrompt, Repository: true,
 	}
-	err = errors.Join(initRepository(root), os.Mkdir(filepath.Dir(script), 0o700), os.WriteFile(script, fakeagent.Script, 0o600))
+	err := errors.Join(scratch.InitRepository(root), os.Mkdir(filepath.Dir(script), 0o700), os.WriteFile(script, fakeagent.Script, 0o600))
 	if err == nil && node == "" {
 		f.Command, err = linkSelf(filepath.Dir(script))
 	}
 	return err
-}
-
-// initRepository writes what `git init` would. Running Git would be slower, and
-// would bring in the user's configuration, templates and hooks.
-func initRepository(root string) error {
-	git := filepath.Join(root, ".git")
-	return errors.Join(
-		os.MkdirAll(filepath.Join(git, "refs", "heads"), 0o700),
-		os.Mkdir(filepath.Join(git, "objects"), 0o700),
-		os.WriteFile(filepath.Join(git, "HEAD"), []byte("ref: refs/heads/main\n"), 0o600),
-		os.WriteFile(filepath.Join(git, "config"), []byte("[core]\n\trepositoryformatversion = 0\n\tbare = false\n"), 0o600),
-	)
 }
 
 // linkSelf gives the running binary a name in dir under which it is the fake.
@@ -102,19 +77,7 @@ func linkSelf(dir string) (string, error) {
 // Cleanup removes the fixture, and returns nil only once it is gone. It may be
 // called again.
 func (f *Fixture) Cleanup() error {
-	err := os.RemoveAll(f.base)
-	// An adapter may have made a folder read-only, or have a process that is still ending.
-	for attempt := 1; err != nil && attempt < removeAttempts; attempt++ {
-		_ = filepath.WalkDir(f.base, func(path string, entry fs.DirEntry, err error) error {
-			if err == nil && entry.IsDir() {
-				_ = os.Chmod(path, 0o700) // RemoveAll reports what is still in the way
-			}
-			return nil
-		})
-		time.Sleep(removePause)
-		err = os.RemoveAll(f.base)
-	}
-	if err != nil {
+	if err := scratch.Remove(f.base); err != nil {
 		return adapter.Errorf(adapter.CodeFixtureFailed, "", "the fixture cannot be removed: %w", err)
 	}
 	return nil

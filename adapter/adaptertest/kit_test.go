@@ -192,7 +192,8 @@ func TestSubtests(t *testing.T) {
 	faults["bare dash"].change(c)
 	var events []string
 	adaptertest.Test(recorder{events: &events}, adapter.MustDefine(c.definition), c.options)
-	if want := []string{"skip detection-result", "fail launch-policy-result", "log initial-input"}; !slices.Equal(events, want) {
+	want := []string{"skip detection-result", "fail launch-policy-result", "log initial-input", "log initial-input"}
+	if !slices.Equal(events, want) {
 		t.Errorf("got %q, want %q", events, want)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/dryfit/dryfit/adapter"
+	"github.com/dryfit/dryfit/internal/kit/invoke"
 )
 
 // launchKind is what the suite has learnt of one-shot or of session plans.
@@ -71,8 +72,29 @@ func (s *suite) checkPlans(ctx context.Context, kind *launchKind) string {
 	return ""
 }
 
+// checkOversizedPrompt notes a one-shot that cannot take a prompt which fits in no argument.
+func (s *suite) checkOversizedPrompt(ctx context.Context) {
+	request := s.request(oversizedPrompt())
+	plan, err := s.instance.Resolve(ctx, request, false)
+	if errors.Is(err, invoke.ErrUnusable) {
+		s.fail(err)
+		return
+	}
+	if err == nil {
+		failures, _ := adapter.ValidatePlan(plan, adapter.Expectation{Request: request})
+		if len(failures) == 0 {
+			return
+		}
+	}
+	s.add(ruleByID(ruleLongPrompt), adapter.CodeInvalidInput, "resolveLaunch", "has no route for a prompt over 128 KiB, such as stdin")
+}
+
+func (s *suite) request(prompt string) adapter.LaunchRequest {
+	return adapter.LaunchRequest{Root: s.fixture.Root, Prompt: prompt, Agent: "conformance-agent", Language: "en"}
+}
+
 func (s *suite) try(ctx context.Context, kind *launchKind, t trial) ([]*adapter.Error, []adapter.Warning) {
-	request := adapter.LaunchRequest{Root: s.fixture.Root, Prompt: t.prompt, Agent: "conformance-agent", Language: "en"}
+	request := s.request(t.prompt)
 	plan, err := s.instance.Resolve(ctx, request, kind.session)
 	if t.tag != "" {
 		s.sent = append(s.sent, t.tag)
@@ -138,12 +160,16 @@ func (s *suite) reportFault(fault *planFault) {
 	}
 }
 
-func (s *suite) checkInitialInput(context.Context) string {
+func (s *suite) checkInitialInput(ctx context.Context) string {
 	for _, fault := range s.deliveryFaults {
 		s.reportFault(fault)
 	}
 	if !s.oneShot.judged && !s.session.judged {
 		return "no plan is sound"
+	}
+	// This comes last, so that a prompt that the adapter keeps cannot spoil the other plans.
+	if plan := s.oneShot.valid; plan != nil && !plan.PromptOnStdin {
+		s.checkOversizedPrompt(ctx)
 	}
 	return ""
 }

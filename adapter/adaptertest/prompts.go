@@ -16,6 +16,9 @@ type trial struct {
 // longPrompt is as long as fits, with room to spare, in a Windows command line.
 const longPrompt = 28 << 10
 
+// oversizedPrompt is just too long for an argument, on any system.
+func oversizedPrompt() string { return strings.Repeat("x", 128<<10+1) }
+
 // battery returns the prompts for one launch kind. Each holds one hazard, so that
 // a failure names its cause. The two kinds share only the first.
 func battery(session bool) []trial {

@@ -8,7 +8,10 @@ import (
 	"github.com/dryfit/dryfit/check"
 )
 
-const ruleStrayOutput = "adapter.stray-output"
+const (
+	ruleStrayOutput = "adapter.stray-output"
+	ruleLongPrompt  = "adapter.long-prompt"
+)
 
 // Rules returns the kit's entries in the catalogue that `dryfit rules` prints. The
 // source of each names the code that its problems have.
@@ -74,10 +77,16 @@ var rules = []check.Rule{
 		"Pass other text in an argument of its own, unless the agent is meant to receive it with the prompt."),
 	rule(check.Review, adapter.RulePromptReadAsFlag, adapter.CodeInputMismatch,
 		"A prompt that begins with a dash cannot be read as a flag.",
-		"Put -- before the prompt, or write --flag=PROMPT as one argument."),
+		"Write --flag=PROMPT as one argument, send the prompt on stdin, or put -- before it. Not every CLI takes --; check with --real."),
 	rule(check.Review, adapter.RuleUndetectedPrefix, adapter.CodeInvalidConfig,
 		"Detection reports the prefix that the plans have.",
 		"Return the same prefix from detect."),
+	rule(check.Review, adapter.RuleIgnoredEnv, adapter.CodeInvalidConfig,
+		"A plan has no env, since no host applies it.",
+		"Pass the setting as an argument, or tell users to set the variable before they start the host."),
+	rule(check.Note, ruleLongPrompt, adapter.CodeInvalidInput,
+		"A one-shot has a route for a prompt over 128 KiB, which is too long for an argument.",
+		"If the CLI reads a prompt from stdin, set promptOnStdin for a long one (in a manifest, add stdinArgs)."),
 	rule(check.Review, ruleStrayOutput, adapter.CodeInvalidConfig,
 		"An executable adapter writes only replies to stdout.",
 		"Write logs to stderr."),

@@ -12,6 +12,7 @@ import (
 	"github.com/dryfit/dryfit/adapter"
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/kit/invoke"
+	"github.com/dryfit/dryfit/internal/kit/sequel"
 	"github.com/dryfit/dryfit/internal/result"
 )
 
@@ -88,6 +89,9 @@ func (s *suite) run(ctx context.Context) *Report {
 	s.target.Name = s.report.AdapterID
 	if s.blocked != "" || s.unsafe {
 		s.target.Unchecked = check.Textf("the rest of the kit")
+	}
+	if addSteps := sequel.From(ctx); addSteps != nil {
+		addSteps(ctx, &s.target, s.scrubber.line)
 	}
 	run.Add(&s.target)
 	s.report.project(&s.target)

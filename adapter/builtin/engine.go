@@ -6,6 +6,7 @@ import (
 	"errors"
 
 	"github.com/dryfit/dryfit/adapter"
+	"github.com/dryfit/dryfit/internal/rehearsal/recipe"
 	"github.com/dryfit/dryfit/internal/sys/executable"
 )
 
@@ -20,6 +21,8 @@ type cli struct {
 	// generic means that the configured arguments are the template, and that the
 	// program need not know --version.
 	generic bool
+	// offline is a manifest's recipe.
+	offline recipe.Recipe
 }
 
 func (c cli) definition() adapter.Definition {
@@ -55,6 +58,14 @@ type engine struct {
 
 func (e *engine) LaunchPolicy(context.Context) (adapter.LaunchPolicy, error) {
 	return adapter.LaunchPolicy{Mode: adapter.ModeOneShot}, nil
+}
+
+// OfflineRecipe is for the check against the real CLI, and is no part of the contract.
+func (e *engine) OfflineRecipe() recipe.Recipe {
+	if own, isBuiltin := recipe.Builtin(e.id); isBuiltin {
+		return own
+	}
+	return e.offline
 }
 
 func (e *engine) Capabilities(context.Context) (map[string]any, error) {

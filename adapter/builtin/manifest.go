@@ -34,7 +34,7 @@ func defineManifest(document jsondoc.Value, dir string) (adapter.Descriptor, err
 	if version := manifest.Positive("contractVersion"); version > adapter.ContractVersion {
 		return adapter.Define(adapter.Definition{ContractVersion: version})
 	}
-	manifest.Only("$schema", "contractVersion", "id", "command", "versionArgs", "oneShot", "session")
+	manifest.Only("$schema", "contractVersion", "id", "command", "versionArgs", "oneShot", "session", "offline")
 	manifest.Require("contractVersion", "id", "command")
 	c := cli{id: manifest.String("id"), command: manifest.String("command"), versionArgs: manifest.Strings("versionArgs")}
 	switch slashed := filepath.ToSlash(c.command); {
@@ -61,6 +61,9 @@ func defineManifest(document jsondoc.Value, dir string) (adapter.Descriptor, err
 		session.Only("args", "dialogs")
 		dialogspec.Read(session) // only the runtime uses them
 		c.session = append(template{}, readTemplate(session, "args")...)
+	}
+	if manifest.Has("offline") {
+		c.offline = contractjson.Offline(manifest.Object("offline"))
 	}
 	if err := manifest.Err(); err != nil {
 		return adapter.Descriptor{}, err

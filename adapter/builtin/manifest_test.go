@@ -35,6 +35,20 @@ var manifests = map[string]string{
 	head + `"oneShot": {"args": "{prompt}"}}`: "one string for each argument",
 	head + `"oneShot": {"args": ["a", 1]}}`:   "args[1]: is a number",
 
+	offline + `{"env": {"URL": "{modelUrl}"}, "files": {".a/b.json": "{}"}, "args": ["-x"]}}`: "",
+
+	offline + `{"environment": {}}}`:          `offline: has the unknown key "environment"`,
+	offline + `{"env": ["A=1"]}}`:             "env: is an array",
+	offline + `{"env": {"A": 1}}}`:            "env.A: is a number",
+	offline + `{"env": {"A": null}}}`:         "env.A: is null",
+	offline + `{"env": {"A=1": ""}}}`:         "not the name of a variable",
+	offline + `{"files": {"a": {}}}}`:         "files.a: is an object",
+	offline + `{"files": {"a/../../b": ""}}}`: "path from the empty home",
+	offline + `{"files": {"/a": ""}}}`:        "path from the empty home",
+	offline + `{"files": {"~/a": ""}}}`:       "path from the empty home",
+	offline + `{"files": {"C:\\a": ""}}}`:     "path from the empty home",
+	offline + `{"files": {".": ""}}}`:         "path from the empty home",
+
 	head + `"oneShot": {"stdinArgs": ["{prompt}"]}}`:                                   "goes to stdin",
 	`{"contractVersion": 1, "id": "My CLI", "command": "my", "session": {"args": []}}`: "kebab-case",
 	`{"contractVersion": 1, "id": "my-cli", "command": " ", "session": {"args": []}}`:  "name or the path",
@@ -50,7 +64,14 @@ var beyondTheSchema = map[string]string{
 	head + `"session": {"args": ["\u0000"]}}`:          "NUL",
 	head + `"session": `:                               "line",
 	strings.Repeat(" ", maxManifest+1):                 "limit",
+
+	offline + `{"env": {"A": "{modelURL}"}}}`:    "write {modelUrl}",
+	offline + `{"args": ["\u0000"]}}`:            "args: holds a NUL",
+	offline + `{"files": {"a": "", "a/b": ""}}}`: "as a file and as a folder",
+	offline + `{"files": {"a": "1", "a": "2"}}}`: "twice",
 }
+
+const offline = head + `"session": {}, "offline": `
 
 func load(t *testing.T, text, says string) (descriptor adapter.Descriptor, path string) {
 	t.Helper()

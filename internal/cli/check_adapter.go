@@ -1,9 +1,12 @@
 package cli
 
 import (
+	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -11,9 +14,11 @@ import (
 	"github.com/dryfit/dryfit/adapter"
 	"github.com/dryfit/dryfit/internal/kit/conformance"
 	"github.com/dryfit/dryfit/internal/kit/invoke"
+	"github.com/dryfit/dryfit/internal/kit/realcli"
 	"github.com/dryfit/dryfit/internal/kit/registry"
 	"github.com/dryfit/dryfit/internal/render"
 	"github.com/dryfit/dryfit/internal/result"
+	"github.com/dryfit/dryfit/internal/sys/executable"
 	"github.com/dryfit/dryfit/internal/sys/userfile"
 )
 
@@ -22,6 +27,9 @@ type checkAdapterFlags struct {
 	options conformance.Options
 	config  string
 	exec    bool
+	// command and offline go with real.
+	real             bool
+	command, offline string
 }
 
 func (a *app) checkAdapterCommand() *cobra.Command {
@@ -36,9 +44,14 @@ ID is a built-in or registered adapter. PATH is a manifest (.json), a JavaScript
 module (.mjs, .js, .cjs) or, with --exec, a program that speaks the adapter
 protocol.
 
+With --real, it then starts the installed CLI in an empty home, with a stand-in
+model on loopback, and checks that the prompt reaches that model intact. That
+needs no account or network either, but it is no sandbox.
+
 ` + trustHelp + "\n\n" + exitCodeHelp,
 		Example: `  dryfit check adapter codex-cli --show-plan
   dryfit check adapter ./my-cli.json ./other.mjs --strict
+  dryfit check adapter ./my-cli.json --real
   dryfit check adapter --exec ./my-adapter --config '{"args": ["--model", "small"]}'`,
 		ValidArgsFunction: func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
 			return adapter.ReservedIDs(), cobra.ShellCompDirectiveDefault
@@ -50,8 +63,12 @@ protocol.
 	flags.BoolVar(&f.options.Kit.NoExecute, "no-execute", false, "validate the plans without starting them")
 	flags.BoolVar(&f.options.Kit.Strict, "strict", false, "make each warning a failure")
 	flags.StringVar(&f.config, "config", "", "the adapter's configuration, as a `JSON` object")
-	flags.DurationVar(&f.options.Kit.Timeout, "timeout", invoke.DefaultTimeout, "the deadline of each call into an adapter")
+	flags.DurationVar(&f.options.Kit.Timeout, "timeout", invoke.DefaultTimeout,
+		"the deadline of each call into an adapter and, if given, of each real start (otherwise "+realcli.DefaultLimit.String()+")")
 	flags.BoolVar(&f.options.ShowPlans, "show-plan", false, "print each launch kind's arguments for a sample prompt")
+	flags.BoolVar(&f.real, "real", false, "also start the installed CLI, against a stand-in model")
+	flags.StringVar(&f.command, "command", "", "with --real, the `CMD` to start in place of the adapter's default")
+	flags.StringVar(&f.offline, "offline", "", "with --real, a JSON `FILE` of env, files and args that point the CLI at the stand-in")
 	f.output.register(cmd)
 	f.output.policy.register(cmd)
 	return cmd
@@ -80,24 +97,71 @@ func (a *app) checkAdapters(cmd *cobra.Command, f checkAdapterFlags, targets []s
 	if err != nil {
 		return err
 	}
-	if err := f.output.prepare(cmd, paths...); err != nil {
+	f.options.Real, err = f.realOptions(cmd)
+	if err != nil {
+		return err
+	}
+	if err := f.output.prepare(cmd, append(paths, f.offline)...); err != nil {
 		return err
 	}
 	ctx, run := f.output.newRun(cmd)
-	if err := conformance.CheckAll(ctx, subjects, f.options); err != nil {
+	err = conformance.CheckAll(ctx, subjects, f.options)
+	if errors.Is(err, realcli.ErrNotInstalled) && f.command == "" {
+		return fmt.Errorf("%w\n--command names the program to start", err)
+	}
+	if err != nil {
 		return err
 	}
 	if f.output.format != "text" {
-		a.printPlans(run)
+		a.printConsoleRows(run)
 	}
 	return a.publish(f.output, run, nil)
 }
 
-// printPlans keeps the plans on the console when stdout holds a report.
-func (a *app) printPlans(run *result.Run) {
+// realOptions returns nil without --real.
+func (f checkAdapterFlags) realOptions(cmd *cobra.Command) (*realcli.Options, error) {
+	given := cmd.Flags().Changed
+	switch {
+	case !f.real && (given("command") || given("offline")):
+		return nil, usageError(cmd, "--command and --offline are for --real; without it, only a fake agent is started")
+	case !f.real:
+		return nil, nil
+	case f.options.Kit.NoExecute:
+		return nil, usageError(cmd, "--real starts the CLI, which --no-execute forbids; give one of the two")
+	case given("command") && f.command == "":
+		return nil, usageError(cmd, "--command needs the name or the path of a program")
+	case given("offline") && f.offline == "":
+		return nil, usageError(cmd, "--offline needs the path of a file")
+	}
+	options := new(realcli.Options)
+	if given("timeout") {
+		options.Limit = f.options.Kit.Timeout
+	}
+	if f.command != "" {
+		// The CLI starts in another folder and home, so the command is looked up here.
+		path, err := executable.LookUp(f.command, "")
+		if err != nil {
+			return nil, fmt.Errorf("--command: %w", err)
+		}
+		options.Command = path
+	}
+	if f.offline != "" {
+		offline, err := realcli.ReadOffline(f.offline)
+		if err != nil {
+			return nil, fmt.Errorf("--offline: %w", err)
+		}
+		options.Offline = offline
+	}
+	return options, nil
+}
+
+// printConsoleRows keeps the plans and a program's own words on the console when stdout holds a report.
+func (a *app) printConsoleRows(run *result.Run) {
 	for _, target := range run.Targets {
-		for _, plan := range target.Plans {
-			_, _ = a.stderr.Write(render.InertText(fmt.Appendf(nil, "%s %s: %s\n", target.Name, plan.Label, plan.Value)))
+		label := ""
+		for _, row := range slices.Concat(target.Plans, target.Rows) {
+			label = cmp.Or(row.Label, label)
+			_, _ = a.stderr.Write(render.InertText(fmt.Appendf(nil, "%s %s: %s\n", target.Name, label, row.Value)))
 		}
 	}
 }

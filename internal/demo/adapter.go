@@ -2,12 +2,19 @@ package demo
 
 import (
 	"context"
+	"errors"
+	"os"
+	"path/filepath"
 
 	"github.com/dryfit/dryfit/adapter"
 	"github.com/dryfit/dryfit/adapter/adaptertest"
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/demo/demoagent"
 	"github.com/dryfit/dryfit/internal/kit/conformance"
+	"github.com/dryfit/dryfit/internal/kit/realcli"
+	"github.com/dryfit/dryfit/internal/kit/registry"
 	"github.com/dryfit/dryfit/internal/result"
+	"github.com/dryfit/dryfit/internal/sys/scratch"
 )
 
 func (t Tour) adapters(ctx context.Context) error {
@@ -15,7 +22,11 @@ func (t Tour) adapters(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return t.showCheck(ctx, "check adapter: an adapter that quotes its prompt", check.Incompatible, checkQuotingAdapter)
+	err = t.showCheck(ctx, "check adapter: an adapter that quotes its prompt", check.Incompatible, checkQuotingAdapter)
+	if err != nil {
+		return err
+	}
+	return t.showCheck(ctx, "check adapter --real: a sound adapter, whose CLI quotes an argument", check.ReviewNeeded, checkRealCLI)
 }
 
 func checkBuiltins(ctx context.Context) error {
@@ -38,6 +49,32 @@ func checkQuotingAdapter(ctx context.Context) error {
 	run := result.Begin(ctx, "adapter", adaptertest.Rules())
 	conformance.Result{Kind: "sample", Report: report}.Describe(run.Targets[0], true)
 	return nil
+}
+
+// checkRealCLI checks a manifest for the demo's agent, with that agent as the real CLI.
+func checkRealCLI(ctx context.Context) error {
+	const manifest = `{
+  "contractVersion": 1,
+  "id": "demo-cli",
+  "command": "demo-agent",
+  "oneShot": {"args": ["run", "--", "{prompt}"], "stdinArgs": ["run"]},
+  "offline": {"args": ["` + demoagent.ModelArgument + `", "{modelUrl}/v1"]}
+}`
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	dir, err := scratch.Dir("dryfit-demo-")
+	if err != nil {
+		return err
+	}
+	path := filepath.Join(dir, "demo-cli.json")
+	err = os.WriteFile(path, []byte(manifest), 0o600)
+	if err == nil {
+		subjects := []conformance.Subject{{File: registry.Entry{Path: path}}}
+		err = conformance.CheckAll(ctx, subjects, conformance.Options{Real: &realcli.Options{Command: self}})
+	}
+	return errors.Join(err, scratch.Remove(dir))
 }
 
 // quotingAdapter makes a common mistake: it quotes the prompt, although no shell

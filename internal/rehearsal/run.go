@@ -5,10 +5,12 @@ import (
 	"context"
 	"fmt"
 	"os/exec"
+	"regexp"
 	"strings"
 	"sync"
 	"time"
 
+	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/rehearsal/model"
 	"github.com/dryfit/dryfit/internal/sys/executable"
 )
@@ -19,7 +21,7 @@ const (
 	// MaxOutput is how much a CLI may print before it is ended.
 	MaxOutput = 16 << 20
 
-	keptOutput = 16 << 10
+	keptOutput = 64 << 10
 )
 
 // End is the reason why a run is over.
@@ -39,6 +41,8 @@ type Options struct {
 	Limit time.Duration
 	// Until, if set, is called as requests arrive. Once it returns true, the CLI is ended.
 	Until func([]model.Request) bool
+	// Grace is how long the CLI then has to exit by itself.
+	Grace time.Duration
 }
 
 // Result is how a run went. What the CLI sent is in the stage's Model.
@@ -51,14 +55,21 @@ type Result struct {
 	Output string
 }
 
-// LastLines returns the last lines of the output that are not blank, at most count.
-func (r Result) LastLines(count int) []string {
+// Lines returns the lines of the output that are not blank, redacted and without colours.
+func (r Result) Lines() []string {
+	sequences := regexp.MustCompile(`\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\a\x1b]*)`)
 	var lines []string
-	for line := range strings.Lines(r.Output) {
+	for line := range strings.Lines(check.Redact(sequences.ReplaceAllString(r.Output, ""))) {
 		if line := strings.TrimSpace(line); line != "" {
 			lines = append(lines, line)
 		}
 	}
+	return lines
+}
+
+// LastLines returns the last of the [Result.Lines], at most count.
+func (r Result) LastLines(count int) []string {
+	lines := r.Lines()
 	return lines[max(0, len(lines)-count):]
 }
 
@@ -72,6 +83,13 @@ func (s *Stage) Run(ctx context.Context, cmd *exec.Cmd, options Options) (Result
 		return Result{}, fmt.Errorf("the CLI does not start: %w", err)
 	}
 	end, err := s.await(ctx, options, tree.Exited(), output.flooded)
+	if end == Enough {
+		select {
+		case <-tree.Exited():
+		case <-ctx.Done():
+		case <-time.After(options.Grace):
+		}
+	}
 	tree.Kill()
 	result := Result{End: end, Output: output.String()}
 	if end == Exited {

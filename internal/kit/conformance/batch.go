@@ -8,33 +8,34 @@ import (
 
 	"github.com/dryfit/dryfit/adapter/adaptertest"
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/kit/registry"
+	"github.com/dryfit/dryfit/internal/kit/realcli"
 	"github.com/dryfit/dryfit/internal/result"
 )
 
 // shownStderrLines bounds what the console shows of a failed program's stderr.
 const shownStderrLines = 12
 
-// Subject is an adapter to check: the one in File, or else the one with ID.
-type Subject struct {
-	ID   string
-	File registry.Entry
-}
-
 // Options adjust [CheckAll].
 type Options struct {
 	Kit adaptertest.Options
 	// ShowPlans adds each launch kind's arguments for the console.
 	ShowPlans bool
+	// Real, if set, also checks each adapter against its installed CLI.
+	Real *realcli.Options
 }
 
 // CheckAll adds a target for each of the adapters to the context's run. It stops
 // at the first for which there is no verdict.
 func CheckAll(ctx context.Context, subjects []Subject, options Options) error {
-	run := result.Begin(ctx, "adapter", adaptertest.Rules())
+	if options.Real != nil && len(subjects) > 1 {
+		if err := requireCLIs(ctx, subjects, options); err != nil {
+			return err
+		}
+	}
+	run := result.Begin(ctx, "adapter", Rules())
 	ctx = result.Into(ctx, run)
 	for _, subject := range subjects {
-		checked, err := subject.check(ctx, options.Kit)
+		checked, err := subject.check(ctx, options)
 		if err != nil {
 			return err
 		}
@@ -49,18 +50,12 @@ func CheckAll(ctx context.Context, subjects []Subject, options Options) error {
 			break
 		}
 	}
+	run.Rules = Rules() // the kit has put in only its own
 	for _, note := range run.NoteIdleWaivers() {
 		first := run.Reports[0].(*adaptertest.Report)
 		first.Notes = append(first.Notes, adaptertest.Problem{Check: "policy", Message: note.Message, Rule: note.Rule, Fix: note.Fix})
 	}
 	return nil
-}
-
-func (s Subject) check(ctx context.Context, options adaptertest.Options) (Result, error) {
-	if s.File.Path == "" {
-		return ByID(ctx, s.ID, options)
-	}
-	return File(ctx, s.File, options)
 }
 
 // Describe adds to a target what the kit does not know or does not publish.

@@ -73,7 +73,15 @@ func Plan(result Object) adapter.Plan {
 	return adapter.Plan{
 		Command: result.String("command"), Prefix: result.Strings("prefix"), Args: result.Strings("args"), Cwd: result.String("cwd"),
 		ResolvedCommand: result.String("resolvedCommand"), PromptOnStdin: result.Bool("promptOnStdin"),
+		HasEnv: hasMembers(result.value.Get("env")),
 	}
+}
+
+func hasMembers(value jsondoc.Value) bool {
+	for range value.Members() {
+		return true
+	}
+	return value.Len() > 0
 }
 
 // SessionPlan reads the result of resolveSessionLaunch.

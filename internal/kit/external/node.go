@@ -4,8 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"os/exec"
+	"slices"
 	"time"
 
 	"github.com/dryfit/dryfit/internal/kit/invoke"
@@ -42,7 +42,8 @@ var bootstrap = fmt.Sprintf(
 // StartModule loads the JavaScript module at an absolute path, in the Node.js on
 // PATH, and reads its descriptor. A fault of the module is an *adapter.Error.
 func StartModule(ctx context.Context, path string, timeout time.Duration) (*Process, error) {
-	node, err := executable.Resolve("node", "")
+	around := surroundingsOf(ctx)
+	node, err := executable.Resolve(around.node, "")
 	if err != nil {
 		return nil, fmt.Errorf("%w, and no usable node is on PATH; install it, or write the adapter as a manifest", ErrNode)
 	}
@@ -51,7 +52,7 @@ func StartModule(ctx context.Context, path string, timeout time.Duration) (*Proc
 		return nil, err
 	}
 	cmd := exec.Command(node.Path, append(node.Prefix, "-e", bootstrap)...)
-	cmd.Env = append(os.Environ(), files...)
+	cmd.Env = slices.Concat(around.env, files)
 	p, err := start(cmd)
 	if err != nil {
 		return nil, fmt.Errorf("%w, and %s does not start: %w", ErrNode, node.Path, err)

@@ -30,7 +30,9 @@ func StartProgram(ctx context.Context, path string, timeout time.Duration) (*Pro
 	program, err := executable.Resolve(path, "")
 	var p *Process
 	if err == nil {
-		p, err = start(exec.Command(program.Path, program.Prefix...))
+		cmd := exec.Command(program.Path, program.Prefix...)
+		cmd.Env = surroundingsOf(ctx).env
+		p, err = start(cmd)
 	}
 	if err != nil {
 		return nil, adapter.Errorf(adapter.CodeInvalidConfig, "", "the program does not start: %w", err)

@@ -49,14 +49,18 @@ type agent struct {
 	submitted                       bool
 }
 
+func newAgent() *agent {
+	return &agent{
+		silent: make(chan struct{}), turn: make(chan struct{}, 1),
+		screen: screen.New(defaultCols, defaultRows), started: time.Now(),
+	}
+}
+
 func startAgent(launch Launch, root string) (*agent, error) {
 	cmd := exec.Command(launch.Argv[0], launch.Argv[1:]...)
 	cmd.Dir = root
 	cmd.Env = cmd.Environ()
-	a := &agent{
-		silent: make(chan struct{}), turn: make(chan struct{}, 1),
-		screen: screen.New(defaultCols, defaultRows), started: time.Now(),
-	}
+	a := newAgent()
 	if launch.OneShot {
 		a.screen = screen.NewOnPipe(defaultCols, defaultRows)
 		return a, a.startOnPipes(cmd, launch.Stdin)

@@ -30,7 +30,7 @@ type Program struct {
 // Resolve finds a command on PATH or, if it holds a separator, as a path from
 // dir, which may be empty for the current folder. A leading ~/ is the home folder.
 func Resolve(command, dir string) (Program, error) {
-	path, err := lookUp(command, dir)
+	path, err := LookUp(command, dir)
 	if err != nil {
 		return Program{}, err
 	}
@@ -40,7 +40,8 @@ func Resolve(command, dir string) (Program, error) {
 	return Program{Path: path, Real: realPath(path)}, nil
 }
 
-func lookUp(command, dir string) (string, error) {
+// LookUp returns the absolute path of a command as [Resolve] finds it, but leaves a Windows shim as it is.
+func LookUp(command, dir string) (string, error) {
 	path := command
 	if rest, ok := strings.CutPrefix(filepath.ToSlash(command), "~/"); ok {
 		if home, err := os.UserHomeDir(); err == nil {

@@ -1,0 +1,25 @@
+package realcli
+
+import (
+	"fmt"
+
+	"github.com/dryfit/dryfit/internal/kit/contractjson"
+	"github.com/dryfit/dryfit/internal/rehearsal/recipe"
+	"github.com/dryfit/dryfit/internal/sys/userfile"
+)
+
+const maxOfflineFile = 1 << 20
+
+// ReadOffline reads a file that holds what a manifest's "offline" would.
+func ReadOffline(path string) (recipe.Recipe, error) {
+	document, err := userfile.ReadJSON(path, maxOfflineFile)
+	if err != nil {
+		return recipe.Recipe{}, err
+	}
+	object := contractjson.Read(document, "offline")
+	offline := contractjson.Offline(object)
+	if err := object.Err(); err != nil {
+		return recipe.Recipe{}, fmt.Errorf("cannot read %s: %w", path, err)
+	}
+	return offline, nil
+}
