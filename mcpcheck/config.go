@@ -8,7 +8,6 @@ import (
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/mcp/config"
-	"github.com/dryfit/dryfit/internal/mcp/lint"
 	"github.com/dryfit/dryfit/internal/mcp/probe"
 	"github.com/dryfit/dryfit/internal/result"
 )
@@ -88,7 +87,7 @@ func addFileFacts(targets []Target, results []*result.Target, clients []string) 
 	}
 	for _, group := range groupsOf(targets, results) {
 		group.noteSharedNames(len(clients) > 0)
-		group.noteToolCount(lint.ToolLimits())
+		group.noteToolCount()
 	}
 }
 

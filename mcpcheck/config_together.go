@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/mcp/lint"
+	"github.com/dryfit/dryfit/internal/mcp/clients"
 	"github.com/dryfit/dryfit/internal/result"
 )
 
@@ -90,12 +90,12 @@ func (g group) noteSharedNames(clientNamed bool) {
 
 // noteToolCount notes each limit that the servers pass together. A server that
 // passes it alone already has that client's own finding.
-func (g group) noteToolCount(limits []lint.ToolLimit) {
+func (g group) noteToolCount() {
 	total := 0
 	for _, m := range slices.Concat(g.own, g.inherited) {
 		total += len(m.tools)
 	}
-	for _, limit := range limits {
+	for _, limit := range clients.ToolLimits() {
 		for _, m := range g.own {
 			if total <= limit.Max || len(m.tools) > limit.Max {
 				continue

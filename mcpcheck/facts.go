@@ -1,9 +1,6 @@
 package mcpcheck
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/mcp/lint"
 	"github.com/dryfit/dryfit/internal/mcp/probe"
@@ -29,25 +26,4 @@ func factsOf(target *result.Target) []check.Text {
 		facts = append(facts, result.Count(len(server.ToolNames), "tool"))
 	}
 	return append(facts, result.Elapsed(target.ElapsedMs))
-}
-
-// describeClients says which clients refuse a tool: in a row for a run's only
-// target, and otherwise in a fact.
-func describeClients(target *result.Target, alone bool) {
-	refusers := lint.Refusers(target.Findings)
-	if !alone || len(target.Server.ToolNames) == 0 {
-		if len(refusers) > 0 {
-			target.Facts = append(target.Facts, check.Textf("refused by %s", strings.Join(refusers, ", ")))
-		}
-		return
-	}
-	var verdicts []check.Text
-	for _, client := range Clients() {
-		mark := "✓"
-		if slices.Contains(refusers, client) {
-			mark = "✗"
-		}
-		verdicts = append(verdicts, check.Textf("%s %s", mark, client))
-	}
-	target.Rows = append(target.Rows, result.Row{Label: "clients", Value: check.Join(verdicts, "  ")})
 }

@@ -1,35 +1,69 @@
 package mcpcheck
 
 import (
+	"cmp"
 	"context"
+	"slices"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/mcp/clients"
 	"github.com/dryfit/dryfit/internal/mcp/lint"
 	"github.com/dryfit/dryfit/internal/mcp/probe"
+	"github.com/dryfit/dryfit/internal/result"
 )
 
-// judge returns the findings about what a server lists. A fault that both eras
-// have is reported once.
-func (r *run) judge(ctx context.Context, target Target, seen probe.Observation) []check.Finding {
+// judge adds the findings about what a server lists to those of the exchange. If the
+// whole tool list was read and judged, it returns what each client makes of it.
+func (r *run) judge(ctx context.Context, target Target, seen *probe.Observation) []result.Client {
 	ctx, cancel := context.WithTimeout(ctx, timeLimit(r.http.Timeout))
 	defer cancel()
-	opts := lint.Options{HTTP: target.address != nil}
-	findings := lint.Judge(ctx, seen.Listing, opts)
-	if seen.Older == nil {
-		return findings
+	verdict := clients.Judge(ctx, clients.Server{
+		Name: cmp.Or(target.name.String(), seen.Listing.ServerName), HTTP: target.address != nil,
+		Newest: seen.Listing, Older: seen.Older, NoHandshake: whyNoHandshake(*seen), Exchange: seen.Findings,
+	})
+	findings := verdict.Findings
+	if seen.Older != nil {
+		findings = withOlder(findings, verdict.OlderFindings, seen.Older.Revision)
 	}
+	seen.Findings = append(seen.Findings, findings...)
+	if !seen.ToolsRead || slices.ContainsFunc(findings, lint.LeavesUnjudged) {
+		return nil
+	}
+	return verdict.Clients
+}
 
+// whyNoHandshake says why a client that starts with initialize gets no tools, if it does not.
+func whyNoHandshake(seen probe.Observation) check.Text {
+	switch {
+	case seen.Modern != probe.Works || !seen.ToolsRead:
+	case seen.Handshake == probe.Absent:
+		return check.Textf("the server speaks only 2026-07-28, and refuses initialize")
+	case seen.Handshake == probe.Broken, seen.Older != nil && !seen.OlderToolsRead:
+		return check.Textf("the tool list can be read only under 2026-07-28")
+	}
+	return check.Text{}
+}
+
+// withOlder adds the findings of the older era. A fault that both eras have is
+// reported once, with the harms of both.
+func withOlder(findings, older []check.Finding, version string) []check.Finding {
 	type place struct {
 		rule    string
 		subject check.Text
 	}
-	known := map[place]bool{}
-	for _, finding := range findings {
-		known[place{finding.Rule, finding.Subject}] = true
+	known := map[place]int{}
+	for i, finding := range findings {
+		known[place{finding.Rule, finding.Subject}] = i
 	}
-	for _, finding := range lint.Judge(ctx, *seen.Older, opts) {
-		if !known[place{finding.Rule, finding.Subject}] {
-			findings = append(findings, probe.OnlyUnder(seen.Older.Revision, finding))
+	for _, finding := range older {
+		i, isKnown := known[place{finding.Rule, finding.Subject}]
+		if !isKnown {
+			findings = append(findings, probe.OnlyUnder(version, finding))
+			continue
+		}
+		findings[i].Clients = findings[i].Clients.With(finding.Clients)
+		if findings[i].Level == check.Note {
+			findings[i].Level = finding.Level
 		}
 	}
 	return findings

@@ -23,7 +23,7 @@ import (
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/mcp/admission"
-	"github.com/dryfit/dryfit/internal/mcp/lint"
+	"github.com/dryfit/dryfit/internal/mcp/clients"
 	"github.com/dryfit/dryfit/internal/mcp/login"
 	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/safehttp"
@@ -66,7 +66,7 @@ type Options struct {
 	// It needs a run of one target.
 	SaveTools string
 
-	// Clients are those of [Clients] whose rules count as review, not as notes.
+	// Clients are those of [Clients] that matter: a note that harms one is a review.
 	Clients []string
 	// Ignore holds waivers, each "RULE" or "RULE:SUBJECT". A subject is a tool, a
 	// prompt or a request, such as resources/list. A waived finding stays in the
@@ -92,8 +92,8 @@ type Options struct {
 	Progress func(done int)
 }
 
-// Clients returns the names of the MCP clients and model APIs that have rules.
-func Clients() []string { return lint.Clients() }
+// Clients returns the names of the MCP clients and model APIs that have a profile.
+func Clients() []string { return clients.Names() }
 
 // Directories returns the names of the vendors' directories that have rules.
 func Directories() []string { return admission.Directories() }
@@ -131,7 +131,6 @@ func Run(ctx context.Context, targets []Target, opts Options) (*Report, error) {
 	addFileFacts(targets, results, checked.Policy.Clients)
 	for _, target := range results {
 		checked.Add(target)
-		describeClients(target, len(results) == 1)
 	}
 	checked.NoteIdleWaivers()
 	report := reportOf(checked)

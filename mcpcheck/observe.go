@@ -15,6 +15,7 @@ import (
 	"github.com/dryfit/dryfit/internal/mcp/targets"
 	"github.com/dryfit/dryfit/internal/mcp/wire"
 	"github.com/dryfit/dryfit/internal/safehttp"
+	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
 
 // timeLimit bounds the exchange with one server, and then its judging. Without
@@ -84,6 +85,9 @@ func observeSaved(saved targets.SavedList, version string) probe.Observation {
 		ToolsRead: saved.NotArray == "" && !saved.OverLimit,
 		Listing:   lint.Listing{Revision: cmp.Or(version, revision.V20251125), Tools: saved.Tools, ToolPages: saved.Pages},
 		Findings:  probe.NullCursor(wire.Tools, saved.NextCursor),
+	}
+	if saved.NextCursor.Exists() {
+		seen.Listing.ToolPageKinds = []map[string]jsondoc.Kind{{"nextCursor": saved.NextCursor.Kind()}}
 	}
 	seen.Findings = append(seen.Findings, lint.JudgeApps(seen.Listing, false)...)
 	if saved.NotArray != "" {

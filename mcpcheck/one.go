@@ -21,8 +21,9 @@ func (r *run) checkOne(ctx context.Context, index int, client *safehttp.Client) 
 	start := time.Now()
 	visited, err := r.visit(ctx, target, client)
 	seen := visited.seen
+	var clients []result.Client
 	if err == nil && seen.Listing.Revision != "" {
-		seen.Findings = append(seen.Findings, r.judge(ctx, target, seen)...)
+		clients = r.judge(ctx, target, &seen)
 	}
 	if ctx.Err() != nil {
 		return skipped(target, check.Textf("the run was interrupted")), nil
@@ -33,7 +34,7 @@ func (r *run) checkOne(ctx context.Context, index int, client *safehttp.Client) 
 
 	checked := &result.Target{
 		Name: target.shown, Key: target.name, Server: serverOf(seen), Findings: seen.Findings, Unchecked: visited.unchecked(),
-		Steps: visited.login.Steps,
+		Steps: visited.login.Steps, Clients: clients,
 	}
 	checked.Findings = append(checked.Findings, r.demands.Judge(seen.Listing.Tools)...)
 	if r.wantsToolFacts {

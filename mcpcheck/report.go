@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/mcp/lint"
+	"github.com/dryfit/dryfit/internal/mcp/clients"
 	"github.com/dryfit/dryfit/internal/result"
 )
 
@@ -38,11 +38,46 @@ type Result struct {
 	ProtocolVersion string       `json:"protocolVersion,omitempty"`
 	ServerName      check.Text   `json:"serverName,omitzero"`
 	ToolNames       []check.Text `json:"toolNames,omitzero"`
-	// RefusedBy lists those of [Clients] that would refuse a tool or the whole list.
+	// RefusedBy lists those of openai, anthropic, gemini, vscode and cursor that would
+	// refuse a tool or the whole list, going by the findings that are not waived.
 	RefusedBy []string `json:"refusedBy,omitempty"`
+	// Clients has an entry for each of [Clients], if the tool list was read. No waiver changes it.
+	Clients []Client `json:"clients,omitempty"`
 	// ElapsedMs is rounded to the nearest 100.
 	ElapsedMs int64           `json:"elapsedMs"`
 	Findings  []check.Finding `json:"findings"`
+}
+
+// Client says what the users of one MCP client get of a server's tools.
+type Client struct {
+	Name string `json:"name"`
+	// Version is the client's or, if it was only read, the day of the reading.
+	Version string `json:"version"`
+	// Evidence is "measured" for a profile that is held to that version of the real client,
+	// "read" for one made from source code and reports, and "ran" if the client itself was asked.
+	Evidence string `json:"evidence"`
+	// Effect is the worst that the tool list does in the client.
+	Effect check.Effect `json:"effect"`
+	// Each tool that is affected is in one of these lists, by the worst that it meets.
+	// FatalTools are those that make the client lose the whole server.
+	FatalTools   []check.Text `json:"fatalTools,omitempty"`
+	LostTools    []check.Text `json:"lostTools"`
+	FailingTools []check.Text `json:"failingTools,omitempty"`
+	ChangedTools []check.Text `json:"changedTools,omitempty"`
+}
+
+func clientsOf(target *result.Target) []Client {
+	var entries []Client
+	for _, client := range target.Clients {
+		entries = append(entries, Client{
+			Name: client.Name, Version: client.Version, Evidence: client.Evidence, Effect: client.Effect,
+			FatalTools:   client.ToolsWith(check.ServerLost),
+			LostTools:    append([]check.Text{}, client.ToolsWith(check.ToolLost)...),
+			FailingTools: client.ToolsWith(check.CallFails),
+			ChangedTools: client.ToolsWith(check.Changed),
+		})
+	}
+	return entries
 }
 
 // reportOf projects a finished run.
@@ -53,7 +88,7 @@ func reportOf(run *result.Run) *Report {
 		report.Targets[i] = Result{
 			Target: t.Name, Name: t.Key, Project: t.Project, Outcome: t.Outcome,
 			Transport: t.Server.Transport, ProtocolVersion: t.Server.Revision, ServerName: t.Server.Name, ToolNames: t.Server.ToolNames,
-			RefusedBy: lint.Refusers(t.Findings), ElapsedMs: t.ElapsedMs, Findings: t.AllFindings(),
+			RefusedBy: clients.Refusers(t.Findings), Clients: clientsOf(t), ElapsedMs: t.ElapsedMs, Findings: t.AllFindings(),
 		}
 		if report.Targets[i].Findings == nil {
 			report.Targets[i].Findings = []check.Finding{}

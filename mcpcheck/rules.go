@@ -5,6 +5,7 @@ import (
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/mcp/admission"
+	"github.com/dryfit/dryfit/internal/mcp/clients"
 	"github.com/dryfit/dryfit/internal/mcp/lint"
 	"github.com/dryfit/dryfit/internal/mcp/login"
 	"github.com/dryfit/dryfit/internal/mcp/pin"
@@ -44,7 +45,10 @@ var (
 
 // Rules returns every rule that a finding can name.
 func Rules() []check.Rule {
-	return slices.Concat(probe.Rules(), lint.Rules(), pin.Rules(), admission.Rules(), login.Rules(), ownRules(), configRules(), result.Rules())
+	return slices.Concat(
+		probe.Rules(), lint.Rules(), clients.Rules(), pin.Rules(),
+		admission.Rules(), login.Rules(), ownRules(), configRules(), result.Rules(),
+	)
 }
 
 func ownRules() []check.Rule {

@@ -13,6 +13,7 @@ import (
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/demo/sample"
 	"github.com/dryfit/dryfit/internal/mcp/admission"
+	"github.com/dryfit/dryfit/internal/mcp/clients"
 	"github.com/dryfit/dryfit/internal/mcp/lint"
 	"github.com/dryfit/dryfit/internal/mcp/login"
 	"github.com/dryfit/dryfit/internal/mcp/pin"
@@ -91,7 +92,7 @@ var ruleFixtures = []struct {
 
 func TestEveryRuleHasAFixture(t *testing.T) {
 	var tripped []string
-	for _, rule := range slices.Concat(probe.Rules(), lint.Rules(), pin.Rules(), configRules(), admission.Rules(), login.Rules()) { // their own tests see to these
+	for _, rule := range slices.Concat(probe.Rules(), lint.Rules(), clients.Rules(), pin.Rules(), configRules(), admission.Rules(), login.Rules()) { // their own tests see to these
 		tripped = append(tripped, rule.ID)
 	}
 	for _, fixture := range ruleFixtures {

@@ -30,6 +30,11 @@ func hideSecrets(checked *result.Target, secrets secret.Set) {
 	for i := range checked.Server.ToolNames {
 		hide(&checked.Server.ToolNames[i])
 	}
+	for _, client := range checked.Clients {
+		for i := range client.Tools {
+			hide(&client.Tools[i].Tool)
+		}
+	}
 	hideIn := func(findings []check.Finding) {
 		for i := range findings {
 			hide(&findings[i].Subject, &findings[i].Entry, &findings[i].Pointer, &findings[i].Message)

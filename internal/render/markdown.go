@@ -30,7 +30,7 @@ func writeMarkdown(out io.Writer, run *result.Run) {
 
 func markdownTarget(out io.Writer, target *result.Target) {
 	findings := target.AllFindings()
-	if len(target.Steps) == 0 && len(findings) == 0 {
+	if len(target.Steps) == 0 && len(findings) == 0 && !hasClientNews(target) {
 		return
 	}
 	fmt.Fprintf(out, "\n### %s\n", codeSpan(target.Title().String()))
@@ -41,6 +41,7 @@ func markdownTarget(out io.Writer, target *result.Target) {
 		status := statusLooks[step.Status]
 		fmt.Fprintf(out, "| %s | %s %s | %s |\n", step.Name, status.mark, status.word, cell(step.Detail.String()))
 	}
+	markdownClients(out, target)
 	for _, g := range groupByRule(findings) {
 		fmt.Fprintf(out, "\n**%s** %s\n\n", g[0].Level, codeSpan(g[0].Rule))
 		shown := min(len(g), markdownFindings)
@@ -49,6 +50,9 @@ func markdownTarget(out io.Writer, target *result.Target) {
 		}
 		if shown < len(g) {
 			fmt.Fprintf(out, "- and %d more\n", len(g)-shown)
+		}
+		if harmed := harmedBy(g); harmed != "" {
+			fmt.Fprintf(out, "\nEffect: %s.\n", harmed)
 		}
 		if g[0].Level != check.Note && g[0].Fix != "" {
 			fmt.Fprintf(out, "\nFix: %s\n", markdownEscapes.Replace(g[0].Fix))

@@ -38,7 +38,7 @@ func writeText(out io.Writer, run *result.Run, style Style) {
 		c.table(run.Targets)
 		c.line()
 	}
-	verdict, summary := verdictOf(run), summaryOf(run)
+	verdict, summary := verdictOf(run), withClients(summaryOf(run), run.Targets...)
 	if summary != "" {
 		summary = ": " + summary
 	}
@@ -78,7 +78,11 @@ func (c console) target(target *result.Target) {
 	for _, row := range rows {
 		width = max(width, columns(row.Label)+2)
 	}
+	if hasClientNews(target) {
+		width = max(width, len("clients")+2)
+	}
 	c.findings(target.Findings, 2, width)
+	c.clients(target, width)
 	for _, row := range rows {
 		c.hanging("  "+c.Dim(pad(row.Label, width)), width+2, plain, row.Value.String())
 	}
@@ -98,6 +102,9 @@ func (c console) findings(findings []check.Finding, indent, labelWidth int) {
 		for _, text := range lines {
 			c.hanging(lead, len(blank), plain, text)
 			lead = blank
+		}
+		if harmed := harmedBy(g); harmed != "" {
+			c.hanging(blank, len(blank), dim, harmed)
 		}
 		if first.Level != check.Note && first.Fix != "" {
 			c.hanging(margin+c.Dim(pad("fix", labelWidth)), len(blank), plain, first.Fix+" ["+first.Rule+"]")
@@ -154,10 +161,10 @@ func (c console) table(targets []*result.Target) {
 // remarkOn returns what the summary table says of a target.
 func remarkOn(t *result.Target) string {
 	if problems := tally(t.AllFindings()); problems != "" {
-		return problems
+		return withClients(problems, t)
 	}
 	if t.Skipped && len(t.Findings) > 0 {
 		return t.Findings[0].Message.String()
 	}
-	return check.Join(t.Facts, " · ").String()
+	return withClients(check.Join(t.Facts, " · ").String(), t)
 }

@@ -6,26 +6,49 @@ import (
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/mcp/revision"
+	"github.com/dryfit/dryfit/internal/schema/graph"
 	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
 
 // maxToolName is the most characters that the specification advises.
 const maxToolName = 128
 
-func (j *judge) tool(entry jsondoc.Value) {
-	name, description := entry.Get("name"), entry.Get("description")
+func (j *judge) tool(index int, entry jsondoc.Value) {
+	defer graph.Reserve(len(entry.Raw()))()
+	tool := &Tool{Index: index, Entry: entry}
+	j.current = tool
+	if j.entry(entry) {
+		j.toolFields(tool)
+	}
+	j.current = nil
+
+	if j.opts.Inspect != nil && j.stopped.IsZero() {
+		j.opts.Inspect(tool)
+	}
+	for _, problem := range tool.Problems {
+		for range 1 + problem.repeats {
+			j.findings.Harming(problem.Rule, problem.Harms, problem.Pointer, problem.Message)
+		}
+	}
+}
+
+func (j *judge) toolFields(tool *Tool) {
+	name := tool.Entry.Get("name")
 	if name.Kind() == jsondoc.String {
 		j.toolName(name.Str())
-		j.clientName(name.Str())
 	}
 	if j.isFirstRepeat(name) {
 		j.report(&toolNameDuplicate, "/name", check.Textf("an earlier tool has the same name"))
 	}
-	j.described(description)
-	j.clientDescription(description.Str())
-	j.schema(inputSchema, entry.Get("inputSchema"))
+	j.described(tool.Entry.Get("description"))
+	tool.Input, tool.InputFaults = j.schema(inputSchema, tool.Entry.Get("inputSchema"))
+
+	output := tool.Entry.Get("outputSchema")
 	if j.since(revision.V20250618) {
-		j.schema(outputSchema, entry.Get("outputSchema"))
+		tool.Output, _ = j.schema(outputSchema, output)
+	} else if output.Kind() == jsondoc.Object {
+		// The revision has no such field, but clients read it all the same.
+		tool.Output, _ = graph.Parse(output, graph.Unnamed)
 	}
 }
 
@@ -44,12 +67,16 @@ func (j *judge) toolName(name string) {
 }
 
 func (j *judge) described(description jsondoc.Value) {
-	if !description.Exists() || description.Kind() == jsondoc.String && strings.TrimSpace(description.Str()) == "" {
+	isBlank := description.Kind() == jsondoc.String && strings.TrimSpace(description.Str()) == ""
+	if isBlank || !description.Exists() {
 		j.report(&descriptionMissing, "", check.Textf("has no description"))
 	}
 }
 
-func (j *judge) prompt(entry jsondoc.Value) {
+func (j *judge) prompt(_ int, entry jsondoc.Value) {
+	if !j.entry(entry) {
+		return
+	}
 	if j.isFirstRepeat(entry.Get("name")) {
 		j.report(&promptNameDuplicate, "/name", check.Textf("an earlier prompt has the same name"))
 	}
@@ -60,20 +87,27 @@ func (j *judge) prompt(entry jsondoc.Value) {
 		if name.Kind() != jsondoc.String {
 			continue
 		}
-		if seen[name.Str()]++; seen[name.Str()] == 2 {
+		seen[name.Str()]++
+		if seen[name.Str()] == 2 {
 			j.report(&promptNameDuplicate, "/arguments/"+strconv.Itoa(i)+"/name",
 				check.Textf("an earlier argument is also named %s", name.Str()))
 		}
 	}
 }
 
-func (j *judge) resource(entry jsondoc.Value) {
+func (j *judge) resource(_ int, entry jsondoc.Value) {
+	if !j.entry(entry) {
+		return
+	}
 	if j.isFirstRepeat(entry.Get("uri")) {
 		j.report(&resourceDuplicate, "/uri", check.Textf("an earlier resource has the same URI"))
 	}
 }
 
-func (j *judge) template(entry jsondoc.Value) {
+func (j *judge) template(_ int, entry jsondoc.Value) {
+	if !j.entry(entry) {
+		return
+	}
 	if j.isFirstRepeat(entry.Get("uriTemplate")) {
 		j.report(&resourceDuplicate, "/uriTemplate", check.Textf("an earlier template is the same"))
 	}

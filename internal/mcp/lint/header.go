@@ -15,7 +15,7 @@ func (j *judge) headers(schema *graph.Schema) {
 	chained := make([]bool, len(schema.Nodes))
 	taken := map[string]bool{}
 	for _, n := range schema.Nodes {
-		chained[n.Index] = n.Parent == nil || n.Keyword == "properties" && chained[n.Parent.Index]
+		chained[n.Index] = n.Parent == nil || (n.Keyword == "properties" && chained[n.Parent.Index])
 		if !n.Has(headerKeyword) {
 			continue
 		}
@@ -31,7 +31,8 @@ func (j *judge) headers(schema *graph.Schema) {
 			j.badHeader(n, "repeats another header of this tool, letter case aside")
 		}
 		taken[strings.ToLower(name)] = true
-		switch _, hasOneType := n.Keywords["type"].(string); {
+		_, hasOneType := n.Keywords["type"].(string)
+		switch {
 		case n.Parent == nil || !chained[n.Index]:
 			j.badHeader(n, "is not on a property that only properties keys lead to")
 		case !isPrimitive(n, 0):
@@ -43,7 +44,7 @@ func (j *judge) headers(schema *graph.Schema) {
 }
 
 func (j *judge) badHeader(n *graph.Node, problem string) {
-	j.findings.AtLazily(&headerInvalid, place(inputSchema, n, headerKeyword), func() check.Text {
+	j.reportLazily(&headerInvalid, Place(inputSchema, n, headerKeyword), func() check.Text {
 		if j.opts.HTTP {
 			return check.Textf("%s, so clients drop the tool", problem)
 		}

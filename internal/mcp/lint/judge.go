@@ -15,11 +15,10 @@ const maxSubschemas = 500_000
 
 // judge is the state of one call of [Judge].
 type judge struct {
-	ctx        context.Context
-	revision   string
-	serverName string
-	opts       Options
-	findings   result.Collector
+	ctx      context.Context
+	revision string
+	opts     Options
+	findings result.Collector
 	// stopped says why entries are left unjudged, if they are.
 	stopped check.Text
 	// subschemas counts those of all tools so far.
@@ -29,6 +28,8 @@ type judge struct {
 	kind *listKind
 	// seen counts the values that identify the entries of that list.
 	seen map[string]int
+	// current is the tool being judged, if any.
+	current *Tool
 }
 
 // listKind describes one of the four lists.
@@ -42,7 +43,7 @@ type listKind struct {
 	prefix string
 }
 
-func (j *judge) list(kind *listKind, entries []jsondoc.Value, judgeEntry func(jsondoc.Value)) {
+func (j *judge) list(kind *listKind, entries []jsondoc.Value, judgeEntry func(index int, entry jsondoc.Value)) {
 	j.kind, j.seen = kind, map[string]int{}
 	defer j.findings.Leave()
 	for i, entry := range entries {
@@ -50,13 +51,18 @@ func (j *judge) list(kind *listKind, entries []jsondoc.Value, judgeEntry func(js
 			return
 		}
 		j.findings.Enter(func() (label, name check.Text) { return kind.label(i, entry) })
-		if entry.Kind() != jsondoc.Object {
-			j.report(kind.shape, "", check.Textf("is %s, not an object", entry.Kind()))
-			continue
-		}
-		j.object("", entry, kind.fields)
-		judgeEntry(entry)
+		judgeEntry(i, entry)
 	}
+}
+
+// entry checks the fields of an entry of the current list.
+func (j *judge) entry(entry jsondoc.Value) (isObject bool) {
+	if entry.Kind() != jsondoc.Object {
+		j.report(j.kind.shape, "", check.Textf("is %s, not an object", entry.Kind()))
+		return false
+	}
+	j.object("", entry, j.kind.fields)
+	return true
 }
 
 // label names an entry by its name if it has one to show, or else by its index.
@@ -85,11 +91,7 @@ func (j *judge) finish() []check.Finding {
 	if !j.stopped.IsZero() {
 		j.report(&listUnjudged, "", j.stopped)
 	}
-	findings := j.findings.Findings()
-	for i, finding := range findings {
-		findings[i].Clients = harmsOf(finding)
-	}
-	return findings
+	return j.findings.Findings()
 }
 
 // since reports whether the revision in use is this one or a later one.
@@ -97,15 +99,25 @@ func (j *judge) since(revision string) bool { return j.revision >= revision }
 
 // report adds a finding at a JSON Pointer into the current entry.
 func (j *judge) report(rule *check.Rule, pointer string, message check.Text) {
-	j.findings.At(rule, func() string { return pointer }, message)
+	j.reportLazily(rule, func() string { return pointer }, func() check.Text { return message })
 }
 
 // reportNode adds a finding at a subschema of a field, or at one of its keywords.
 func (j *judge) reportNode(rule *check.Rule, field string, n *graph.Node, keyword string, message check.Text) {
-	j.findings.At(rule, place(field, n, keyword), message)
+	j.reportLazily(rule, Place(field, n, keyword), func() check.Text { return message })
 }
 
-func place(field string, n *graph.Node, keyword string) func() string {
+// reportLazily adds a finding that is worded only if it is kept.
+func (j *judge) reportLazily(rule *check.Rule, pointer func() string, message func() check.Text) {
+	if j.current != nil {
+		j.current.Add(Problem{Rule: rule, Pointer: pointer, Message: message})
+		return
+	}
+	j.findings.AtLazily(rule, pointer, message)
+}
+
+// Place returns the pointer to a subschema of a field, or to one of its keywords.
+func Place(field string, n *graph.Node, keyword string) func() string {
 	return func() string {
 		if keyword == "" {
 			return field + n.Pointer()

@@ -59,7 +59,10 @@ type fixture struct {
 }
 
 func (f fixture) listing(tb testing.TB) Listing {
-	l := Listing{revision.V20251125, "", f.instructions, entries(tb, f.tools), entries(tb, f.prompts), entries(tb, f.resources), entries(tb, f.templates), nil}
+	l := Listing{
+		Revision: revision.V20251125, Instructions: f.instructions,
+		Tools: entries(tb, f.tools), Prompts: entries(tb, f.prompts), Resources: entries(tb, f.resources), Templates: entries(tb, f.templates),
+	}
 	if f.revision != "" {
 		l.Revision = f.revision
 	}
@@ -94,7 +97,7 @@ func run(t *testing.T, area string, fixtures []fixture) {
 
 func TestEveryRuleIsCompleteAndHasAFixture(t *testing.T) {
 	tripped := map[string]bool{toolListSize.ID: true, listUnjudged.ID: true} // they have tests of their own
-	for area, fixtures := range map[string][]fixture{"mcp.": slices.Concat(shapeFixtures, schemaFixtures), "client.": clientFixtures} {
+	for area, fixtures := range map[string][]fixture{"mcp.": slices.Concat(shapeFixtures, schemaFixtures)} {
 		for _, f := range fixtures {
 			for _, want := range f.want {
 				tripped[area+strings.Fields(want)[0]] = true
@@ -145,19 +148,20 @@ func TestApproxTokensIgnoresLayoutAndWhatNoModelReads(t *testing.T) {
 func TestBoundsKeepEveryRule(t *testing.T) {
 	var properties strings.Builder
 	for i := range 50 {
-		fmt.Fprintf(&properties, `"p%d":{"type":"array"},`, i)
+		fmt.Fprintf(&properties, `"p%d":{"$ref":"#/gone"},`, i)
 	}
 	noisy := schemaWith(`"properties":{` + properties.String() + `"z":{"type":"int"}}`)
 	count := func(tools string) map[string]int {
 		counts := map[string]int{}
 		for _, finding := range Judge(t.Context(), fixture{tools: tools}.listing(t), Options{}) {
-			if counts[finding.Rule]++; strings.Contains(finding.Message.String(), "40 more like this, past the limit") {
+			counts[finding.Rule]++
+			if strings.Contains(finding.Message.String(), "40 more like this, past the limit") {
 				counts["summary"]++
 			}
 		}
 		return counts
 	}
-	if got := count(noisy); got["client.openai-array-items"] != result.MaxPerEntry+1 || got[schemaInvalid.ID] != 1 || got["summary"] != 3 {
+	if got := count(noisy); got[refDangling.ID] != result.MaxPerEntry+1 || got[schemaInvalid.ID] != 1 || got["summary"] != 1 {
 		t.Errorf("one tool: %v", got)
 	}
 	if got := count(strings.Repeat("null,", 3000) + noisy); got[toolField.ID] != result.MaxPerRule+1 || got[schemaInvalid.ID] != 1 {
@@ -212,7 +216,8 @@ func FuzzJudge(f *testing.F) {
 			list = append(list, item)
 		}
 		for _, revision := range []string{revision.V20250618, revision.V20260728} {
-			for _, finding := range Judge(t.Context(), Listing{revision, text, text, list, list, list, list, nil}, Options{}) {
+			listing := Listing{Revision: revision, Instructions: text, Tools: list, Prompts: list, Resources: list, Templates: list}
+			for _, finding := range Judge(t.Context(), listing, Options{}) {
 				if finding.Message.IsZero() || finding.Fix == "" {
 					t.Errorf("incomplete finding %+v", finding)
 				}

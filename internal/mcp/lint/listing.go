@@ -21,6 +21,8 @@ type Listing struct {
 	Tools, Prompts, Resources, Templates []jsondoc.Value
 	// ToolPages holds the number of Tools on each page.
 	ToolPages []int
+	// ToolPageKinds holds the [PageKinds] of each page.
+	ToolPageKinds []map[string]jsondoc.Kind
 }
 
 // Options adjusts [Judge].
@@ -28,20 +30,21 @@ type Options struct {
 	// HTTP says that the transport is HTTP, where a client must drop a tool
 	// with a bad x-mcp-header.
 	HTTP bool
+	// Inspect, if set, sees each tool once it has been judged, and may add to its problems.
+	Inspect func(*Tool)
 }
 
 // Judge returns every finding about a listing, in the order of its entries.
 // Repeats of a rule beyond a limit are counted in one further finding. If ctx
 // ends first, a failure says that the rest was not judged.
 func Judge(ctx context.Context, l Listing, opts Options) []check.Finding {
-	j := &judge{ctx: ctx, revision: l.Revision, serverName: l.ServerName, opts: opts}
+	j := &judge{ctx: ctx, revision: l.Revision, opts: opts}
 	j.hiddenText("instructions", l.Instructions)
 	j.list(toolList, l.Tools, j.tool)
 	j.list(promptList, l.Prompts, j.prompt)
 	j.list(resourceList, l.Resources, j.resource)
 	j.list(templateList, l.Templates, j.template)
 	if len(l.Tools) > 0 {
-		j.toolCount(len(l.Tools))
 		j.report(&toolListSize, "tools", check.Textf("about %d tokens", ApproxTokens(l)))
 	}
 	return j.finish()

@@ -7,7 +7,7 @@ import (
 	"github.com/dryfit/dryfit/internal/mcp/revision"
 )
 
-// Rules returns the rules that [Judge] applies, those of clients last.
+// Rules returns the rules that [Judge] applies.
 func Rules() []check.Rule {
 	rules := []check.Rule{
 		toolField, promptField, resourceField, templateField,
@@ -19,9 +19,6 @@ func Rules() []check.Rule {
 	}
 	for i := range rules {
 		rules[i].Revisions = slices.Clone(rules[i].Revisions)
-	}
-	for i := range clientRules {
-		rules = append(rules, clientRules[i].catalogued())
 	}
 	return rules
 }

@@ -16,11 +16,11 @@ const (
 	outputSchema = "/outputSchema"
 )
 
-func (j *judge) schema(field string, value jsondoc.Value) {
+// schema judges one schema of a tool, and returns it with what its dialect refuses.
+func (j *judge) schema(field string, value jsondoc.Value) (*graph.Schema, []graph.Fault) {
 	if value.Kind() != jsondoc.Object {
-		return
+		return nil, nil
 	}
-	defer graph.Reserve(len(value.Raw()))()
 	needsObject := field == inputSchema || !j.since(revision.V20260728)
 	rootReported := needsObject && j.rootType(field, value.Get("type"))
 	dialect := graph.Unnamed
@@ -30,18 +30,17 @@ func (j *judge) schema(field string, value jsondoc.Value) {
 	schema, err := graph.Parse(value, dialect)
 	if err != nil {
 		j.report(&schemaLimit, field, check.Line(err.Error()))
-		return
+		return nil, nil
 	}
+	var faults []graph.Fault
 	for _, n := range schema.Nodes {
-		if j.subschemas++; j.interrupted() {
-			return
+		j.subschemas++
+		if j.interrupted() {
+			return nil, nil
 		}
-		faults := j.validity(field, n, rootReported)
+		faults = append(faults, j.validity(field, n, rootReported)...)
 		j.patterns(field, n)
 		j.hiddenInSchema(field, n)
-		if field == inputSchema {
-			j.clientNode(n, faults)
-		}
 	}
 	j.references(field, schema)
 	if !j.since(revision.V20260728) {
@@ -49,6 +48,7 @@ func (j *judge) schema(field string, value jsondoc.Value) {
 	} else if field == inputSchema {
 		j.headers(schema)
 	}
+	return schema, faults
 }
 
 // rootType reports a root that is not of type "object", and whether it did.
@@ -83,7 +83,7 @@ func (j *judge) validity(field string, n *graph.Node, rootTypeReported bool) []g
 		if rootTypeReported && n.Parent == nil && fault.Keyword == "type" {
 			continue
 		}
-		j.findings.AtLazily(&schemaInvalid, place(field, n, fault.Keyword), func() check.Text {
+		j.reportLazily(&schemaInvalid, Place(field, n, fault.Keyword), func() check.Text {
 			return check.Textf("invalid in %s: it %s", dialect, check.Line(fault.Problem))
 		})
 	}

@@ -48,7 +48,7 @@ func (j *judge) value(pointer string, value jsondoc.Value, f *field) {
 }
 
 func (j *judge) wrongField(pointer string, message func() check.Text) {
-	j.findings.AtLazily(j.kind.shape, func() string { return pointer }, message)
+	j.reportLazily(j.kind.shape, func() string { return pointer }, message)
 }
 
 func (j *judge) form(pointer string, value jsondoc.Value, form form) {
@@ -121,8 +121,9 @@ func isMetaWord(s, inner string) bool { return madeOf(s, inner) && strings.Trim(
 // madeOf reports whether s has only ASCII letters, digits and those of others.
 func madeOf(s, others string) bool {
 	return !strings.ContainsFunc(s, func(r rune) bool {
-		return !isLetter(r) && (r < '0' || r > '9') && !strings.ContainsRune(others, r)
+		isDigit := r >= '0' && r <= '9'
+		return !isLetter(r) && !isDigit && !strings.ContainsRune(others, r)
 	})
 }
 
-func isLetter(r rune) bool { return r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' }
+func isLetter(r rune) bool { return (r >= 'a' && r <= 'z') || (r >= 'A' && r <= 'Z') }

@@ -24,6 +24,7 @@ type pageJudge struct {
 	firstScope string
 	// sizes holds the number of entries on each page of tools.
 	sizes    []int
+	kinds    []map[string]jsondoc.Kind
 	findings []check.Finding
 }
 
@@ -44,6 +45,7 @@ func (p *pageJudge) inspect(page jsondoc.Value) {
 	}
 	if p.list == wire.Tools {
 		p.sizes = append(p.sizes, page.Get("tools").Len())
+		p.kinds = append(p.kinds, lint.PageKinds(page))
 	}
 	if p.revision != revision.V20260728 {
 		return

@@ -129,6 +129,7 @@ func (e *era) listSteps(ctx context.Context) []step {
 			e.keepPages(l.list, pages.kept)
 			if l.list == wire.Tools {
 				e.listing.ToolPages = pagesWithin(pages.sizes, len(entries))
+				e.listing.ToolPageKinds = pages.kinds
 			}
 			if fault, ok := errors.AsType[*wire.Fault](err); ok && l.list == wire.Templates && fault.HasCode(wire.CodeMethodNotFound) {
 				pages.add(ruleNoTemplates.At(l.list.Method(), "JSON-RPC error -32601 (method not found), taken as no templates"))

@@ -92,7 +92,11 @@ func (s *Schema) anchor(n *Node, name string) {
 
 // noteClash allows equal copies, which generators write for a type used twice.
 func (s *Schema) noteClash(first, second *Node) {
-	if first != second && !reflect.DeepEqual(first.Value, second.Value) {
+	if first == second {
+		return
+	}
+	s.Repeats = append(s.Repeats, second)
+	if !reflect.DeepEqual(first.Value, second.Value) {
 		s.Clashes = append(s.Clashes, second)
 	}
 }

@@ -44,6 +44,8 @@ type Schema struct {
 	Refs []Ref
 	// Clashes holds the subschemas whose $id or anchor a different one has too.
 	Clashes []*Node
+	// Repeats holds those too, and the equal copies.
+	Repeats []*Node
 
 	byObject  map[uintptr]*Node
 	resources map[string]*resource

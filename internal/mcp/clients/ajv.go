@@ -1,0 +1,356 @@
+package clients
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/schema/ecmaregexp"
+	"github.com/dryfit/dryfit/internal/schema/graph"
+	"github.com/dryfit/dryfit/internal/sys/jsondoc"
+)
+
+// The TypeScript SDKs compile schemas with Ajv 8, with strict mode and the metaschema
+// off. Ajv then throws only on what it cannot turn into code, and only in the subschemas
+// that it reaches: a definition that nothing refers to can hold anything.
+
+var schemaRules = []string{
+	"mcp.schema-invalid", "mcp.schema-pattern", "mcp.schema-dialect", "mcp.schema-id-duplicate", "mcp.schema-root-type",
+	"mcp.schema-ref-dangling", "mcp.schema-ref-external", "mcp.schema-ref-loop",
+}
+
+var (
+	outputInDraft7 = &trait{
+		rule: &ruleOutputCompiles, restates: schemaRules, summary: "Ajv cannot compile an output schema as draft-07",
+		inTool: func(s *search, t *tool) { reportFaults(s, outputSchema, t.outputFaultsInDraft7()) },
+	}
+
+	// opencode asks for a page again, and skips its output schemas, if the first error
+	// is about the form of one or about a reference.
+	outputInDraft7WithRetry = &trait{
+		rule: &ruleOutputCompiles, restates: schemaRules, summary: "Ajv cannot compile an output schema as draft-07, references aside",
+		inTool: func(s *search, t *tool) {
+			faults := t.outputFaultsInDraft7()
+			isMalformed := slices.ContainsFunc(t.deviations, func(d deviation) bool {
+				return isUnder(d.path, outputSchema) && d.path != "/outputSchema/$schema"
+			})
+			if isMalformed || (len(faults) > 0 && faults[0].isReference) {
+				s.retried = true
+			}
+			if !s.retried {
+				reportFaults(s, outputSchema, faults)
+			}
+		},
+	}
+
+	outputInOwnDialect = &trait{
+		rule: &ruleOutputCompiles, restates: schemaRules, summary: "Ajv cannot compile an output schema in its dialect, or that is draft-04",
+		inTool: func(s *search, t *tool) { reportFaults(s, outputSchema, compileAsDeclared(t.Output)) },
+	}
+	inputInOwnDialect = &trait{
+		rule: &ruleInputCompiles, restates: schemaRules, summary: "Ajv cannot compile an input schema in its dialect, or that is draft-04",
+		inTool: func(s *search, t *tool) { reportFaults(s, inputSchema, compileAsDeclared(t.Input)) },
+	}
+)
+
+// fault is something in a schema that a client cannot take.
+type fault struct {
+	node             *graph.Node
+	keyword, problem string
+	isReference      bool
+}
+
+// sortByKeyword gives an order to faults that were found by ranging over a map.
+func sortByKeyword(faults []fault) {
+	slices.SortFunc(faults, func(a, b fault) int { return strings.Compare(a.keyword, b.keyword) })
+}
+
+func reportFaults(s *search, field string, faults []fault) {
+	for _, f := range faults {
+		s.atNode(field, f.node, f.keyword, func() check.Text { return check.Line(f.problem) })
+	}
+}
+
+func (t *tool) outputFaultsInDraft7() []fault {
+	if !t.outputCompiled {
+		t.outputCompiled, t.outputFaults = true, compile(t.Output, graph.Draft7)
+	}
+	return t.outputFaults
+}
+
+// compileAsDeclared picks Ajv's engine by $schema, as SDK 2.x does.
+func compileAsDeclared(schema *graph.Schema) []fault {
+	if schema == nil {
+		return nil
+	}
+	declared, isDeclared := schema.Root.Keywords["$schema"].(string)
+	switch dialect := schema.Root.Dialect; {
+	case !isDeclared:
+		return compile(schema, graph.Draft2020)
+	case dialect >= graph.Draft6 && dialect <= graph.Draft2020 && strings.HasPrefix(declared, "http"):
+		return compile(schema, max(dialect, graph.Draft7))
+	}
+	return []fault{{node: schema.Root, keyword: "$schema", problem: "names none of 2020-12, 2019-09, draft-07 and draft-06"}}
+}
+
+// compiler follows Ajv through one schema.
+type compiler struct {
+	schema  *graph.Schema
+	dialect graph.Dialect
+	// reached is only needed where references can lead to a node twice.
+	reached []bool
+	faults  []fault
+}
+
+func compile(schema *graph.Schema, dialect graph.Dialect) []fault {
+	if schema == nil {
+		return nil
+	}
+	c := compiler{schema: schema, dialect: dialect}
+	if len(schema.Refs) > 0 {
+		c.reached = make([]bool, len(schema.Nodes))
+	}
+	c.identifiers()
+	c.node(schema.Root)
+	return c.faults
+}
+
+func (c *compiler) fail(n *graph.Node, keyword, problem string) {
+	c.faults = append(c.faults, fault{node: n, keyword: keyword, problem: problem})
+}
+
+// identifiers looks at every subschema, reached or not. Ajv refuses a repeat even in an equal copy.
+func (c *compiler) identifiers() {
+	for _, n := range c.schema.Repeats {
+		c.faults = append(c.faults, fault{node: n, problem: "another subschema has the same $id or anchor", isReference: true})
+	}
+}
+
+func (c *compiler) node(n *graph.Node) {
+	if c.reached != nil {
+		if c.reached[n.Index] {
+			return
+		}
+		c.reached[n.Index] = true
+	}
+	if n.Value == nil {
+		c.fail(n, "", "is null, not a schema")
+	}
+	first := len(c.faults)
+	for keyword, value := range n.Keywords {
+		if problem := c.keyword(n, keyword, value); problem != "" {
+			c.fail(n, keyword, problem)
+		}
+	}
+	sortByKeyword(c.faults[first:])
+	if c.reached != nil {
+		c.reference(n)
+	}
+	for _, child := range n.Children {
+		if !c.applies(n, child.Keyword) {
+			continue
+		}
+		if child.Keyword == "patternProperties" && c.needsPatternOf(child) && !ecmaregexp.ValidWithUnicodeFlag(child.Key) {
+			c.fail(child, "", "its key "+invalidPattern)
+		}
+		c.node(child)
+	}
+}
+
+const invalidPattern = `is not a regular expression under JavaScript's u flag, which forbids such forms as [\w-.] and \_`
+
+// keyword returns why Ajv cannot compile a keyword, or "".
+func (c *compiler) keyword(n *graph.Node, keyword string, value any) string {
+	kind := kindOf(value)
+	if owed := c.kindsOf(keyword); owed != nil && !slices.Contains(owed, kind) {
+		return "is " + string(kind) + ", and Ajv needs " + string(owed[0])
+	}
+	switch keyword {
+	case "id":
+		return "is a keyword that Ajv refuses; the identifier of a schema is $id"
+	case "type":
+		if !namesOnlyTypes(value) {
+			return "names a type that does not exist"
+		}
+	case "nullable":
+		if len(n.Types()) == 0 {
+			return "stands without type"
+		}
+		if value == false && slices.Contains(n.Types(), "null") {
+			return "is false, though type allows null"
+		}
+	case "enum":
+		if len(value.([]any)) == 0 {
+			return "is empty"
+		}
+	case "pattern":
+		if !ecmaregexp.ValidWithUnicodeFlag(value.(string)) {
+			return invalidPattern
+		}
+	case "$anchor":
+		if name, isString := value.(string); isString && n.Parent != nil && !isAnchor(name) {
+			return "is not a valid anchor"
+		}
+	case "formatMinimum", "formatMaximum", "formatExclusiveMinimum", "formatExclusiveMaximum":
+		if !n.Has("format") {
+			return "stands without format"
+		}
+	}
+	return ""
+}
+
+var (
+	aNumber       = []jsondoc.Kind{jsondoc.Number}
+	aString       = []jsondoc.Kind{jsondoc.String}
+	aBoolean      = []jsondoc.Kind{jsondoc.Bool}
+	anArray       = []jsondoc.Kind{jsondoc.Array}
+	anObject      = []jsondoc.Kind{jsondoc.Object}
+	aSchema       = []jsondoc.Kind{jsondoc.Object, jsondoc.Bool}
+	aSchemaOrList = []jsondoc.Kind{jsondoc.Object, jsondoc.Bool, jsondoc.Array}
+	aStringOrList = []jsondoc.Kind{jsondoc.String, jsondoc.Array}
+)
+
+// kindsOf returns the kinds of value that Ajv takes for a keyword, or nil if it has no demand.
+func (c *compiler) kindsOf(keyword string) []jsondoc.Kind {
+	if !c.knows(keyword) {
+		return nil
+	}
+	switch keyword {
+	case "type":
+		return aStringOrList
+	case "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "minLength", "maxLength", "minItems", "maxItems",
+		"minProperties", "maxProperties", "minContains", "maxContains":
+		return aNumber
+	case "pattern", "format", "$ref", "$id", "$dynamicRef", "$dynamicAnchor", "$recursiveRef":
+		return aString
+	case "nullable", "uniqueItems", "$recursiveAnchor":
+		return aBoolean
+	case "required", "enum", "anyOf", "oneOf", "allOf", "prefixItems":
+		return anArray
+	case "properties", "patternProperties", "dependencies", "dependentRequired", "dependentSchemas":
+		return anObject
+	case "not", "if", "then", "else", "contains", "propertyNames", "additionalProperties", "additionalItems",
+		"unevaluatedProperties", "unevaluatedItems":
+		return aSchema
+	case "items":
+		if c.dialect == graph.Draft2020 {
+			return aSchema
+		}
+		return aSchemaOrList
+	}
+	return nil
+}
+
+// knows is false for the keywords that only Ajv's engines for other dialects have.
+func (c *compiler) knows(keyword string) bool {
+	switch keyword {
+	case "prefixItems":
+		return c.dialect == graph.Draft2020
+	case "additionalItems":
+		return c.dialect != graph.Draft2020
+	case "dependentRequired", "dependentSchemas", "minContains", "maxContains", "unevaluatedProperties", "unevaluatedItems",
+		"$dynamicRef", "$dynamicAnchor", "$recursiveRef", "$recursiveAnchor":
+		return c.dialect >= graph.Draft2019
+	}
+	return true
+}
+
+// applies reports whether Ajv writes code for the subschemas under a keyword.
+func (c *compiler) applies(n *graph.Node, keyword string) bool {
+	switch keyword {
+	case "$defs", "definitions", "contentSchema":
+		return false
+	case "if":
+		return n.Has("then") || n.Has("else")
+	case "then", "else":
+		return n.Has("if")
+	case "additionalItems":
+		return c.knows(keyword) && kindOf(n.Keywords["items"]) == jsondoc.Array
+	case "anyOf":
+		// Later dialects must know which properties each branch evaluated.
+		branches := n.Under(keyword)
+		isCheap := len(branches) <= maxBranches
+		return c.dialect >= graph.Draft2019 || !isCheap || !slices.ContainsFunc(branches, takesAnything)
+	}
+	return c.knows(keyword)
+}
+
+// maxBranches keeps the search for a branch that takes anything from taking quadratic time.
+const maxBranches = 32
+
+func (c *compiler) needsPatternOf(property *graph.Node) bool {
+	others := property.Parent.Under("additionalProperties")
+	limitsOthers := len(others) > 0 && !takesAnything(others[0])
+	return c.dialect >= graph.Draft2019 || limitsOthers || !takesAnything(property)
+}
+
+// takesAnything reports whether a subschema is true, or has nothing but annotations.
+func takesAnything(n *graph.Node) bool {
+	for keyword := range n.Keywords {
+		if keyword != "title" && keyword != "description" && keyword != "default" && keyword != "examples" {
+			return false
+		}
+	}
+	return n.Value == true || n.Keywords != nil
+}
+
+func (c *compiler) reference(n *graph.Node) {
+	target, hasRef := n.Keywords["$ref"].(string)
+	switch {
+	case !hasRef:
+	case len(n.Targets) == 0 && !c.isOwnMetaschema(target):
+		c.faults = append(c.faults, fault{node: n, keyword: "$ref", problem: "leads to nothing in this schema", isReference: true})
+	case leadsBack(n):
+		c.fail(n, "", "its $ref leads only to other references, and back to it")
+	default:
+		for _, next := range n.Targets {
+			c.node(next)
+		}
+	}
+}
+
+// isOwnMetaschema recognises the only other documents that Ajv has.
+func (c *compiler) isOwnMetaschema(target string) bool {
+	address, _, _ := strings.Cut(target, "#")
+	own := "https://json-schema.org/draft/" + c.dialect.String() + "/schema"
+	if c.dialect == graph.Draft7 {
+		own = "http://json-schema.org/draft-07/schema"
+	}
+	return address == own || address == "http://json-schema.org/schema"
+}
+
+// leadsBack finds a short loop of bare references, which Ajv follows until its stack overflows.
+func leadsBack(start *graph.Node) bool {
+	const longest = 16
+	n := start
+	for range longest {
+		if len(n.Targets) == 0 || n.Parent == nil || n.Has("type") {
+			return false
+		}
+		n = n.Targets[0]
+		if n == start {
+			return true
+		}
+	}
+	return false
+}
+
+func isAnchor(name string) bool {
+	return name != "" && madeOf(name, "_-.") && (name[0] == '_' || isLetter(rune(name[0])))
+}
+
+func isTypeName(value any) bool {
+	switch value {
+	case "string", "number", "integer", "boolean", "object", "array", "null":
+		return true
+	}
+	return false
+}
+
+func namesOnlyTypes(value any) bool {
+	list, isList := value.([]any)
+	if !isList {
+		return isTypeName(value) || value == ""
+	}
+	return !slices.ContainsFunc(list, func(item any) bool { return !isTypeName(item) })
+}

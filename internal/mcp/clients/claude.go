@@ -1,0 +1,137 @@
+package clients
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/schema/graph"
+	"github.com/dryfit/dryfit/internal/sys/jsondoc"
+)
+
+// Claude Code drops a tool that Anthropic's API would refuse. Before it decides, it
+// removes nulls from the root of the input schema, and flattens a union there.
+
+var compositions = []string{"anyOf", "oneOf", "allOf"}
+
+var (
+	claudeParameterNames = &trait{
+		rule: &rulePropertyName, summary: "A top-level parameter's name is not 1 to 64 letters, digits and `_.-`",
+		inTool: func(s *search, t *tool) {
+			// Flattening leaves out such a parameter, and keeps the tool.
+			if t.Input != nil && !isFlattened(t.Input.Root) {
+				parameterSpelling.ofParameters(s, t)
+			}
+		},
+	}
+
+	claudeMetaschema = &trait{
+		rule: &ruleSchemaDraft, restates: []string{"mcp.schema-invalid", "mcp.schema-root-type"},
+		summary: "An input schema is invalid in 2020-12 and names no other dialect, or a union at its root is not a list",
+		inTool:  checkInClaude,
+	}
+
+	rootChoice = &trait{
+		rule: &ruleChanged, summary: "The root of an input schema is a choice: `anyOf` or `oneOf`",
+		inTool: func(s *search, t *tool) {
+			if t.Input == nil {
+				return
+			}
+			for _, keyword := range []string{"anyOf", "oneOf"} {
+				if len(t.Input.Root.Under(keyword)) > 1 {
+					s.atNode(inputSchema, t.Input.Root, keyword, says("is flattened into one list of parameters, and the choice is left to prose"))
+				}
+			}
+		},
+	}
+
+	rootNotObject = &trait{
+		rule: &ruleChanged, restates: schemaRules, summary: "An input schema with parameters is not of type `object`",
+		inTool: func(s *search, t *tool) {
+			if t.Input == nil {
+				return
+			}
+			root := t.Input.Root
+			if root.Has("type") && root.Keywords["type"] != "object" && len(root.Under("properties")) > 0 {
+				s.atNode(inputSchema, root, "type", says("is not object, so the schema is emptied"))
+			}
+		},
+	}
+)
+
+func isFlattened(root *graph.Node) bool {
+	return slices.ContainsFunc(compositions, func(keyword string) bool { return root.Keywords[keyword] != nil })
+}
+
+func checkInClaude(s *search, t *tool) {
+	if t.Input == nil {
+		return
+	}
+	root := t.Input.Root
+	faults := t.InputFaults
+	if root.Dialect != graph.Draft2020 {
+		faults = slices.Clone(faults)
+		for _, n := range t.Input.Nodes {
+			faults = append(faults, n.FaultsOnlyIn(graph.Draft2020)...)
+		}
+	}
+	if len(faults) == 0 {
+		return
+	}
+	declared, _ := root.Keywords["$schema"].(string)
+	isValidated := root.Keywords["$schema"] == nil || strings.TrimSuffix(declared, "#") == "https://json-schema.org/draft/2020-12/schema"
+	sent := sentByClaude(root)
+	for _, f := range faults {
+		isAtRoot := f.Node == root
+		isBrokenUnion := isAtRoot && slices.Contains(compositions, f.Keyword) && kindOf(root.Keywords[f.Keyword]) != jsondoc.Array
+		switch {
+		case isAtRoot && root.Keywords[f.Keyword] == nil:
+		case isBrokenUnion, isValidated && sent(f):
+			s.atNode(inputSchema, f.Node, f.Keyword, invalidIn(graph.Draft2020, f))
+		}
+	}
+}
+
+func invalidIn(dialect graph.Dialect, f graph.Fault) func() check.Text {
+	return func() check.Text { return check.Textf("invalid in %s: it %s", dialect, check.Line(f.Problem)) }
+}
+
+// keptWhenFlattened are the keywords that a flattened root keeps, beside its parameters.
+var keptWhenFlattened = []string{"$defs", "definitions", "additionalProperties", "title", "description"}
+
+// sentByClaude returns a test of whether a fault is still in the schema that would be sent.
+func sentByClaude(root *graph.Node) func(graph.Fault) bool {
+	flattened := isFlattened(root)
+	parameters := mergedParameters(root)
+	return func(f graph.Fault) bool {
+		step := f.Keyword
+		for n := f.Node; n != root; n = n.Parent {
+			if n.Keyword == "$ref" || n.Keyword == "additionalItems" {
+				return false // the metaschema does not lead there
+			}
+			if n.Keyword == "properties" && parameters[n.Key] == n {
+				return true
+			}
+			step = n.Keyword
+		}
+		return !flattened || slices.Contains(keptWhenFlattened, step)
+	}
+}
+
+// mergedParameters returns the first usable schema for each name, from the root and its branches.
+func mergedParameters(root *graph.Node) map[string]*graph.Node {
+	sources := []*graph.Node{root}
+	for _, keyword := range compositions {
+		sources = append(sources, root.Under(keyword)...)
+	}
+	parameters := map[string]*graph.Node{}
+	for _, source := range sources {
+		for _, property := range source.Under("properties") {
+			isUsable := property.Keywords != nil && parameterSpelling.problem(property.Key) == nil
+			if isUsable && parameters[property.Key] == nil {
+				parameters[property.Key] = property
+			}
+		}
+	}
+	return parameters
+}

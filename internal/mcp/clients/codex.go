@@ -1,0 +1,203 @@
+package clients
+
+import (
+	"encoding/json"
+	"slices"
+	"strconv"
+
+	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/schema/graph"
+	"github.com/dryfit/dryfit/internal/sys/jsondoc"
+)
+
+// Codex lowers an input schema to a subset of JSON Schema, and reads that into a Rust
+// struct. It drops the tool if a keyword of the subset has a value that the struct
+// cannot hold, and never looks at any other keyword. opencode lowers schemas in the
+// same way for OpenAI's models, and drops no tool.
+
+var (
+	codexSubset = &trait{
+		rule: &ruleCodexSchema, restates: schemaRules,
+		summary: "`items` is a list, or a keyword that Codex keeps has the wrong type",
+		inTool:  func(s *search, t *tool) { reportFaults(s, inputSchema, t.lowered().faults) },
+	}
+
+	emptiedParameter = &trait{
+		rule: &ruleChanged, summary: "A parameter has a description and no sign of a type",
+		inTool: func(s *search, t *tool) {
+			for _, n := range t.lowered().emptied {
+				s.atNode(inputSchema, n, "", says("has no type, so it becomes {} and loses its description"))
+			}
+		},
+	}
+
+	codexCompaction = &trait{
+		rule: &ruleChanged, summary: "An input schema has more than 5,000 bytes, counting only the keywords that Codex keeps",
+		inTool: func(s *search, t *tool) {
+			// Lowering can make a schema longer, but not five times as long.
+			const limit, surelyFits = 5000, 1000
+			if len(t.input.Raw()) <= surelyFits {
+				return
+			}
+			lowered := t.lowered()
+			if size := lowered.size(); size > limit && lowered.canShrink() {
+				s.at(inputSchema, func() check.Text {
+					return check.Textf("takes %d bytes, over the limit of %d, so its parameters lose their descriptions or details", size, limit)
+				})
+			}
+		},
+	}
+)
+
+// lowering is what is left of an input schema.
+type lowering struct {
+	// kept are the subschemas that are sent, and emptied those of them that lose a description.
+	kept, emptied []*graph.Node
+	faults        []fault
+	// used holds the definitions at the root that a reference leads to.
+	used map[*graph.Node]bool
+}
+
+func (t *tool) lowered() *lowering {
+	if t.Input != nil && t.lowering.kept == nil {
+		t.lowering.kept = make([]*graph.Node, 0, len(t.Input.Nodes))
+		t.lowering.node(t.Input.Root)
+		if t.Input.Root.Keywords["type"] == "null" {
+			t.lowering.fail(t.Input.Root, "type", "is null")
+		}
+	}
+	return &t.lowering
+}
+
+func (l *lowering) fail(n *graph.Node, keyword, problem string) {
+	l.faults = append(l.faults, fault{node: n, keyword: keyword, problem: problem})
+}
+
+func (l *lowering) node(n *graph.Node) {
+	l.kept = append(l.kept, n)
+	if n.Keywords == nil {
+		isLeftOut := n.Value == nil && (n.Keyword == "items" || n.Keyword == "additionalProperties")
+		if kind := kindOf(n.Value); kind != jsondoc.Bool && !isLeftOut {
+			l.fail(n, "", "is "+string(kind)+", not a schema")
+		}
+		return
+	}
+	if n.Parent != nil && loweredType(n) == "" && !isComposite(n) {
+		if description, _ := n.Keywords["description"].(string); description != "" {
+			l.emptied = append(l.emptied, n)
+		}
+		return
+	}
+	l.keywords(n)
+	for _, child := range n.Children {
+		if isLowered(child) {
+			l.node(child)
+		}
+	}
+	for _, target := range n.Targets {
+		l.useDefinitionAround(target)
+	}
+}
+
+func (l *lowering) keywords(n *graph.Node) {
+	first := len(l.faults)
+	for keyword, value := range n.Keywords {
+		if problem := subsetProblem(n, keyword, value); problem != "" {
+			l.fail(n, keyword, problem)
+		}
+	}
+	sortByKeyword(l.faults[first:])
+}
+
+func subsetProblem(n *graph.Node, keyword string, value any) string {
+	kind, owed := kindOf(value), jsondoc.Missing
+	switch keyword {
+	case "$ref", "description":
+		owed = jsondoc.String
+	case "anyOf", "oneOf", "allOf", "enum", "required":
+		owed = jsondoc.Array
+	case "properties":
+		owed = jsondoc.Object
+	case "encrypted":
+		owed = jsondoc.Bool
+	case "minItems":
+		owed = jsondoc.Number
+	}
+	switch {
+	case kind == jsondoc.Null:
+	case owed != jsondoc.Missing && kind != owed:
+		return "is " + string(kind) + ", and Codex needs " + string(owed)
+	case keyword == "items" && kind == jsondoc.Array:
+		return "is a list, and Codex takes only one schema for all items"
+	case keyword == "required" && !isStringList(value):
+		return "holds a value that is not a string"
+	case keyword == "minItems" && !isCount(value.(json.Number)):
+		return "is not written as a whole number from 0"
+	case keyword == "type" && !namesOnlyTypes(value) && isComposite(n) && !slices.ContainsFunc(n.Types(), isType):
+		return "names a type that does not exist"
+	}
+	return ""
+}
+
+func isCount(number json.Number) bool {
+	_, err := strconv.ParseUint(string(number), 10, 64)
+	return err == nil
+}
+
+func isType(name string) bool { return isTypeName(name) }
+
+func isComposite(n *graph.Node) bool { return hasAny(n, "$ref", "anyOf", "oneOf", "allOf") }
+
+func hasAny(n *graph.Node, keywords ...string) bool { return slices.ContainsFunc(keywords, n.Has) }
+
+// loweredType returns the first type that a subschema names, or the one that its keywords suggest.
+func loweredType(n *graph.Node) string {
+	if name, _ := n.Keywords["type"].(string); isType(name) {
+		return name
+	}
+	types := n.Types()
+	if i := slices.IndexFunc(types, isType); i >= 0 {
+		return types[i]
+	}
+	switch {
+	case isComposite(n):
+	case hasAny(n, "properties", "required", "additionalProperties"):
+		return "object"
+	case hasAny(n, "items", "prefixItems"):
+		return "array"
+	case hasAny(n, "enum", "const", "format"):
+		return "string"
+	case hasAny(n, "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"):
+		return "number"
+	}
+	return ""
+}
+
+// isLowered reports whether a subschema goes with its parent. A definition at the root goes only if it is used.
+func isLowered(n *graph.Node) bool {
+	switch n.Keyword {
+	case "properties", "additionalProperties", "anyOf", "oneOf", "allOf":
+		return true
+	case "items":
+		return n.Key == ""
+	case "$defs", "definitions":
+		return n.Parent.Parent != nil
+	}
+	return false
+}
+
+func (l *lowering) useDefinitionAround(target *graph.Node) {
+	top := target
+	for top.Parent != nil && top.Parent.Parent != nil && top.Keyword != "$ref" {
+		top = top.Parent
+	}
+	isDefinition := top.Keyword == "$defs" || top.Keyword == "definitions"
+	if !isDefinition || l.used[top] {
+		return
+	}
+	if l.used == nil {
+		l.used = map[*graph.Node]bool{}
+	}
+	l.used[top] = true
+	l.node(top)
+}

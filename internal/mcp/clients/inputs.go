@@ -1,0 +1,104 @@
+package clients
+
+import (
+	"slices"
+
+	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/schema/graph"
+)
+
+// This file has the tests of input schemas that the read profiles are made of.
+
+// inEachNode applies a test to every subschema of the input schema.
+func inEachNode(test func(*search, *graph.Node)) func(*search, *tool) {
+	return func(s *search, t *tool) {
+		if t.Input == nil {
+			return
+		}
+		for _, n := range t.Input.Nodes {
+			test(s, n)
+		}
+	}
+}
+
+func isBelow(n *graph.Node, keywords []string) bool {
+	for ; n != nil; n = n.Parent {
+		if slices.Contains(keywords, n.Keyword) {
+			return true
+		}
+	}
+	return false
+}
+
+func rootForbids(keywords ...string) func(*search, *tool) {
+	return func(s *search, t *tool) {
+		for _, keyword := range keywords {
+			if t.Input != nil && t.Input.Root.Has(keyword) {
+				s.atNode(inputSchema, t.Input.Root, keyword, says("is not allowed at the root"))
+			}
+		}
+	}
+}
+
+func rootNeedsProperties(s *search, t *tool) {
+	if t.Input != nil && !t.Input.Root.Has("properties") {
+		s.at(inputSchema, says("has no properties"))
+	}
+}
+
+// arraysNeedItems also takes a list of types for an array.
+func arraysNeedItems(message string) func(*search, *tool) {
+	return inEachNode(func(s *search, n *graph.Node) {
+		types, _ := n.Keywords["type"].([]any)
+		isArray := n.Keywords["type"] == "array" || slices.Contains(types, "array")
+		if isArray && !n.Has("items") {
+			s.atNode(inputSchema, n, "", says(message))
+		}
+	})
+}
+
+// arraysNeedTruthyItems is VS Code's test: the type is exactly "array", and items is missing or false.
+func arraysNeedTruthyItems(overlooks ...string) func(*search, *tool) {
+	return inEachNode(func(s *search, n *graph.Node) {
+		if n.Keywords["type"] != "array" {
+			return
+		}
+		items, hasItems := n.Keywords["items"]
+		switch {
+		case hasItems && items != false, isBelow(n, overlooks):
+		case hasItems:
+			s.atNode(inputSchema, n, "", says("an array whose items is false"))
+		default:
+			s.atNode(inputSchema, n, "", says("an array without items"))
+		}
+	})
+}
+
+func noTypeLists(message string) func(*search, *tool) {
+	return inEachNode(func(s *search, n *graph.Node) {
+		if _, isList := n.Keywords["type"].([]any); isList {
+			s.atNode(inputSchema, n, "type", says(message))
+		}
+	})
+}
+
+// validIn finds what a dialect refuses and the schema's own does not.
+func validIn(dialect graph.Dialect, overlooks ...string) func(*search, *tool) {
+	return inEachNode(func(s *search, n *graph.Node) {
+		for _, f := range n.FaultsOnlyIn(dialect) {
+			if !isBelow(n, overlooks) {
+				s.atNode(inputSchema, n, f.Keyword, invalidIn(dialect, f))
+			}
+		}
+	})
+}
+
+// fromReading makes a trait of a rule, whose requirement is also its summary.
+func fromReading(rule *check.Rule, inTool func(*search, *tool)) *trait {
+	return &trait{rule: rule, inTool: inTool}
+}
+
+// toolLimit is the trait of a client that counts the tools of all its servers together.
+func toolLimit(rule *check.Rule, limit int) *trait {
+	return &trait{rule: rule, maxTools: limit, inList: countTools(limit)}
+}

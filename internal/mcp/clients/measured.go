@@ -1,0 +1,141 @@
+package clients
+
+import (
+	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/result"
+)
+
+// measuredProfiles describe the clients that .ci/measure runs. Change a version and
+// its date only after that has passed with the new version.
+var measuredProfiles = []profile{
+	{
+		name: "claude-code", version: "2.1.358", date: "2026-12-25", evidence: result.Measured, modern: true,
+		traits: []weakness{
+			{claudeFields, check.ToolLost},
+			{claudeModernFields, check.ToolLost},
+			{claudePageFields, check.ServerLost},
+			{stopsAfter20Pages, check.ToolLost},
+			{underscoredNames, check.ToolLost},
+			{prefixedNameOver128, check.ToolLost},
+			{claudeParameterNames, check.ToolLost},
+			{claudeMetaschema, check.ToolLost},
+			{notForTheModel, check.ToolLost},
+			{badHeaderOverHTTP, check.ToolLost},
+			{rootChoice, check.Changed},
+			{descriptionOver4096, check.Changed},
+		},
+	},
+	{
+		name: "codex-cli", version: "0.177.3", date: "2026-12-25", evidence: result.Measured, modern: true,
+		traits: []weakness{
+			{codexFields, check.ServerLost},
+			{failsAfter100Pages, check.ServerLost},
+			{over2048Tools, check.ServerLost},
+			{deepJSON, check.ServerLost},
+			{repeatedNames, check.ToolLost},
+			{codexSubset, check.ToolLost},
+			{listedForOthers, check.ToolLost},
+			{emptiedParameter, check.Changed},
+			{codexCompaction, check.Changed},
+		},
+	},
+	{
+		name: "gemini-cli", version: "0.72.0", date: "2026-12-25", evidence: result.Measured,
+		traits: []weakness{
+			{sdk1Fields, check.ServerLost},
+			{stopsAfter1Page, check.ToolLost},
+			{geminiNames, check.ToolLost},
+			{unnamed, check.ToolLost},
+			{geminiWithheld, check.Works},
+		},
+	},
+	{
+		name: "qwen-code", version: "0.24.4", date: "2026-12-25", evidence: result.Measured,
+		traits: []weakness{
+			{qwenFields, check.ServerLost},
+			{repeatedNames, check.ServerLost},
+			{stopsAfter100Tools, check.ToolLost},
+			{unnamed, check.ToolLost},
+			{notForTheModel, check.ToolLost},
+		},
+	},
+	{
+		name: "opencode", version: "1.19.5", date: "2026-12-25", evidence: result.Measured,
+		traits: []weakness{
+			{opencodeFields, check.ServerLost},
+			{outputInDraft7WithRetry, check.ServerLost},
+			{underscoredNames, check.ToolLost},
+			{emptiedParameter, check.Changed},
+		},
+	},
+	{
+		name: "copilot-cli", version: "1.0.102", date: "2026-12-25", evidence: result.Measured, modern: true,
+		traits: []weakness{
+			{deepJSON, check.ServerLost},
+			{copilotFields, check.ToolLost},
+			{copilotNames, check.ToolLost},
+			{unnamed, check.CallFails},
+			{rootChoice, check.Changed},
+			{rootNotObject, check.Changed},
+		},
+	},
+	{
+		name: "typescript-sdk-1", version: "1.32.3", date: "2026-12-25", evidence: result.Measured, officialSDK: true,
+		traits: []weakness{
+			{sdk1Fields, check.ServerLost},
+			{outputInDraft7, check.ServerLost},
+			{taskRequired, check.CallFails},
+		},
+	},
+	{
+		name: "typescript-sdk-2", version: "2.6.0", date: "2026-12-25", evidence: result.Measured, officialSDK: true, modern: true,
+		traits: []weakness{
+			{sdk2Fields, check.ServerLost},
+			{sdk2ModernFields, check.ServerLost},
+			{failsAfter64Pages, check.ServerLost},
+			{badHeaderOverHTTP, check.ToolLost},
+			{outputInOwnDialect, check.CallFails},
+		},
+	},
+	{
+		name: "python-sdk", version: "1.28.1", date: "2026-12-25", evidence: result.Measured, officialSDK: true,
+		traits: []weakness{
+			{pythonFields, check.ServerLost},
+			{outputInPython, check.CallFails},
+		},
+	},
+	{
+		name: "ai-sdk", version: "2.0.108", date: "2026-12-25", evidence: result.Measured, modern: true,
+		traits: []weakness{
+			{aiSDKFields, check.ServerLost},
+			{repeatedNames, check.ToolLost},
+			{badHeaderOverHTTP, check.ToolLost},
+		},
+	},
+	{
+		name: "openai-agents", version: "0.20.0", date: "2026-12-25", evidence: result.Measured, modern: true,
+		traits: []weakness{
+			{sdk2Fields, check.ServerLost},
+			{sdk2ModernFields, check.ServerLost},
+			{failsAfter64Pages, check.ServerLost},
+			{alphanumericNames, check.ServerLost},
+			{unnamed, check.ServerLost},
+			{badHeaderOverHTTP, check.ToolLost},
+			{outputInOwnDialect, check.CallFails},
+			{taskRequired, check.CallFails},
+		},
+	},
+	{
+		name: "langchain", version: "2.0.3", date: "2026-12-25", evidence: result.Measured, modern: true,
+		traits: []weakness{
+			{sdk2Fields, check.ServerLost},
+			{sdk2ModernFields, check.ServerLost},
+			{failsAfter64Pages, check.ServerLost},
+			{repeatedNames, check.ServerLost},
+			{unnamed, check.ToolLost},
+			{badHeaderOverHTTP, check.ToolLost},
+			{outputInOwnDialect, check.CallFails},
+			{inputInOwnDialect, check.CallFails},
+		},
+	},
+}

@@ -1,0 +1,117 @@
+package clients
+
+import (
+	"strings"
+
+	"github.com/dryfit/dryfit/internal/schema/ecmaregexp"
+	"github.com/dryfit/dryfit/internal/schema/graph"
+)
+
+// The Python SDK hands each result to the jsonschema package, which first holds the
+// output schema to its metaschema, and compiles every pattern with the re module.
+var outputInPython = &trait{
+	rule: &ruleOutputCompiles, restates: schemaRules,
+	summary: "An output schema is invalid, is not for an object, or has a pattern that Python's `re` refuses",
+	inTool: func(s *search, t *tool) {
+		if t.Output == nil {
+			return
+		}
+		root := t.Output.Root
+		if name, isOne := root.Keywords["type"].(string); isOne && name != "object" {
+			s.atNode(outputSchema, root, "type", says("is not object, and the client takes no other structured result"))
+		}
+		dialect := root.Dialect
+		if dialect == graph.Unknown || dialect == graph.Unnamed {
+			dialect = graph.Draft2020
+		}
+		checkInPython(s, root, dialect)
+	},
+}
+
+func checkInPython(s *search, n *graph.Node, dialect graph.Dialect) {
+	for _, f := range n.Faults(dialect) {
+		s.atNode(outputSchema, n, f.Keyword, invalidIn(dialect, f))
+	}
+	if pattern, ok := n.Keywords["pattern"].(string); ok && !isPythonPattern(pattern) {
+		s.atNode(outputSchema, n, "pattern", says("is not a regular expression in Python, which has no \\p{L} and no (?<name>"))
+	}
+	if n.Keyword == "patternProperties" && dialect != graph.Draft4 && !isPythonPattern(n.Key) {
+		s.atNode(outputSchema, n, "", says("its key is not a regular expression in Python"))
+	}
+	for _, child := range n.Children {
+		if child.Keyword != "$defs" || dialect >= graph.Draft2019 {
+			checkInPython(s, child, dialect)
+		}
+	}
+}
+
+// isPythonPattern approximates re.compile. It refuses what only JavaScript has, writes
+// what only Python has in JavaScript's way, and leaves the shared grammar to ecmaregexp.
+// It does not know that a look-behind must have a fixed width.
+func isPythonPattern(pattern string) bool {
+	var shared strings.Builder
+	classStart := -1 // where the members of the open class begin
+	for i := 0; i < len(pattern); i++ {
+		c, rest := pattern[i], pattern[i+1:]
+		inClass := classStart >= 0
+		switch {
+		case c == '\\' && rest != "":
+			if !isPythonEscape(rest) || (inClass && boundsRange(pattern[classStart:i], rest)) {
+				return false
+			}
+			shared.WriteString(pattern[i : i+2])
+			i++
+			continue
+		case c == '[' && !inClass:
+			classStart = len(pattern) - len(strings.TrimPrefix(rest, "^"))
+		case c == ']' && i == classStart:
+			shared.WriteByte('\\') // a member in Python, and the end in JavaScript
+		case c == ']':
+			classStart = -1
+		case inClass:
+		case c == '(' && strings.HasPrefix(rest, "?"):
+			opening, length := sharedGroup(rest)
+			if opening == "" {
+				return false
+			}
+			shared.WriteString(opening)
+			i += length
+			continue
+		case c == '+' && i > 0 && strings.IndexByte("*+?}", pattern[i-1]) >= 0:
+			continue // possessive
+		}
+		shared.WriteByte(c)
+	}
+	return ecmaregexp.Valid(shared.String())
+}
+
+func isPythonEscape(rest string) bool {
+	if strings.HasPrefix(rest, "u{") {
+		return false
+	}
+	return !isLetter(rune(rest[0])) || strings.IndexByte("aAbBdDfnNrsStuUvwWxZ", rest[0]) >= 0
+}
+
+// boundsRange reports whether an escape for many characters, such as \w, is an end of a range.
+func boundsRange(before, escape string) bool {
+	if strings.IndexByte("dDsSwW", escape[0]) < 0 {
+		return false
+	}
+	opens := strings.HasPrefix(escape[1:], "-") && !strings.HasPrefix(escape[1:], "-]")
+	low, hasHyphen := strings.CutSuffix(before, "-")
+	followsRange := len(low) >= 3 && low[len(low)-2] == '-'
+	closes := hasHyphen && low != "" && !strings.HasSuffix(low, `\`) && !followsRange
+	return opens || closes
+}
+
+// sharedGroup returns JavaScript's opening for a group that starts with "(?", and how
+// much of the text after the bracket it stands for. The opening is empty if Python has no such group.
+func sharedGroup(rest string) (opening string, length int) {
+	switch {
+	case strings.HasPrefix(rest, "?<=") || strings.HasPrefix(rest, "?<!"):
+		return "(", len("?<=")
+	case strings.HasPrefix(rest, "?<"):
+		return "", 0
+	}
+	return "(", len("?")
+}

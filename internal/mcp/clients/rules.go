@@ -1,0 +1,83 @@
+package clients
+
+import "github.com/dryfit/dryfit/check"
+
+const sourceMeasured = "dryfit's measurements: docs/mcp-clients.md"
+
+// The rules of the measured traits. Each is a note, and a review where the client of an
+// official SDK loses the server.
+var (
+	ruleHandshake = check.Rule{
+		ID: "client.no-initialize", Level: check.Note, Source: sourceMeasured,
+		Requirement: "A server also takes initialize. Many clients do not speak 2026-07-28 yet, or not by default.",
+		Fix:         "Serve 2025-11-25 beside 2026-07-28.",
+	}
+	ruleFields = check.Rule{
+		ID: "client.field-type", Level: check.Note, Source: sourceMeasured,
+		Requirement: "Each field of the tool list has the type that clients expect, also one that the revision in use does not define.",
+		Fix:         "Correct the field, or leave it out. Do not set an optional field to null.",
+	}
+	rulePages = check.Rule{
+		ID: "client.page-unread", Level: check.Note, Source: sourceMeasured,
+		Requirement: "Every tool is on a page that the client asks for. Some clients stop early, and say nothing.",
+		Fix:         "Send all tools on one page.",
+	}
+	ruleListSize = check.Rule{
+		ID: "client.list-limit", Level: check.Note, Source: sourceMeasured,
+		Requirement: "The list stays within the client's limits on the pages and the tools of one server.",
+		Fix:         "Send fewer, larger pages. If there are too many tools, split the server.",
+	}
+	ruleDepth = check.Rule{
+		ID: "client.json-depth", Level: check.Note, Source: sourceMeasured,
+		Requirement: "A tool stays within the depth of JSON that the client's parser reads.",
+		Fix:         "Flatten the schema, or move its deep parts to $defs.",
+	}
+	ruleName = check.Rule{
+		ID: "client.tool-name", Level: check.Note, Source: sourceMeasured,
+		Requirement: "A tool has a name, which stays within the client's limit once the server's name is put before it.",
+		Fix:         "Use a name of 1 to 64 characters.",
+	}
+	ruleCollision = check.Rule{
+		ID: "client.tool-name-collision", Level: check.Note, Source: sourceMeasured,
+		Requirement: "The names of tools still differ after a client has replaced their punctuation and shortened them.",
+		Fix:         "Rename one of the tools, so that the names differ in an ASCII letter or digit near their end.",
+	}
+	ruleWithheld = check.Rule{
+		ID: "client.tool-name-reserved", Level: check.Note, Source: sourceMeasured,
+		Requirement: "No tool is named like a tool that Gemini CLI withholds when nobody can approve it. Interactive use is not affected.",
+		Fix:         "Rename the tool if scripts need it through gemini --prompt.",
+	}
+	ruleVisibility = check.Rule{
+		ID: "client.tool-hidden", Level: check.Note, Source: sourceMeasured,
+		Requirement: "A tool that is meant for the model lists it in _meta.ui.visibility, or has no such field.",
+		Fix:         `Add "model" to the list. If only an app should call the tool, waive this for the tool.`,
+	}
+	ruleTask = check.Rule{
+		ID: "client.task-required", Level: check.Note, Source: sourceMeasured,
+		Requirement: "A tool can be called without a task. Clients make ordinary calls.",
+		Fix:         `Set execution.taskSupport to "optional".`,
+	}
+	ruleOutputCompiles = check.Rule{
+		ID: "client.output-schema", Level: check.Note, Source: sourceMeasured,
+		Requirement: "The client's validator can compile an output schema. The TypeScript SDK 1.x compiles them all as it lists the tools.",
+		Fix:         fixCompiles,
+	}
+	ruleInputCompiles = check.Rule{
+		ID: "client.input-schema", Level: check.Note, Source: sourceMeasured,
+		Requirement: "The client's validator can compile an input schema, which it does before a call.",
+		Fix:         fixCompiles,
+	}
+	ruleCodexSchema = check.Rule{
+		ID: "client.codex-schema", Level: check.Note, Source: sourceMeasured,
+		Requirement: "An input schema fits the subset of JSON Schema that Codex reads. Codex drops any other tool, and says nothing.",
+		Fix:         "Give items one schema, or make the tuple an object. Give any other keyword the type that JSON Schema asks for.",
+	}
+	ruleChanged = check.Rule{
+		ID: "client.schema-changed", Level: check.Note, Source: sourceMeasured,
+		Requirement: "The model gets every parameter with its description, its type and its values.",
+		Fix:         "List the parameters under properties, give each a type, and keep the schema under 5,000 bytes.",
+	}
+)
+
+const fixCompiles = `Write the schema in JSON Schema 2020-12, without id, nullable or an empty enum. ` +
+	`Check each pattern with new RegExp(pattern, "u"): put - last in a class, and escape only what has a meaning.`
