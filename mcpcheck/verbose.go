@@ -10,6 +10,7 @@ import (
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/render"
 	"github.com/dryfit/dryfit/internal/secret"
+	"github.com/dryfit/dryfit/internal/sys/executable"
 )
 
 // A target's log keeps this many lines of its start and of its end.
@@ -57,7 +58,8 @@ type targetLog struct {
 func (v *verbose) open(target Target) *targetLog {
 	log := &targetLog{verbose: v, secrets: target.secrets()}
 	if target.command != nil {
-		log.secrets = log.secrets.WithArguments(os.Environ()) // a server may print what it inherits
+		// A server may print what it inherits. PWD is named like a password, and is a folder.
+		log.secrets = log.secrets.WithArguments(executable.Without(os.Environ(), []string{"PWD", "OLDPWD"}))
 	}
 	log.first = []string{check.Join([]check.Text{target.name, target.shown}, " ").String()}
 	return log

@@ -30,7 +30,8 @@ const (
 var causesOfExit = sync.OnceValue(func() []cause {
 	return []cause{
 		newCause("a wrong version of Node.js", fixNode,
-			`(?:requires?|needs?|unsupported|upgrade|update) node(?:\.?js)?\b`, `node(?:\.?js)? (?:version )?(?:>= ?)?v?\d[\d.]*\+? (?:or |is required)`,
+			`(?:requires?|needs?|unsupported|upgrade|update) node(?:\.?js)?\b`,
+			`node(?:\.?js)? (?:version )?(?:>= ?)?v?\d[\d.]*\+? (?:or |is required)`,
 			`NODE_MODULE_VERSION`, `ERR_REQUIRE_ESM`, `ERR_UNKNOWN_BUILTIN_MODULE`, `cannot find module 'node:`, `node(?:\.exe)?: bad option`,
 			`module 'node:[\w/]+' does not provide an export`,
 			`ReferenceError: (?:fetch|File|Blob|Headers|WebSocket|crypto|structuredClone|AbortController|\w+Stream) is not defined`,

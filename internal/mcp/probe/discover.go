@@ -34,7 +34,7 @@ func (x *exchange) settleModern(discovered answer) {
 		// A server that offers only older revisions owes none of the newer fields.
 		e.add(lint.JudgeResult(revision.V20251125, lint.DiscoverResult, discoverSubject(), discovered.result)...)
 	default:
-		e.add(ruleDiscoverUnused.At(discoverSubject(), "the result has no supportedVersions or other field of this request, so it was taken as a refusal"))
+		e.add(ruleDiscoverUnused.At(discoverSubject(), "the result lacks supportedVersions and all else, so it was taken as a refusal"))
 	}
 }
 

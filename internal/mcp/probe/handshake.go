@@ -119,7 +119,8 @@ func (x *exchange) acceptInitialize(discovered answer, made offer) *wire.Fault {
 			"protocolVersion is %s, which is no published revision with this handshake", describeRevision(version))}
 	case version == made.revision:
 	case x.opts.Revision != "":
-		return &wire.Fault{Finding: ruleRevision.At(initializeSubject(), "the server does not speak %s: it answers with %s", made.revision, version)}
+		return &wire.Fault{Finding: ruleRevision.At(initializeSubject(),
+			"the server does not speak %s: it answers with %s", made.revision, version)}
 	case discovered.names(made.revision):
 		e.add(listedButRefused(made))
 	}

@@ -46,7 +46,8 @@ func (x *exchange) judgeFurtherOffer(discovered answer, made offer) {
 	case made.failed():
 		e.add(refusedOffer(made, e.listing.Revision))
 	case isChanged && made.chosen() > made.revision:
-		e.add(ruleAlwaysNewest.At(initializeSubject(), "version negotiation always ends at the newest revision: an offer of %s is answered with %s",
+		e.add(ruleAlwaysNewest.At(initializeSubject(),
+			"version negotiation always ends at the newest revision: an offer of %s is answered with %s",
 			made.revision, describeRevision(made.chosen())))
 	}
 }

@@ -103,7 +103,7 @@ func (x *stdioExchange) run(ctx context.Context) error {
 		return x.runHandshake(ctx, answer{})
 	}
 	// Part of the timeout is enough, since a slower server gets another chance.
-	wait := min(x.opts.Timeout, max(leastDiscoverWait, x.opts.Timeout*3/4))
+	wait := min(x.opts.Timeout, max(leastDiscoverWait, x.opts.Timeout*7/10))
 	if !x.triesHandshake() {
 		wait = x.opts.Timeout
 	}
@@ -157,7 +157,11 @@ func (x *stdioExchange) discoverAgain(ctx context.Context) (answer, error) {
 	if made.fault != nil && x.conn.Startup() == 0 {
 		return answer{}, x.handshake.fail(made.fault)
 	}
-	return x.discover(ctx, min(x.opts.Timeout, 2*x.conn.Startup()+runningWait))
+	again, err := x.discover(ctx, min(x.opts.Timeout, (2*x.conn.Startup()+runningWait).Round(time.Second)))
+	if x.wasMute(again) {
+		again.fault.Finding.Message = check.Textf("after this request the server answers nothing within the time limit, though it does start")
+	}
+	return again, err
 }
 
 func (x *stdioExchange) runHandshake(ctx context.Context, discovered answer) error {

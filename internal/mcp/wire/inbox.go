@@ -57,7 +57,8 @@ func (in *inbox) await(ctx context.Context, timeout time.Duration, late error, h
 	defer deadline.Stop()
 	for size, count := 0, 0; size <= safehttp.MaxBody; count++ {
 		if count == maxFrames {
-			return jsondoc.Value{}, fault(RuleLimit.At(nowhere, "the server sent more than the limit of 100,000 lines or events without the response"))
+			return jsondoc.Value{}, fault(RuleLimit.At(nowhere,
+				"the server sent more than the limit of 100,000 lines or events without the response"))
 		}
 		select {
 		case <-ctx.Done():

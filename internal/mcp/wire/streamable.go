@@ -134,7 +134,8 @@ func (h *HTTPConn) explain(err error, sent safehttp.Request, status int) error {
 
 func (h *HTTPConn) readReply(ctx context.Context, req request, resp *safehttp.Response, events *eventReader) (jsondoc.Value, error) {
 	if resp.Status == http.StatusAccepted || resp.Status == http.StatusNoContent {
-		return jsondoc.Value{}, fault(RuleNoResponse.At(nowhere, "HTTP %d: the request got no response, as if it were a notification", resp.Status))
+		return jsondoc.Value{}, fault(RuleNoResponse.At(nowhere,
+			"HTTP %d: the request got no response, as if it were a notification", resp.Status))
 	}
 	if resp.MediaType == typeEvents {
 		events.reset(resp)
