@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"strconv"
 	"testing"
+	"time"
 
 	"github.com/dryfit/dryfit/internal/runtime/session"
 	"github.com/dryfit/dryfit/internal/testenv"
@@ -17,7 +18,7 @@ import (
 func sessionAfter(p *runtimeProject, script string) session.Session {
 	p.run(p.configure("generic-cli", "/bin/sh", "-c", script+"; echo finished; cat")...)
 	s := p.run("session", "open", "--agent", "dev").Session
-	p.awaitOutput(s.ID, "finished")
+	p.run("session", "read", s.ID, "--until", "finished", "--timeout", "20m")
 	return s
 }
 
@@ -43,11 +44,15 @@ func BenchmarkSessionRead(b *testing.B) {
 		b.Run(output[0], func(b *testing.B) {
 			p := newRuntimeProject(b, binary)
 			id := sessionAfter(p, output[1]).ID
+			var used time.Duration
 			for b.Loop() {
-				if err := p.command(b.Context(), "session", "read", id).Run(); err != nil {
+				read := p.command(b.Context(), "session", "read", id)
+				if err := read.Run(); err != nil {
 					b.Fatal(err)
 				}
+				used += read.ProcessState.UserTime() + read.ProcessState.SystemTime()
 			}
+			b.ReportMetric(used.Seconds()*1000/float64(b.N), "command-cpu-ms/op")
 		})
 	}
 }
@@ -56,7 +61,7 @@ func BenchmarkSessionRead(b *testing.B) {
 // guard adds to the pages of the binary that the two share.
 func BenchmarkSessionHostMemory(b *testing.B) {
 	binary := testenv.Build(b, "./cmd/dryfit")
-	for _, output := range [][2]string{{"idle", "true"}, {"after-1GiB", "stty raw; yes $(seq 200) | head -c 1073741824"}} {
+	for _, output := range [][2]string{{"idle", "true"}, {"after-1GiB", "yes $(seq 200) | head -c 1073741824"}} {
 		b.Run(output[0], func(b *testing.B) {
 			p := newRuntimeProject(b, binary)
 			for b.Loop() {

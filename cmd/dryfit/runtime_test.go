@@ -17,9 +17,16 @@ import (
 	"github.com/dryfit/dryfit/internal/testenv"
 )
 
-func TestRuntimeScripts(t *testing.T) {
+func TestRuntimeScripts(t *testing.T) { runRuntimeScripts(t, "runtime") }
+
+func TestRuntimeScriptsInJavaScript(t *testing.T) {
+	testenv.Program(t, "node")
+	runRuntimeScripts(t, "runtime/javascript")
+}
+
+func runRuntimeScripts(t *testing.T, area string) {
 	testenv.Program(t, "git")
-	runScripts(t, "runtime", func(env *testscript.Env) error {
+	runScripts(t, area, func(env *testscript.Env) error {
 		testenv.RemoveIfKilled(t, env.WorkDir)
 		return nil
 	})
@@ -41,6 +48,7 @@ type runtimeReply struct {
 	Session  session.Session
 	Reused   bool
 	Output   string
+	Cursor   int64
 	Warnings []string
 	inspect.Report
 }
@@ -51,7 +59,8 @@ func newRuntimeProject(tb testing.TB, binary string) *runtimeProject {
 		p.env = append(p.env, name+"="+value)
 	}
 	git := exec.Command(testenv.Program(tb, "git"), "init", "--quiet", p.root)
-	if git.Env = p.env; git.Run() != nil {
+	git.Env = p.env
+	if git.Run() != nil {
 		tb.Fatal("git init failed")
 	}
 	testenv.RemoveIfKilled(tb, p.root)

@@ -50,7 +50,8 @@ func (a *app) showInspection(report inspect.Report) {
 	a.tell("")
 	rows = nil
 	for _, e := range report.Events {
-		rows = append(rows, []any{e.Sequence, e.Timestamp.Format(time.DateTime), cmp.Or(e.TaskID, e.SessionID, e.AgentID), check.Line(narrate(e))})
+		about := cmp.Or(e.TaskID, e.SessionID, e.AgentID)
+		rows = append(rows, []any{e.Sequence, e.Timestamp.Format(time.DateTime), about, check.Line(narrate(e))})
 	}
 	a.columns("#\tTIME (UTC)\tABOUT\tWHAT HAPPENED", rows, "The journal is empty.")
 	if report.Truncated {

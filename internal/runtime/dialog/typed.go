@@ -55,6 +55,8 @@ type Echo struct {
 	// next holds the letters of what follows that, and inputs counts the input lines there.
 	next   string
 	inputs int
+	// prompted means that the nearest input line at or above last holds a part of the text.
+	prompted bool
 }
 
 // Echo finds the text, or a placeholder for it, among the rows that are new since it was sent.
@@ -77,7 +79,14 @@ func (t Typed) Echo(view screen.View) (Echo, bool) {
 	if last < 0 {
 		return Echo{}, false
 	}
-	return echoAt(rows, last), true
+	echo := echoAt(rows, last)
+	for _, r := range slices.Backward(rows[:last+1]) {
+		if r.isInput() {
+			echo.prompted = t.shows(r) || placeholder().MatchString(r.text)
+			break
+		}
+	}
+	return echo, true
 }
 
 func echoAt(rows []row, i int) Echo {
@@ -93,6 +102,9 @@ func echoAt(rows []row, i int) Echo {
 	return echo
 }
 
+// InBox reports whether the text is in the last input line or box, and not in a reply.
+func (e Echo) InBox() bool { return e.prompted && e.inputs == 0 }
+
 // Waiting reports whether the text still sits in the input box. Once submitted, it
 // has gone, or a reply or a new input line follows it.
 func (e Echo) Waiting(view screen.View) bool {
@@ -103,7 +115,8 @@ func (e Echo) Waiting(view screen.View) bool {
 		}
 		// An agent that has begun a new line of output has taken the text, though it says nothing yet.
 		movedOn := e.next == "" && view.CursorRow > i && view.CursorCol == 0
-		return echoAt(rows, i) == e && !movedOn
+		now := echoAt(rows, i)
+		return now.next == e.next && now.inputs == e.inputs && !movedOn
 	}
 	return false
 }

@@ -37,10 +37,10 @@ type agent struct {
 	silent chan struct{}
 	// turn is held by the one submission that is under way.
 	turn chan struct{}
-	// echoes and leftover belong to the holder of turn. echoes means that the agent has
-	// shown a text as it was typed.
-	echoes   bool
-	leftover *leftover
+	// echoes, mute and leftover belong to the holder of turn. echoes means that the agent
+	// has shown a text as it was typed, and mute that it has shown nothing even after Enter.
+	echoes, mute bool
+	leftover     *leftover
 
 	mu     sync.Mutex
 	screen *screen.Screen

@@ -117,15 +117,17 @@ func (r *record) exchange(ctx context.Context, req request, limit time.Duration)
 }
 
 // dial makes one exchange, and leaves the connection open for what may follow.
-func (r *record) dial(ctx context.Context, req request, limit time.Duration) (conn net.Conn, rest *json.Decoder, answer response, err error) {
+func (r *record) dial(ctx context.Context, req request, limit time.Duration) (net.Conn, *json.Decoder, response, error) {
+	var answer response
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	conn, err = new(net.Dialer).DialContext(ctx, "unix", r.Socket)
+	conn, err := new(net.Dialer).DialContext(ctx, "unix", r.Socket)
 	if err != nil {
 		return nil, nil, answer, err
 	}
 	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
-	req.Version, rest = protocolVersion, json.NewDecoder(conn)
+	req.Version = protocolVersion
+	rest := json.NewDecoder(conn)
 	err = writeValue(conn, req)
 	if err == nil {
 		err = rest.Decode(&answer)

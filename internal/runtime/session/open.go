@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -70,7 +71,8 @@ func Open(ctx context.Context, b *store.Bus, launch Launch) (s Session, reused b
 }
 
 func (l Launch) failure(format string, args ...any) error {
-	return fault.Errorf(fault.SessionFailed, "cannot start agent %s (%s): "+format, append([]any{l.AgentID, check.Line(l.Command)}, args...)...)
+	cause := fmt.Sprintf(format, args...)
+	return fault.Errorf(fault.SessionFailed, "cannot start agent %s (%s): %s", l.AgentID, check.Line(l.Command), cause)
 }
 
 // reusable returns a live session that could serve the order, or nil.

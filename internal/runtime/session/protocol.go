@@ -59,6 +59,10 @@ type sight struct {
 	Dialog bool  `json:"dialog"`
 	// Ready means that the agent has drawn and gone quiet, or that the wait for that is over.
 	Ready bool `json:"ready"`
+	// Loading means that it has neither drawn nor begun to read lines.
+	Loading bool `json:"loading"`
+	// ReadsLines means that it waits for a line in canonical mode.
+	ReadsLines bool `json:"readsLines"`
 }
 
 // keystrokes is input from an attached terminal, or its new size.

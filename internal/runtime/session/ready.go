@@ -15,6 +15,8 @@ const (
 	// text is typed all the same.
 	drawLimit  = 10 * time.Second
 	quietLimit = 5 * time.Second
+	// loadLimit replaces drawLimit for a prompt to a CLI whose adapter names its dialogs.
+	loadLimit = 45 * time.Second
 	// settleLimit is how long a command watches a new agent for an early exit.
 	settleLimit = 1500 * time.Millisecond
 )
@@ -49,6 +51,15 @@ func (a *agent) posture() posture {
 		return awaitsLine
 	}
 	return untouched
+}
+
+// loading reports whether the agent has neither drawn nor begun to read lines. What is
+// typed to it now could answer its first question.
+func (a *agent) loading() bool {
+	a.mu.Lock()
+	drawn := !a.drawn.IsZero()
+	a.mu.Unlock()
+	return !drawn && a.posture() != awaitsLine
 }
 
 // ready reports whether a text that has waited since the given time may be typed.

@@ -105,7 +105,8 @@ func TestKilledHostLeavesNothingAndIsReplaced(t *testing.T) {
 	child := p.childOf(s)
 	must(t, testenv.KillOwned(s.HostPID, p.bus.Root()))
 	p.awaitGone(s, child)
-	if s = p.awaitEnd(s); s.State != Failed || s.Reason != hostLost {
+	s = p.awaitEnd(s)
+	if s.State != Failed || s.Reason != hostLost {
 		t.Errorf("got %+v", s)
 	}
 	p.open(launch)

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"regexp"
@@ -29,16 +30,23 @@ const (
 	maxEnters   = 4
 )
 
-// The reasons why a prompt is withheld, worded to follow the agent's name.
-var (
-	errAsking = errors.New("it is asking a question, which a dispatch never answers, so no key was sent")
-	errAsked  = errors.New("it asked a question while the prompt was being typed, so Enter was not pressed")
-	errNoEcho = errors.New("it did not show the prompt as it has before, and may be asking a question, so Enter was not pressed")
-	errTaken  = errors.New("an earlier text still sits in its input box, so no key was sent")
+// hindrance is why a prompt is withheld, worded to follow the agent's name.
+type hindrance string
+
+func (h hindrance) Error() string { return string(h) }
+
+const (
+	errLoading   hindrance = "it has drawn nothing within the limit for its start, so no key was sent"
+	errAsksFirst hindrance = "it asks a question before it takes the prompt, and a dispatch never answers one"
+	errAsking    hindrance = "it is asking a question, which a dispatch never answers, so no key was sent"
+	errAsked     hindrance = "it asked a question while the prompt was being typed, so Enter was not pressed"
+	errNoEcho    hindrance = "it did not show the prompt as it has before, and may be asking a question, so Enter was not pressed"
+	errTaken     hindrance = "an earlier text still sits in its input box, so no key was sent"
 )
 
 func isWithheld(err error) bool {
-	return errors.Is(err, errAsking) || errors.Is(err, errAsked) || errors.Is(err, errNoEcho) || errors.Is(err, errTaken)
+	_, hindered := errors.AsType[hindrance](err)
+	return hindered
 }
 
 // submission is a text for the agent.
@@ -68,6 +76,10 @@ func (a *agent) submit(ctx context.Context, s submission) error {
 		return ctx.Err()
 	case <-time.After(turnLimit):
 		return fault.Errorf(fault.InputNotDelivered, "other texts kept it busy for longer than the limit of %s; try again", turnLimit)
+	}
+	mayAsk := s.isPrompt && len(s.dialogs) > 0
+	if mayAsk && !poll(ctx, loadLimit, func() bool { return !a.loading() }) {
+		return cmp.Or(ctx.Err(), error(errLoading))
 	}
 	a.awaitReady(ctx)
 	if ctx.Err() != nil {
@@ -167,7 +179,29 @@ func (a *agent) typeAndEnter(s submission, before screen.View) error {
 	case s.isPrompt && a.echoes:
 		return errNoEcho
 	}
-	return a.enterOnce()
+	if err := a.enterOnce(); err != nil {
+		return err
+	}
+	return a.catchLateEcho(s, typed, now)
+}
+
+// catchLateEcho watches an agent that had not shown the text when Enter was pressed. A
+// slow one shows it now, and has taken that Enter for a part of it.
+func (a *agent) catchLateEcho(s submission, typed dialog.Typed, atEnter screen.View) error {
+	if a.mute {
+		return nil
+	}
+	ctx, cancel := a.whileAlive(echoLimit)
+	defer cancel()
+	a.mute = !poll(ctx, echoLimit, func() bool { return !dialog.Same(atEnter, a.view()) })
+	a.awaitStill()
+	now := a.view()
+	echo, echoed := typed.Echo(now)
+	if !echoed || !echo.InBox() || a.awaitSubmitted(echo) || typed.Dialog(a.view(), s.dialogs) {
+		return nil
+	}
+	a.echoes, a.leftover = true, &leftover{s.text, echo}
+	return a.enterUntilSubmitted(s, typed, echo)
 }
 
 func (a *agent) awaitEcho(typed dialog.Typed) {

@@ -2,7 +2,7 @@ package session
 
 import (
 	"context"
-	"errors"
+	"strings"
 	"time"
 
 	"github.com/dryfit/dryfit/internal/result/fault"
@@ -15,15 +15,15 @@ const (
 	MaxInput = 4 << 20
 
 	// writeLimit is beyond the sum of the host's own limits for a write.
-	writeLimit = 3 * time.Minute
+	writeLimit = 4 * time.Minute
 	// carriedLimit bounds the wait for a new agent to show its prompt or a question.
-	carriedLimit = drawLimit + quietLimit
-	// carriedQuiet is how long an agent that shows neither must stay ready, since some
-	// draw their input box before their first question.
+	carriedLimit = 30 * time.Second
+	// One that shows neither has taken the prompt once it has been ready for carriedQuiet.
+	// If its adapter names dialogs, that is askerQuiet, since a CLI may draw its input
+	// box before its first question.
 	carriedQuiet = time.Second
+	askerQuiet   = 5 * time.Second
 )
-
-var errAsksFirst = errors.New("it asks a question before it takes the prompt, and a dispatch never answers one")
 
 // Withheld is the error of a prompt that was not submitted, because that might have
 // answered a question. The prompt can be delivered later.
@@ -33,7 +33,7 @@ func (w *Withheld) Unwrap() error { return w.error }
 
 func (r *record) withheld(reason string, seen *sight) error {
 	return &Withheld{fault.Errorf(fault.InputNotDelivered,
-		"%s: %s%s\nAnswer it with `dryfit session attach %s`.", r.Who(), reason, quoteEnd(seen.Text), r.ID)}
+		"%s: %s%s\nLook at it and answer with `dryfit session attach %s`.", r.Who(), reason, quoteEnd(seen.Text), r.ID)}
 }
 
 // Write types a person's text into a session and presses Enter, once the agent is
@@ -81,21 +81,29 @@ func write(ctx context.Context, b *store.Bus, id string, req request) (Session, 
 // it shows the prompt's heading, is ready, has ended, or done is true. If it asks a
 // question first, the error is a [*Withheld].
 func AwaitCarried(ctx context.Context, b *store.Bus, id, heading string, dialogs []string, done func() bool) error {
-	notReady := time.Now()
+	notReady, patience := time.Now(), carriedQuiet
+	mayAsk := len(dialogs) > 0
+	if mayAsk {
+		patience = askerQuiet
+	}
 	for deadline := time.Now().Add(carriedLimit); time.Now().Before(deadline) && !done(); time.Sleep(untilInterval) {
 		r, seen, err := look(ctx, b, id, dialogs)
 		if err != nil || seen == nil {
 			return err
 		}
 		reading, err := read(ctx, b, id, 0)
+		// Codex draws its input box at once, and says this beside it until it asks for trust.
+		loading := seen.Loading || strings.Contains(seen.Text, "loading")
 		switch {
 		case err != nil || holds(reading.Output.Output, heading):
 			return err
-		case !seen.Ready:
-			notReady = time.Now()
-		case seen.Dialog:
+		case seen.Ready && seen.Dialog:
 			return r.withheld(errAsksFirst.Error(), seen)
-		case time.Since(notReady) >= carriedQuiet:
+		case seen.Ready && seen.ReadsLines:
+			return nil
+		case !seen.Ready, mayAsk && loading:
+			notReady = time.Now()
+		case time.Since(notReady) >= patience:
 			return nil
 		}
 	}

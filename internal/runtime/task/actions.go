@@ -37,7 +37,8 @@ func checkText(what, text string) error {
 }
 
 func checkCommit(commit string) error {
-	if len(commit) > maxCommit || !utf8.ValidString(commit) || strings.ContainsFunc(commit, func(r rune) bool { return !unicode.IsGraphic(r) }) {
+	unprintable := func(r rune) bool { return !unicode.IsGraphic(r) }
+	if len(commit) > maxCommit || !utf8.ValidString(commit) || strings.ContainsFunc(commit, unprintable) {
 		return fault.Errorf(fault.InvalidInput,
 			"a commit is one line of text, up to a limit of %d bytes; give what `git rev-parse HEAD` prints", maxCommit)
 	}

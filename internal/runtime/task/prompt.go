@@ -28,6 +28,7 @@ func (r *record) prompt(root string, withSpec bool) string {
 		self = "dryfit"
 	}
 	fmt.Fprintf(&text, "Do not push, merge or tag. When the work is finished, run this command, "+
-		"adding --commit SHA if you made a commit:\n%s task done %s --round %d --root %s", executable.ShellWord(self), r.ID, r.Round, executable.ShellWord(root))
+		"adding --commit SHA if you made a commit:\n%s task done %s --round %d --root %s",
+		executable.ShellWord(self), r.ID, r.Round, executable.ShellWord(root))
 	return text.String()
 }
