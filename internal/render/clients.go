@@ -95,7 +95,9 @@ func someOf(tools []check.Text) string {
 // isBacked reports whether a client that loses nothing to the tool list may be said to
 // work. A failure or a gap in the check can stop a client in a way that no profile knows.
 func isBacked(target *result.Target) bool {
-	return target.Outcome != check.Incompatible && target.Unchecked.IsZero()
+	isFailure := func(finding check.Finding) bool { return finding.Level == check.Fail }
+	failed := slices.ContainsFunc(target.Drift.Without(target.AllFindings()), isFailure) // drift stops no client
+	return !failed && target.Unchecked.IsZero()
 }
 
 // hasClientNews is false for a server with no tools that every client can reach.

@@ -69,7 +69,7 @@ type targetView struct {
 	Verdict              verdict
 	Steps                []stepView
 	Clients              *clientsView
-	// Findings ask for action, and Notes do not.
+	// Findings ask for action or explain a measured loss, and Notes do not.
 	Findings, Notes []groupView
 	Drift           *driftView
 	Tools           *toolsView
@@ -82,6 +82,7 @@ type stepView struct {
 
 type groupView struct {
 	First    check.Finding
+	Harm     string
 	Findings folded[check.Finding]
 }
 
@@ -102,7 +103,7 @@ func writeHTML(w io.Writer, run *result.Run) error {
 	}
 	p := page{
 		Style: template.CSS(pageStyle), Check: run.Check, Version: run.Version, Date: run.CheckedAt.UTC().Format(time.DateOnly),
-		Verdict: verdictOf(run).forPage(), Summary: summaryOf(run), Private: run.QuotesServers(),
+		Verdict: verdictOf(run).forPage(), Summary: withClients(summaryOf(run), run.Targets...), Private: run.QuotesServers(),
 	}
 	worstFirst := slices.Clone(run.Targets)
 	slices.SortStableFunc(worstFirst, func(a, b *result.Target) int {
@@ -126,14 +127,21 @@ func writeHTML(w io.Writer, run *result.Run) error {
 	return layout.Execute(w, p)
 }
 
+func harmsMeasured(g group, clients []result.Client) bool {
+	isMeasured := func(harm check.Harm) bool {
+		return slices.ContainsFunc(clients, func(c result.Client) bool { return c.Name == harm.Client && c.Evidence != result.Read })
+	}
+	return slices.ContainsFunc(g, func(finding check.Finding) bool { return slices.ContainsFunc(finding.Clients.List(), isMeasured) })
+}
+
 func (v *targetView) addDetails(target *result.Target) {
 	for _, step := range target.Steps {
 		v.Steps = append(v.Steps, stepView{step.Name, step.Detail.String(), statusLooks[step.Status].forPage()})
 	}
-	v.Clients, v.Drift, v.Tools = clientsViewOf(target.Clients), driftViewOf(target.Drift), toolsViewOf(target.Server)
+	v.Clients, v.Drift, v.Tools = clientsViewOf(target), driftViewOf(target.Drift), toolsViewOf(target.Server)
 	for _, g := range groupByRule(target.Drift.Without(target.AllFindings())) {
-		view := groupView{g[0], fold(g, openFindings)}
-		if g[0].Level == check.Note {
+		view := groupView{g[0], harmedBy(g), fold(g, openFindings)}
+		if g[0].Level == check.Note && (g[0].Waived || !harmsMeasured(g, target.Clients)) {
 			v.Notes = append(v.Notes, view)
 		} else {
 			v.Findings = append(v.Findings, view)

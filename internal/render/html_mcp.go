@@ -15,8 +15,6 @@ type clientsView struct {
 	Columns []result.Client
 	Rows    []matrixRow
 	Left    int
-	// AnyRead means that some client's rules were read and not measured.
-	AnyRead bool
 }
 
 type clientGroup struct {
@@ -30,60 +28,77 @@ type matrixRow struct {
 	Cells []verdict
 }
 
-// maxMatrixRows keeps the matrix a picture. The findings below it name every tool.
-const maxMatrixRows = 30
-
-// effectViews words each effect for a group of clients and for one tool, worst first.
-var effectViews = []struct {
-	effect            check.Effect
-	mark, tone        string
-	forGroup, forTool string
-}{
-	{check.ServerLost, "✗", "bad", "Lose the server", "breaks"},
-	{check.ToolLost, "✗", "bad", "Lose tools", "lost"},
-	{check.CallFails, "!", "warn", "Calls fail", "fails"},
-	{check.Changed, "~", "warn", "Get less", "changed"},
-	{check.Works, "✓", "good", "Work", ""},
+// effectWords words each effect for a group of clients, and for one tool.
+var effectWords = map[check.Effect]struct{ forGroup, forTool string }{
+	check.ServerLost: {"Lose the server", "breaks"},
+	check.ToolLost:   {"Lose tools", "lost"},
+	check.CallFails:  {"Calls fail", "fails"},
+	check.Changed:    {"Get less", "changed"},
+	check.Works:      {"Work", ""},
 }
 
-func clientsViewOf(clients []result.Client) *clientsView {
-	if len(clients) == 0 {
+func clientsViewOf(target *result.Target) *clientsView {
+	if !hasClientNews(target) {
 		return nil
 	}
 	view := new(clientsView)
-	for _, e := range effectViews {
-		group := clientGroup{Verdict: verdict{e.mark, e.forGroup, e.tone}}
-		for _, client := range clients {
-			if client.Effect != e.effect {
-				continue
+	for _, isRead := range []bool{false, true} {
+		for _, effect := range slices.Concat(losses, []check.Effect{check.Works}) {
+			for _, client := range target.Clients {
+				if client.Effect == effect && (client.Evidence == result.Read) == isRead {
+					view.add(client, headingFor(client, isBacked(target)))
+				}
 			}
-			group.Clients = append(group.Clients, client)
-			view.AnyRead = view.AnyRead || client.Evidence == result.Read
-			if len(client.Tools) > 0 {
-				view.Columns = append(view.Columns, client)
-			}
-		}
-		if len(group.Clients) > 0 {
-			view.Groups = append(view.Groups, group)
 		}
 	}
 	rows := matrixOf(view.Columns)
-	view.Rows, view.Left = rows[:min(len(rows), maxMatrixRows)], max(0, len(rows)-maxMatrixRows)
+	view.Rows, view.Left = rows[:min(len(rows), matrixTools)], max(0, len(rows)-matrixTools)
 	return view
+}
+
+// headingFor gives a tick or a cross only to what was measured.
+func headingFor(client result.Client, isBacked bool) verdict {
+	isRead, works := client.Evidence == result.Read, client.Effect == check.Works
+	switch {
+	case isRead && works:
+		return verdict{"-", "No known fault", "quiet"}
+	case isRead:
+		return verdict{"?", "May lose some", "warn"}
+	case works && !isBacked:
+		return verdict{"-", "The list suits", "quiet"}
+	}
+	heading := effectLooks[client.Effect].forPage()
+	heading.Word = effectWords[client.Effect].forGroup
+	return heading
+}
+
+func (v *clientsView) add(client result.Client, heading verdict) {
+	if len(v.Groups) == 0 || v.Groups[len(v.Groups)-1].Verdict != heading {
+		v.Groups = append(v.Groups, clientGroup{Verdict: heading})
+	}
+	group := &v.Groups[len(v.Groups)-1]
+	group.Clients = append(group.Clients, client)
+	if len(client.Tools) > 0 {
+		v.Columns = append(v.Columns, client)
+	}
 }
 
 // matrixOf returns a row for each affected tool, those with the worst effect first.
 func matrixOf(columns []result.Client) []matrixRow {
 	var rows []matrixRow
 	rowOf := map[check.Text]int{}
-	for _, e := range effectViews {
+	for _, effect := range losses {
 		for column, client := range columns {
-			for _, tool := range client.ToolsWith(e.effect) {
+			for _, tool := range client.ToolsWith(effect) {
 				if _, listed := rowOf[tool]; !listed {
 					rowOf[tool] = len(rows)
 					rows = append(rows, matrixRow{tool, make([]verdict, len(columns))})
 				}
-				rows[rowOf[tool]].Cells[column] = verdict{e.mark, e.forTool, e.tone}
+				cell := verdict{Word: effectWords[effect].forTool, Tone: tones[effectLooks[effect].ink]}
+				if client.Evidence == result.Read {
+					cell.Word, cell.Tone = cell.Word+"?", "quiet"
+				}
+				rows[rowOf[tool]].Cells[column] = cell
 			}
 		}
 	}
