@@ -126,8 +126,8 @@ func (x *httpExchange) surveyHandshake(ctx context.Context, conn *wire.HTTPConn,
 	}
 	lists, rest := e.listSteps(ctx), []step{ping}
 	if e.listing.Revision >= revision.V20250326 {
+		listener := conn.Fork(0, x.client) // a GET has no id
 		rest = append(rest, step{do: func(*wire.Conn) ([]check.Finding, error) {
-			listener := conn.Fork(0, x.client) // a GET has no id
 			listener.Listen(ctx, listenWait+handshakeTime)
 			return listener.TakeFindings(), ctx.Err()
 		}})

@@ -58,7 +58,7 @@ func (h *HTTPConn) HasSession() bool { return h.session != "" }
 
 // Fork returns a connection in the same session, which can be used at the same
 // time as h and needs no closing. Each fork needs a number of its own, from 1.
-// Its requests go through client.
+// Its requests go through client. Fork while h is idle.
 func (h *HTTPConn) Fork(number int, client *safehttp.Client) *HTTPConn {
 	fork := NewHTTP(client, h.endpoint, h.client)
 	fork.revision, fork.session, fork.shared, fork.Log = h.revision, h.session, h.shared, h.Log
