@@ -3,7 +3,6 @@ package realcli
 import (
 	"bytes"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/dryfit/dryfit/internal/rehearsal/model"
@@ -12,6 +11,8 @@ import (
 
 // A changed prompt is recognised by these words, which no escaping alters.
 const firstWord, middleWord, lastWord = "dryfitbegin", "dryfitmiddle", "dryfitend"
+
+var promptWords = []string{firstWord, middleWord, lastWord}
 
 // The prompt has no @, at which many CLIs attach a file, and no line that starts with / or !.
 const (
@@ -60,16 +61,15 @@ func findArrival(prompt string, requests []model.Request) arrival {
 		}
 		for _, text := range texts {
 			words := countWords(text)
-			if words == 0 {
+			mayBeIntact := copies == 1 && strings.Contains(text, prompt)
+			if words <= mostWords && !mayBeIntact {
 				continue
 			}
 			change := describeChange(prompt, text, copies)
 			if change == "" {
 				return arrival{intact: true, api: request.API}
 			}
-			if words > mostWords {
-				closest, mostWords = arrival{change: change, api: request.API}, words
-			}
+			closest, mostWords = arrival{change: change, api: request.API}, words
 		}
 	}
 	return closest
@@ -93,7 +93,7 @@ func stringsIn(value jsondoc.Value, texts []string) []string {
 
 func countWords(text string) int {
 	lower, count := strings.ToLower(text), 0
-	for _, word := range []string{firstWord, middleWord, lastWord} {
+	for _, word := range promptWords {
 		if strings.Contains(lower, word) {
 			count++
 		}
@@ -109,7 +109,7 @@ func describeChange(prompt, text string, copies int) string {
 	}
 	before, got, after, whole := splitAtWords(text)
 	if !whole {
-		if countWords(text) == 3 {
+		if countWords(text) == len(promptWords) { // in other letters, or in another order
 			return "altered"
 		}
 		return "cut"
@@ -122,7 +122,7 @@ func describeChange(prompt, text string, copies int) string {
 		_, want, _, _ := splitAtWords(prompt)
 		changes = append(changes, describeInnerChange(want, got))
 	}
-	return strings.Join(slices.Compact(changes), " and ")
+	return strings.Join(changes, " and ")
 }
 
 // splitAtWords returns the part of text from the prompt's first word to its last, and what surrounds that.

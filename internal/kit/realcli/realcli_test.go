@@ -122,9 +122,9 @@ var verdicts = []struct {
 	{`"session": {"args": ["talk"]}`, "behaves", 0, "session-typed:exited", "Unknown option talk", check.Incompatible},
 	{byArgument, "crashes", 0, "one-shot-argument:exited", "code 7", check.Incompatible},
 	{byArgument, "drops", 0, "one-shot-argument:not-submitted", "without the prompt", check.Incompatible},
-	{byTyping, "ignores Enter", brief, "session-typed:not-submitted", "input box", check.Incompatible},
-	{byFirst, "only fills the box", brief, "session-argument:not-submitted session-typed", "did not submit", check.Incompatible},
-	{byFirst, "ignores its argument", brief, "session-argument:not-submitted session-typed", "did not submit", check.Incompatible},
+	{byTyping, "ignores Enter", 3 * brief, "session-typed:not-submitted", "input box", check.Incompatible},
+	{byFirst, "only fills the box", 2 * brief, "session-argument:not-submitted session-typed", "did not submit", check.Incompatible},
+	{byFirst, "ignores its argument", 2 * brief, "session-argument:not-submitted session-typed", "did not submit", check.Incompatible},
 
 	{byArgument, "wants a login", 0, "one-shot-argument:not-verified", "asks for a login", check.ReviewNeeded},
 	{byTyping, "asks", brief, "session-typed:not-verified", "never answers", check.ReviewNeeded},
