@@ -193,10 +193,11 @@ func TestAOneShotWithNoRouteForALongPrompt(t *testing.T) {
 	for id, want := range map[string]string{"antigravity-cli": "adapter.long-prompt", "codex-cli": "", "opencode": ""} {
 		descriptor, _ := builtin.Lookup(id)
 		report := adaptertest.Run(t.Context(), descriptor, adaptertest.Options{AllowReserved: true, Strict: true})
-		got := ""
+		var notes []string
 		for _, note := range report.Notes {
-			got += note.Rule
+			notes = append(notes, note.Rule)
 		}
+		got := strings.Join(notes, " ")
 		if got != want || report.Outcome != check.Compatible {
 			t.Errorf("%s is %s with the notes %q, want compatible with %q", id, report.Outcome, got, want)
 		}

@@ -24,7 +24,8 @@ func TestAStageFollowsItsRecipe(t *testing.T) {
 		t.Fatal(err)
 	}
 	url, cmd := stage.Model.URL(), stage.Command([]string{"/bin/node", "acme.js"}, "run")
-	if want := []string{"/bin/node", "acme.js", "--config=" + filepath.ToSlash(stage.Home) + "/.acme/url", "run"}; !slices.Equal(cmd.Args, want) {
+	want := []string{"/bin/node", "acme.js", "--config=" + filepath.ToSlash(stage.Home) + "/.acme/url", "run"}
+	if !slices.Equal(cmd.Args, want) {
 		t.Errorf("the arguments are %q, want %q", cmd.Args, want)
 	}
 	for _, want := range []string{"HOME=" + stage.Home, "OPENAI_BASE_URL=" + url + "/own", "ANTHROPIC_BASE_URL=" + url, "HTTPS_PROXY=" + url} {

@@ -31,7 +31,7 @@ func TestEachKindOfChangeIsNamed(t *testing.T) {
 		"backslashes":        {replacing(`"`, `\"`), "escaped"},
 		"line feeds spelt":   {replacing("\n", `\n`), "escaped"},
 		"entities":           {html.EscapeString(p), "escaped"},
-		"first line":         {p[:strings.Index(p, "\n")], "cut"},
+		"first line":         {strings.Split(p, "\n")[0], "cut"},
 		"last line":          {promptEnd, "cut"},
 		"no dash":            {p[2:], "cut"},
 		"no last character":  {p[:len(p)-1], "cut"},

@@ -65,14 +65,14 @@ func TestEachProtocolIsAnsweredAndRecorded(t *testing.T) {
 	} {
 		s := start(t)
 		_, reply := post(t, s.URL()+c.path, "gzip", zipped(c.body))
-		text := ""
+		var text strings.Builder
 		for line := range strings.Lines(reply) {
 			if data, isEvent := strings.CutPrefix(line, "data: "); isEvent == c.events {
-				text += gjson.Get(data, c.text).Str
+				text.WriteString(gjson.Get(data, c.text).Str)
 			}
 		}
 		requests := s.Requests()
-		if text != Reply || len(requests) != 1 || requests[0].API != c.api || string(requests[0].Body) != c.body {
+		if text.String() != Reply || len(requests) != 1 || requests[0].API != c.api || string(requests[0].Body) != c.body {
 			t.Errorf("%s %s: recorded %s, and replied %s", c.path, c.body, requests, reply)
 		}
 	}
