@@ -124,7 +124,7 @@ func TestBadOptions(t *testing.T) {
 }
 
 func TestPlainHTTPNeedsLoopbackOrTrust(t *testing.T) {
-	if _, err := URL("http://mcp:3000/mcp", Trust{}); err == nil || !strings.Contains(err.Error(), "--allow-http") {
+	if _, err := URL("http://mcp:3000/mcp", Trust{}); err == nil || !strings.Contains(err.Error(), "Trust.AllowHTTP") {
 		t.Errorf("got %v", err)
 	}
 	if _, err := URL("http://mcp:3000/mcp", Trust{AllowHTTP: true}); err != nil {

@@ -37,7 +37,7 @@ type pinning struct {
 func openPin(path string, update bool, targets []Target) (*pinning, error) {
 	if path == "" {
 		if update {
-			return nil, errors.New("updating a pin needs its file: pass --pin FILE")
+			return nil, errors.New("updating a pin needs its file: set Options.PinFile")
 		}
 		return nil, nil
 	}
@@ -46,7 +46,7 @@ func openPin(path string, update bool, targets []Target) (*pinning, error) {
 	case missing && update:
 		file = new(pin.File)
 	case missing:
-		return nil, fmt.Errorf("the pin file %s does not exist; create it with --update-pin", path)
+		return nil, fmt.Errorf("the pin file %s does not exist; create it with Options.UpdatePin", path)
 	case err != nil:
 		return nil, err
 	}

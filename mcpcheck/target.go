@@ -62,7 +62,7 @@ func URL(address string, trust Trust) (Target, error) {
 		return Target{}, err
 	}
 	if !origin.IsHTTPS() && !origin.IsLoopback() && !trust.AllowHTTP {
-		return Target{}, errors.New("it is plain http: on a host other than this machine; use https:, or pass --allow-http")
+		return Target{}, errors.New("it is plain http: on a host other than this machine; use https:, or allow it with Trust.AllowHTTP")
 	}
 	return Target{shown: origin.Display(u), address: u, origin: origin, allowHTTP: trust.AllowHTTP}, nil
 }

@@ -21,6 +21,13 @@ func usageError(cmd *cobra.Command, format string, args ...any) error {
 	return fault.Errorf(fault.InvalidInput, "%s\nSee: %s --help", fmt.Sprintf(format, args...), cmd.CommandPath())
 }
 
+// withFlagNames rewords an error of the library, which names its options and not our flags.
+func withFlagNames(message string) string {
+	return strings.NewReplacer(
+		"Options.PinFile", "--pin", "Options.UpdatePin", "--update-pin", "Trust.AllowHTTP", "--allow-http", "mcpcheck.ReadConfig", "--config",
+	).Replace(message)
+}
+
 // group returns a command that only holds others. Run by itself it fails, so
 // that a mistyped command cannot pass for a check that succeeded.
 func group(name, short string, commands ...*cobra.Command) *cobra.Command {

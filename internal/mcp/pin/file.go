@@ -62,7 +62,7 @@ func Load(path string) (*File, error) {
 }
 
 func damaged(cause error) error {
-	return fmt.Errorf("it is damaged: %w; restore it from Git, or delete it and run with --update-pin", cause)
+	return fmt.Errorf("it is damaged: %w; restore it from Git, or delete it and run with Options.UpdatePin", cause)
 }
 
 func parse(text []byte) (*File, error) {

@@ -49,7 +49,7 @@ func parseTargets(text string, validate func(string) error) ([]Row, error) {
 	case strings.HasPrefix(text, "PK\x03\x04"):
 		return nil, errors.New("it is not text; export a spreadsheet as CSV")
 	case strings.HasPrefix(start, "{"):
-		return nil, errors.New("it is JSON; pass a client's configuration with --config")
+		return nil, errors.New("it is JSON; read a client's configuration with mcpcheck.ReadConfig")
 	}
 	number := 0
 	for line := range strings.Lines(text) {

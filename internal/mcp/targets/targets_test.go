@@ -102,7 +102,7 @@ func TestReadTargetsNamesEachUnusableRow(t *testing.T) {
 		"url,note\n" + url + ",\"a\n" + url + ",b":     "line 2: a quote is never closed",
 		"url,note\n" + url + ",\"a\n" + url + ",\"b\"": "line 2: a quote is never closed",
 		"https://caf\xe9.example":                      "line 1: it is not UTF-8",
-		`{"mcpServers":{}}`:                            "--config",
+		`{"mcpServers":{}}`:                            "ReadConfig",
 		"PK\x03\x04":                                   "export a spreadsheet as CSV",
 		strings.Repeat("x\n", 30):                      "line 20: it is not a URL; and 10 more lines",
 		strings.Repeat("a.io\n", maxTargets+1):         "limit",
