@@ -68,6 +68,10 @@ type Options struct {
 
 	// Clients are those of [Clients] that matter: a note that harms one is a review.
 	Clients []string
+	// Real asks the installed CLIs that Clients names, in place of their profiles. Each
+	// must be one of [RealClients], and on PATH. A CLI is given a replay of the server's
+	// lists by this program's own executable, started again, and never reaches the server.
+	Real bool
 	// Ignore holds waivers, each "RULE" or "RULE:SUBJECT". A subject is a tool, a
 	// prompt or a request, such as resources/list. A waived finding stays in the
 	// report, as a note. No waiver makes a target pass that was not read.
@@ -162,6 +166,7 @@ type run struct {
 	targets        []Target
 	http           safehttp.Options
 	observing      observing
+	installed      installed
 	logins         logins
 	pin            *pinning
 	demands        admission.Demands
@@ -195,6 +200,10 @@ func prepare(ctx context.Context, targets []Target, opts Options) (r *run, err e
 	}
 	r.http, err = safehttp.NewOptions(opts.Timeout, opts.ExtraCAs, opts.Proxy)
 	if err != nil {
+		return nil, err
+	}
+	r.installed, err = findInstalled(ctx, opts)
+	if err != nil && ctx.Err() == nil {
 		return nil, err
 	}
 	r.pin, err = userfile.Await(ctx, func() (*pinning, error) { return openPin(opts.PinFile, opts.UpdatePin, targets) })

@@ -54,7 +54,7 @@ func (r *run) observe(parent context.Context, target Target, client *safehttp.Cl
 	ctx, cancel := context.WithTimeout(parent, limit)
 	defer cancel()
 
-	opts := probe.Options{Revision: r.observing.revision, Timeout: r.http.Timeout}
+	opts := probe.Options{Revision: r.observing.revision, Timeout: r.http.Timeout, KeepPages: len(r.installed.clis) > 0}
 	// The targets of an origin divide its requests, so that none waits for another.
 	opts.MaxRequests = max(1, jobsPerOrigin/min(r.jobs, r.observing.sharers[target.origin]))
 	if r.observing.verbose != nil {

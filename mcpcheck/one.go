@@ -40,10 +40,14 @@ func (r *run) checkOne(ctx context.Context, index int, client *safehttp.Client) 
 	if r.wantsToolFacts {
 		checked.Server.ToolFacts = toolFactsOf(seen.Listing.Tools)
 	}
+	checked.ElapsedMs = check.RoundElapsed(time.Since(start))
+	r.installed.ask(ctx, seen, checked)
+	if ctx.Err() != nil {
+		return skipped(target, check.Textf("the run was interrupted")), nil
+	}
 	secrets := target.secrets()
 	r.pin.apply(index, target, seen, secrets, checked)
 	hideSecrets(checked, secrets)
-	checked.ElapsedMs = check.RoundElapsed(time.Since(start))
 	checked.Facts = factsOf(checked)
 	return checked, nil
 }

@@ -46,7 +46,7 @@ var (
 // Rules returns every rule that a finding can name.
 func Rules() []check.Rule {
 	return slices.Concat(
-		probe.Rules(), lint.Rules(), clients.Rules(), pin.Rules(),
+		probe.Rules(), lint.Rules(), clients.Rules(), realRules(), pin.Rules(),
 		admission.Rules(), login.Rules(), ownRules(), configRules(), result.Rules(),
 	)
 }

@@ -92,7 +92,10 @@ var ruleFixtures = []struct {
 
 func TestEveryRuleHasAFixture(t *testing.T) {
 	var tripped []string
-	for _, rule := range slices.Concat(probe.Rules(), lint.Rules(), clients.Rules(), pin.Rules(), configRules(), admission.Rules(), login.Rules()) { // their own tests see to these
+	testedElsewhere := slices.Concat(
+		probe.Rules(), lint.Rules(), clients.Rules(), realRules(), pin.Rules(), configRules(), admission.Rules(), login.Rules(),
+	)
+	for _, rule := range testedElsewhere {
 		tripped = append(tripped, rule.ID)
 	}
 	for _, fixture := range ruleFixtures {
