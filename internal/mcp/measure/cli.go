@@ -46,11 +46,15 @@ func runCLI(ctx context.Context, name string, samples []sample) (measured, error
 			}
 		}
 		outcomes, err := cli.Replay(ctx, servers...)
-		if err != nil {
-			return measured{}, err
+		if ctx.Err() != nil {
+			return measured{}, ctx.Err()
 		}
+		// One start that hangs does not throw away what the others showed.
 		for place, index := range group {
-			result.cells[index].Outcome = outcomes[place]
+			result.cells[index].failure = err
+			if err == nil {
+				result.cells[index].Outcome = outcomes[place]
+			}
 		}
 	}
 	return result, nil
@@ -59,7 +63,7 @@ func runCLI(ctx context.Context, name string, samples []sample) (measured, error
 // groups returns the indexes of the samples for each start. Servers that share a start
 // are told apart by their first three letters, so one with another kind of name is alone.
 func groups(samples []sample) [][]int {
-	renamable := regexp.MustCompile(`^[a-z]{3}`)
+	renamable := regexp.MustCompile(`^[A-Za-z]{3}`)
 	var shared []int
 	var alone [][]int
 	for i, s := range samples {

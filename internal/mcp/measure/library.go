@@ -61,7 +61,7 @@ func runLibrary(ctx context.Context, name string, samples []sample, dir string) 
 	}
 	result := measured{version: reply.Version}
 	for i, server := range reply.Servers {
-		result.cells = append(result.cells, cell{replay.Compare(stubs[i].Tools(), server.Offers), server.Error})
+		result.cells = append(result.cells, cell{Outcome: replay.Compare(stubs[i].Tools(), server.Offers), complaint: server.Error})
 	}
 	return result, nil
 }

@@ -25,6 +25,8 @@ type cell struct {
 	replay.Outcome
 	// complaint is what the client said, if it lost the server.
 	complaint string
+	// failure says why nothing was seen.
+	failure error
 }
 
 // measured is one client's cells, in the order of the samples.
@@ -108,6 +110,9 @@ func run(opts options) error {
 				return fmt.Errorf("%s %s is installed, but its profile is of %s; see .ci/refresh-client", client, seen.version, said.Version)
 			}
 			switch {
+			case c.failure != nil:
+				differing++
+				fmt.Printf("  UNSEEN  %s: %v\n", samples[i].name, c.failure)
 			case !said.agrees(c.Outcome):
 				differing++
 				fmt.Printf("  DIFFERS %s: dryfit says %s, real: %s\n", samples[i].name, said, c)
