@@ -147,17 +147,22 @@ func testPlanIsValidatedBeforeEachSpawn(t *testing.T, binary, agent string) {
 }
 
 func testDemoLeavesNothing(t *testing.T, binary string) {
-	empty := testenv.TempDir(t)
-	demo := exec.Command(binary, "demo")
-	demo.Dir, demo.Env = empty, []string{"TMPDIR=" + empty, "TMP=" + empty}
-	for name, value := range testenv.HomeVariables(empty) {
-		demo.Env = append(demo.Env, name+"="+value)
-	}
-	out, err := demo.CombinedOutput()
-	if err != nil || !strings.Contains(string(out), "release of c0ffee2 authorized") {
-		t.Fatalf("%v\n%s", err, out)
-	}
-	if left, _ := os.ReadDir(empty); len(left) > 0 {
-		t.Errorf("it left %v", left)
+	for command, want := range map[string]string{
+		"demo": "task-1 is APPROVED", "demo mcp": "a broken server", "demo login": "a broken login", "demo board": "a broken board",
+		"demo adapter": "8 compatible", "demo runtime": "release of c0ffee2 authorized",
+	} {
+		empty := testenv.TempDir(t)
+		demo := exec.Command(binary, strings.Fields(command)...)
+		demo.Dir, demo.Env = empty, []string{"TMPDIR=" + empty, "TMP=" + empty}
+		for name, value := range testenv.HomeVariables(empty) {
+			demo.Env = append(demo.Env, name+"="+value)
+		}
+		out, err := demo.CombinedOutput()
+		if err != nil || !strings.Contains(string(out), want) {
+			t.Fatalf("%s: %v\n%s", command, err, out)
+		}
+		if left, _ := os.ReadDir(empty); len(left) > 0 {
+			t.Errorf("%s left %v", command, left)
+		}
 	}
 }

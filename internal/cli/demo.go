@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -13,23 +14,29 @@ import (
 func (a *app) demoCommand() *cobra.Command {
 	var serve bool
 	cmd := &cobra.Command{
-		Use:   "demo",
+		Use:   "demo [" + strings.Join(demo.Parts(), "|") + "]",
 		Short: "See every check at work on local samples, offline",
-		Long: `Run the real checks against samples on this machine: a board, an MCP server and
-the built-in adapters, each beside a faulty one, and then a task on a fake agent.
+		Long: `Take a short tour of the real checks, on samples on this machine: an MCP server,
+its login, a board, an adapter, and a task on a fake agent. Name a part to see
+more of it.
 
 It needs no network, account or agent CLI, and leaves nothing behind.`,
 		Example: `  dryfit demo
+  dryfit demo login
   dryfit demo --serve`,
-		Args: exactArgs(),
-		RunE: func(cmd *cobra.Command, _ []string) error {
+		ValidArgs: demo.Parts(),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			part := strings.ToLower(strings.Join(args, " "))
+			if len(args) > 0 && (serve || !slices.Contains(demo.Parts(), part)) {
+				return usageError(cmd, "demo takes --serve, or one of %s", strings.Join(demo.Parts(), ", "))
+			}
 			tour := demo.Tour{Out: a.stdout, Style: a.style(), Dryfit: func(ctx context.Context, args []string, output io.Writer) int {
 				return Run(ctx, args, strings.NewReader(""), output, output)
 			}}
 			if serve {
 				return tour.Serve(cmd.Context())
 			}
-			return tour.Play(cmd.Context())
+			return tour.Play(cmd.Context(), part)
 		},
 	}
 	cmd.Flags().BoolVar(&serve, "serve", false, "keep the sample board up, and print the commands that check it")

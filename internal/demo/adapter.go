@@ -18,15 +18,15 @@ import (
 )
 
 func (t Tour) adapters(ctx context.Context) error {
-	err := t.showCheck(ctx, "check adapter: the built-in adapters, on a fake agent", check.Compatible, checkBuiltins)
+	err := t.showCheck(ctx, "check adapter --real: a sound adapter, whose CLI quotes an argument", check.ReviewNeeded, checkRealCLI)
+	if err != nil || !t.inFull {
+		return err
+	}
+	err = t.showCheck(ctx, "check adapter: the built-in adapters, on a fake agent", check.Compatible, checkBuiltins)
 	if err != nil {
 		return err
 	}
-	err = t.showCheck(ctx, "check adapter: an adapter that quotes its prompt", check.Incompatible, checkQuotingAdapter)
-	if err != nil {
-		return err
-	}
-	return t.showCheck(ctx, "check adapter --real: a sound adapter, whose CLI quotes an argument", check.ReviewNeeded, checkRealCLI)
+	return t.showCheck(ctx, "check adapter: an adapter that quotes its prompt", check.Incompatible, checkQuotingAdapter)
 }
 
 func checkBuiltins(ctx context.Context) error {

@@ -14,6 +14,7 @@ import (
 )
 
 // sampleScene is a scene of the demo that checks the sample board, after a change.
+// The short tour shows only the first of a list.
 type sampleScene struct {
 	title  string
 	change func(*sample.Board)
@@ -21,6 +22,9 @@ type sampleScene struct {
 }
 
 func (t Tour) playSampleScenes(ctx context.Context, scenes []sampleScene, runCheck func(context.Context, *sample.Server) error) error {
+	if !t.inFull {
+		scenes = scenes[:1]
+	}
 	for _, scene := range scenes {
 		server, err := serveSample(scene.change)
 		if err != nil {

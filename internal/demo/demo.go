@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/render"
@@ -18,16 +19,43 @@ type Tour struct {
 	Style render.Style
 	// Dryfit runs a dryfit command line in this process, and returns its exit code.
 	Dryfit func(ctx context.Context, args []string, output io.Writer) int
+
+	// inFull adds the scenes that the short tour leaves out.
+	inFull bool
 }
 
-// Play shows every scene. It fails if one goes otherwise than it should.
-func (t Tour) Play(ctx context.Context) error {
-	for _, part := range []func(context.Context) error{t.board, t.mcp, t.login, t.adapters, t.runtime} {
-		if err := part(ctx); err != nil {
+// parts are in the order of the tour.
+var parts = []struct {
+	name string
+	play func(Tour, context.Context) error
+}{{"mcp", Tour.mcp}, {"login", Tour.login}, {"board", Tour.board}, {"adapter", Tour.adapters}, {"runtime", Tour.runtime}}
+
+// Parts returns the names that [Tour.Play] takes.
+func Parts() []string {
+	var names []string
+	for _, part := range parts {
+		names = append(names, part.name)
+	}
+	return names
+}
+
+// Play shows every scene of one of the [Parts], or the main scenes of all if
+// partName is empty. It fails if a scene goes otherwise than it should.
+func (t Tour) Play(ctx context.Context, partName string) error {
+	t.inFull = partName != ""
+	for _, part := range parts {
+		if t.inFull && part.name != partName {
+			continue
+		}
+		if err := part.play(t, ctx); err != nil {
 			return fmt.Errorf("demo: %w", err)
 		}
 	}
-	fmt.Fprintln(t.Out, "Every sample got the verdict that it should. Next: dryfit check mcp YOUR-URL")
+	fmt.Fprintln(t.Out, "Every sample got the verdict that it should.")
+	if !t.inFull {
+		fmt.Fprintf(t.Out, "More of one part: dryfit demo %s\n", strings.Join(Parts(), "|"))
+	}
+	fmt.Fprintln(t.Out, "Next: dryfit check mcp YOUR-URL")
 	return nil
 }
 

@@ -10,13 +10,17 @@ import (
 
 func (t Tour) mcp(ctx context.Context) error {
 	return t.playSampleScenes(ctx, []sampleScene{
+		{"check mcp: a valid server that loses a tool in a real client", func(b *sample.Board) {
+			number := sample.Object{"type": "integer"}
+			pair := sample.Tool("get_range", "Reads a range of messages.", sample.Object{"range": sample.Object{"type": "array", "items": []any{number, number}}})
+			pair["inputSchema"].(sample.Object)["$schema"] = "http://json-schema.org/draft-07/schema#"
+			b.AddTools(pair)
+		}, check.Compatible},
 		{"check mcp: a sound server", nil, check.Compatible},
 		{"check mcp: a broken server", func(b *sample.Board) {
 			b.AddTools(
 				sample.Tool("search", "Searches the messages.", sample.Object{"filter": sample.Object{"$ref": "#/$defs/Filter"}}),
-				sample.Tool("post_message", "Posts a draft.", sample.Object{}),
-				// Correct JSON Schema, in a form that only a client's own rules refuse.
-				sample.Tool("export", "Exports the messages.", sample.Object{"filter[author]": sample.Object{"type": "string"}}))
+				sample.Tool("post_message", "Posts a draft.", sample.Object{}))
 		}, check.Incompatible},
 	}, func(ctx context.Context, server *sample.Server) error {
 		target, err := mcpcheck.URL(server.Origin+"/mcp", mcpcheck.Trust{})

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/signal"
 	"path/filepath"
@@ -67,10 +68,19 @@ func (d *runtimeScene) play(ctx context.Context) {
 	const id, greeting = "task-1", "Thank you"
 	manifest := d.writeManifest()
 	run := func(args ...string) { d.run(ctx, 0, args) }
+	out := d.Out
+	if !d.inFull {
+		d.Out = io.Discard
+	}
 	run("adapter", "register", manifest)
 	run("setup", "configure", "--agent", "dev", "--adapter", "demo-cli")
+	d.Out = out
 	run("task", "create", "--agent", "dev", "--spec", "Add a --quiet flag")
 	run("task", "dispatch", id, "--wait", "30s")
+	if !d.inFull {
+		run("task", "review", id, "--approve")
+		return
+	}
 	run("task", "review", id, "--request-changes", "Document it too")
 	run("task", "dispatch", id, "--wait", "30s")
 	run("task", "review", id, "--approve")
@@ -156,7 +166,7 @@ func (d *runtimeScene) awaitOutput(ctx context.Context, id, text string) {
 	}
 }
 
-// closeSessions is for a scene that failed or was interrupted, so nothing cancels it.
+// closeSessions also runs after an interruption, so nothing cancels it.
 func (d *runtimeScene) closeSessions() error {
 	b, err := store.Open(d.root)
 	if err != nil {
