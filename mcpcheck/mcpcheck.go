@@ -87,6 +87,9 @@ type Options struct {
 	// UpdatePin records the targets in PinFile instead. A target that could not be
 	// read keeps what was pinned for it.
 	UpdatePin bool
+	// ShowChanges adds the changed words of descriptions to the formats for people.
+	// A [Report] never holds them.
+	ShowChanges bool
 
 	// Jobs is how many targets are checked at a time: 32 if it is 0, and never
 	// more than 4 on one origin.
@@ -131,6 +134,8 @@ func Run(ctx context.Context, targets []Target, opts Options) (*Report, error) {
 	checked.Interrupted = err != nil
 	if !checked.Interrupted {
 		err = errors.Join(r.pin.save(ctx, results), r.observing.saver.save())
+	} else {
+		r.pin.forget(results)
 	}
 	addFileFacts(targets, results, checked.Policy.Clients)
 	for _, target := range results {
@@ -206,7 +211,7 @@ func prepare(ctx context.Context, targets []Target, opts Options) (r *run, err e
 	if err != nil && ctx.Err() == nil {
 		return nil, err
 	}
-	r.pin, err = userfile.Await(ctx, func() (*pinning, error) { return openPin(opts.PinFile, opts.UpdatePin, targets) })
+	r.pin, err = userfile.Await(ctx, func() (*pinning, error) { return openPin(opts, targets) })
 	if errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
 		return r, nil // the targets are reported as interrupted
 	}

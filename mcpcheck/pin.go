@@ -21,6 +21,8 @@ import (
 type pinning struct {
 	path   string
 	update bool
+	// showsWords adds the differences between descriptions to the drift.
+	showsWords bool
 	// keys holds each target's name in the file.
 	keys []string
 	// renamed means that the file's only entry now stands under another address.
@@ -34,7 +36,8 @@ type pinning struct {
 	recorded []int
 }
 
-func openPin(path string, update bool, targets []Target) (*pinning, error) {
+func openPin(opts Options, targets []Target) (*pinning, error) {
+	path, update := opts.PinFile, opts.UpdatePin
 	if path == "" {
 		if update {
 			return nil, errors.New("updating a pin needs its file: set Options.PinFile")
@@ -55,7 +58,7 @@ func openPin(path string, update bool, targets []Target) (*pinning, error) {
 			return nil, err
 		}
 	}
-	p := &pinning{path: path, update: update, keys: pinKeys(targets), file: file}
+	p := &pinning{path: path, update: update, showsWords: opts.ShowChanges, keys: pinKeys(targets), file: file}
 	p.findOldKeys(targets)
 	p.moveEntries(file)
 	return p, nil
@@ -209,11 +212,22 @@ func (p *pinning) apply(index int, target Target, seen probe.Observation, secret
 	p.mu.Unlock()
 
 	switch {
-	case p.update:
-	case !known:
+	case known:
+		checked.Drift.Changes = pin.Compare(pinned, now, pin.Options{ShowWords: p.showsWords, Secrets: secrets})
+		checked.Drift.Recorded = p.update
+		hideInDrift(checked.Drift, secrets)
+	case !p.update:
 		checked.Findings = append(checked.Findings, rulePinMissing.At(check.Text{}, "the pin has no entry for this target"))
-	default:
-		checked.Findings = append(checked.Findings, pin.Compare(pinned, now)...)
+	}
+}
+
+// hideInDrift hides the secrets that show only once a name has been sanitized.
+func hideInDrift(drift result.Drift, secrets secret.Set) {
+	for i := range drift.Changes {
+		change := &drift.Changes[i]
+		for _, text := range []*check.Text{&change.Label, &change.Brief, &change.Subject, &change.Entry, &change.Pointer, &change.Message} {
+			*text = secrets.HideText(*text)
+		}
 	}
 }
 
@@ -230,6 +244,7 @@ func (p *pinning) save(ctx context.Context, results []*result.Target) error {
 		}
 	})
 	if err != nil {
+		p.forget(results)
 		return err
 	}
 	note := rulePinRecorded.At(check.Text{}, "recorded in the pin")
@@ -240,4 +255,14 @@ func (p *pinning) save(ctx context.Context, results []*result.Target) error {
 		results[index].Findings = append(results[index].Findings, note)
 	}
 	return nil
+}
+
+// forget takes back the drift that was to be recorded, when the pin is not written.
+func (p *pinning) forget(results []*result.Target) {
+	if p == nil {
+		return
+	}
+	for _, index := range p.recorded {
+		results[index].Drift = result.Drift{}
+	}
 }

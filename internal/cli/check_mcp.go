@@ -56,7 +56,8 @@ may be on another origin. It never logs in, and sends no credential but that of
 	flags.BoolVar(&f.options.Real, "real", false, "replay the lists to the installed CLI of each --client, offline, and judge by what it does")
 	flags.StringArrayVar(&f.options.Ignore, "ignore", nil, "waive `RULE[:SUBJECT]`, for a tool, prompt or request; its findings become notes")
 	flags.StringVar(&f.options.PinFile, "pin", "", "compare tools, prompts and instructions with the pin `FILE`")
-	flags.BoolVar(&f.options.UpdatePin, "update-pin", false, "write the --pin file instead of comparing")
+	flags.BoolVar(&f.options.UpdatePin, "update-pin", false, "write the --pin file, and show what that changes")
+	flags.BoolVar(&f.options.ShowChanges, "show-changes", false, "show the words that differ from the --pin file; not for publishing")
 	flags.StringVar(&f.options.Revision, "revision", "", "check only `REVISION`: "+strings.Join(mcpcheck.Revisions(), ", "))
 	flags.BoolVar(&f.verbose, "verbose", false, "show each request, the server's error messages and its stderr, on stderr")
 	flags.StringVar(&f.options.SaveTools, "save-tools", "", "write the server's tool list to `FILE`, for --tools")
@@ -85,6 +86,8 @@ func (a *app) checkMCP(cmd *cobra.Command, args []string, f *mcpFlags) error {
 		return usageError(cmd, "--jobs must be at least 1")
 	case cmd.Flags().Changed("pin") && options.PinFile == "": // an unset variable must not turn the gate off
 		return usageError(cmd, "--pin needs the path of a file")
+	case options.ShowChanges && options.PinFile == "":
+		return usageError(cmd, "--show-changes needs a pin to compare with: pass --pin FILE")
 	}
 	roots, err := f.network.prepare(cmd)
 	if err != nil {

@@ -29,8 +29,8 @@ func writeMarkdown(out io.Writer, run *result.Run) {
 }
 
 func markdownTarget(out io.Writer, target *result.Target) {
-	findings := target.AllFindings()
-	if len(target.Steps) == 0 && len(findings) == 0 && !hasClientNews(target) {
+	findings := target.Drift.Without(target.AllFindings())
+	if len(target.Steps)+len(findings)+len(target.Drift.Changes) == 0 && !hasClientNews(target) {
 		return
 	}
 	fmt.Fprintf(out, "\n### %s\n", codeSpan(target.Title().String()))
@@ -41,6 +41,7 @@ func markdownTarget(out io.Writer, target *result.Target) {
 		status := statusLooks[step.Status]
 		fmt.Fprintf(out, "| %s | %s %s | %s |\n", step.Name, status.mark, status.word, cell(step.Detail.String()))
 	}
+	markdownDrift(out, target.Drift)
 	markdownClients(out, target)
 	for _, g := range groupByRule(findings) {
 		fmt.Fprintf(out, "\n**%s** %s\n\n", g[0].Level, codeSpan(g[0].Rule))

@@ -50,7 +50,7 @@ func isQuiet(target *result.Target) bool {
 	if target.Outcome != check.Compatible && target.Outcome != check.Skipped {
 		return false
 	}
-	return len(target.Plans)+len(target.Rows) == 0 && !slices.ContainsFunc(target.Findings, isAboutUsersInput)
+	return len(target.Plans)+len(target.Rows)+len(target.Drift.Changes) == 0 && !slices.ContainsFunc(target.Findings, isAboutUsersInput)
 }
 
 // isAboutUsersInput reports whether a finding is about a waiver or a client's
@@ -81,7 +81,8 @@ func (c console) target(target *result.Target) {
 	if hasClientNews(target) {
 		width = max(width, len("clients")+2)
 	}
-	c.findings(target.Findings, 2, width)
+	c.drift(target.Drift, width)
+	c.findings(target.Drift.Without(target.Findings), 2, width)
 	c.clients(target, width)
 	for _, row := range rows {
 		c.hanging("  "+c.Dim(pad(row.Label, width)), width+2, plain, row.Value.String())

@@ -33,6 +33,14 @@ func server(t failer, members string) Snapshot {
 	return Capture(listing)
 }
 
+func findingsOf(pinned, now Snapshot) []check.Finding {
+	var findings []check.Finding
+	for _, change := range Compare(pinned, now, Options{}) {
+		findings = append(findings, change.Finding)
+	}
+	return findings
+}
+
 func tool(fields string) string      { return `"tools":[{"name":"t",` + fields + `}]` }
 func input(keywords string) string   { return tool(`"inputSchema":{"type":"object",` + keywords + `}`) }
 func parameter(schema string) string { return input(`"properties":{"p":` + schema + `}`) }
@@ -83,6 +91,8 @@ var edits = []edit{
 	{"other annotation", tool(`"annotations":{"CANARY":1}`), tool(`"annotations":{"CANARY":2}`), []string{"annotations-changed t: /annotations"}},
 	{"not pinned", tool(`"icons":[1],"_meta":{"a":1},"annotations":{}`), tool(`"title":null`), nil},
 	{"output", tool(`"outputSchema":{"required":["a"]}`), tool(`"outputSchema":{"required":["a","b"]}`), []string{other + " t: /outputSchema"}},
+	{"output field", tool(`"outputSchema":{"properties":{"a":{}}}`), tool(`"outputSchema":{}`), []string{"output-broken t: /outputSchema/properties/a"}},
+	{"task", tool(`"title":"a"`), tool(`"title":"a","execution":{"taskSupport":"required"}`), []string{"task-required t: /execution/taskSupport"}},
 	{"a second tool of one name", tool(`"title":"b"`), `"tools":[{"name":"t","title":"a"},{"name":"t","title":"b"}]`, []string{"tool-added t"}},
 	{
 		"arguments", `"prompts":[{"name":"q","arguments":[{"name":"a"},{"name":"b"},{"name":"c","required":true},{"name":"d"}]}]`,
@@ -144,7 +154,8 @@ var edits = []edit{
 	of(`{"type":"integer","multipleOf":2}`, `{"type":"integer","multipleOf":4}`, narrowed),
 	of(`{"type":"string"}`, `{"type":"string","minLength":0,"minimum":5,"format":"uri"}`, other),
 	of(`{"type":"string"}`, `{"type":"string","pattern":"CANARY"}`, narrowed),
-	of(`{"type":"string","pattern":"a"}`, `{"type":"string","pattern":"CANARY"}`, other),
+	of(`{"type":"string","pattern":"a"}`, `{"type":"string","pattern":"CANARY"}`, narrowed),
+	of(`{"type":"string","pattern":"^a$"}`, `{"type":"string","pattern":"^a|CANARY$"}`, other),
 	of(`{"type":"string"}`, `{"type":"string","not":{"const":"CANARY"}}`, narrowed),
 	of(`{"type":"string"}`, `{"allOf":[{"type":"string"},{"maxLength":3}]}`, narrowed),
 	of(`{"type":"array"}`, `{"type":"array","uniqueItems":true,"minItems":1,"items":{"type":"string"}}`, narrowed, narrowed, retyped+" /items"),
@@ -162,7 +173,7 @@ func TestCompare(t *testing.T) {
 	for _, e := range edits {
 		before, after := server(t, e.before), server(t, e.after)
 		var got []string
-		for _, finding := range Compare(before, after) {
+		for _, finding := range findingsOf(before, after) {
 			if strings.Contains(finding.String(), "CANARY") {
 				t.Errorf("%s: %q shows the server's text", e.name, finding)
 			}
@@ -173,7 +184,7 @@ func TestCompare(t *testing.T) {
 		if diff := cmp.Diff(slices.Sorted(slices.Values(e.want)), got); diff != "" {
 			t.Errorf("%s (-want +got):\n%s", e.name, diff)
 		}
-		if findings := Compare(after, after); len(findings) > 0 {
+		if findings := findingsOf(after, after); len(findings) > 0 {
 			t.Errorf("%s differs from itself: %v", e.name, findings)
 		}
 	}
@@ -185,7 +196,7 @@ func TestCompare(t *testing.T) {
 }
 
 func TestAFindingNamesItsToolAndTheChange(t *testing.T) {
-	findings := Compare(server(t, parameter(`{"type":["number","null"]}`)), server(t, parameter(`{"type":"string"}`)))
+	findings := findingsOf(server(t, parameter(`{"type":["number","null"]}`)), server(t, parameter(`{"type":"string"}`)))
 	const want = "t: /inputSchema/properties/p: was retyped from number or null to string"
 	if len(findings) != 1 || findings[0].String() != want || findings[0].Entry != check.Name("t") || findings[0].Level != check.Fail {
 		t.Errorf("got %+v", findings)
@@ -208,7 +219,7 @@ func TestSharedDefinitionsAreComparedOnce(t *testing.T) {
 		`{"properties":{"a":REF,"b":REF}}`, `{"allOf":[REF,REF]}`, `{"anyOf":[REF,REF]}`,
 		`{"anyOf":[{"type":"array","items":REF},{"type":"array","items":REF,"minItems":1}]}`,
 	} {
-		findings := Compare(server(t, doubling(100, form, `{"enum":[1,2]}`)), server(t, doubling(100, form, `{"enum":[1]}`)))
+		findings := findingsOf(server(t, doubling(100, form, `{"enum":[1,2]}`)), server(t, doubling(100, form, `{"enum":[1]}`)))
 		if len(findings) == 0 || len(findings) > 4 || slices.ContainsFunc(findings, func(f check.Finding) bool { return f.Rule != parameterNarrowed.ID }) {
 			t.Errorf("%s: got %v", form, findings)
 		}
@@ -221,7 +232,7 @@ func TestTooManyAlternativesReachTheLimit(t *testing.T) {
 		unions = append(unions, fmt.Sprintf(`{"anyOf":[{"required":["a%d"]},{"required":["b%d"]}]}`, i, i))
 	}
 	schema := `"allOf":[` + strings.Join(unions, ",") + `]`
-	findings := Compare(server(t, input(schema)), server(t, input(schema+`,"title":"t"`)))
+	findings := findingsOf(server(t, input(schema)), server(t, input(schema+`,"title":"t"`)))
 	if len(findings) != 1 || findings[0].Rule != compareLimit.ID || !strings.Contains(findings[0].String(), "limit") {
 		t.Errorf("got %v", findings)
 	}
@@ -233,7 +244,7 @@ func TestALargeTaggedUnionIsWithinTheLimit(t *testing.T) {
 		members = append(members, fmt.Sprintf(`{"type":"object","properties":{"kind":{"const":"k%d"},"n":{"maximum":%d}}}`, i, 1000+i))
 	}
 	before := parameter(`{"oneOf":[` + strings.Join(members, ",") + `]}`)
-	findings := Compare(server(t, before), server(t, strings.Replace(before, "1150", "5", 1)))
+	findings := findingsOf(server(t, before), server(t, strings.Replace(before, "1150", "5", 1)))
 	if len(findings) != 1 || findings[0].Rule != parameterNarrowed.ID {
 		t.Errorf("got %v", findings)
 	}
@@ -248,7 +259,7 @@ func FuzzCompare(f *testing.F) {
 			return
 		}
 		a, b := server(t, before), server(t, after)
-		if same, findings := marshal(t, a) == marshal(t, b), Compare(a, b); same != (len(findings) == 0) {
+		if same, findings := marshal(t, a) == marshal(t, b), findingsOf(a, b); same != (len(findings) == 0) {
 			t.Errorf("the pins are the same: %t, but the findings are %v", same, findings)
 		}
 	})
@@ -266,7 +277,7 @@ func BenchmarkCompare(b *testing.B) {
 			b.Run(fmt.Sprintf("tools=%d/%s", n, name), func(b *testing.B) {
 				b.ReportAllocs()
 				for b.Loop() {
-					Compare(pinned, server(b, now))
+					findingsOf(pinned, server(b, now))
 				}
 			})
 		}

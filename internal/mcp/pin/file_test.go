@@ -61,7 +61,7 @@ func TestAFileReadsBackAsItWasWritten(t *testing.T) {
 		}
 		for _, name := range file.Names() {
 			before, _ := file.Get(name)
-			if after, found := loaded.Get(name); !found || len(Compare(after, before)) > 0 {
+			if after, found := loaded.Get(name); !found || len(findingsOf(after, before)) > 0 {
 				t.Errorf("%s changed", name)
 			}
 		}

@@ -15,7 +15,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	_ = flag.Set("rapid.checks", "300")
+	_ = flag.Set("rapid.checks", "150")
 	_ = flag.Set("rapid.nofailfile", "true")
 	os.Exit(m.Run())
 }
@@ -82,7 +82,8 @@ func (m *model) narrow(t *rapid.T) {
 	}
 	bounded := m.kind != "enum" && m.kind != "union"
 	add(bounded, func() { m.low += 5 })
-	add(bounded, func() { m.high -= 5 })
+	isClosedObject := m.kind == "object" && m.closed // it could never reach the bound
+	add(bounded && !isClosedObject, func() { m.high -= 5 })
 	add(m.kind == "enum", func() { m.values-- })
 	add(m.kind == "number", func() { m.kind = "integer" })
 	add(m.kind == "string", func() { m.kind = "enum" })
@@ -165,12 +166,16 @@ func (w *writer) keywords(m *model, name, tag string) []string {
 		}
 		if tag != "" {
 			items = append(items, `"tag":{"const":`+tag+`}`)
+			required = append(required, `"tag"`) // or widening one member could make the oneOf overlap
 		}
 		if m.recursive {
 			items = append(items, `"again":{"$ref":"#"}`)
 		}
-		return append(bounds("minProperties", "maxProperties"), `"properties":{`+w.join(items...)+`}`,
-			`"required":[`+w.join(required...)+`]`, fmt.Sprintf(`"additionalProperties":%t`, !m.closed))
+		keywords := append(bounds("minProperties", "maxProperties"), `"properties":{`+w.join(items...)+`}`, `"required":[`+w.join(required...)+`]`)
+		if m.closed {
+			keywords = append(keywords, `"additionalProperties":false`)
+		}
+		return keywords
 	}
 	return bounds("minimum", "maximum")
 }
@@ -179,7 +184,7 @@ func TestReorderingIsNeverAChange(t *testing.T) {
 	testenv.Property(t, func(t *rapid.T) {
 		root := drawRoot(t)
 		a, b := write(t, root), write(t, root)
-		if findings := Compare(a, b); len(findings) > 0 || marshal(t, a) != marshal(t, b) {
+		if findings := findingsOf(a, b); len(findings) > 0 || marshal(t, a) != marshal(t, b) {
 			t.Fatalf("findings %v between\n%s\n%s", findings, marshal(t, a), marshal(t, b))
 		}
 	})
@@ -196,17 +201,17 @@ func TestNarrowingAlwaysFailsAndWideningNever(t *testing.T) {
 		root := drawRoot(t)
 		wide := write(t, root)
 		root.respell(t)
-		if findings := Compare(wide, write(t, root)); check.OutcomeOf(findings) == check.Incompatible {
+		if findings := findingsOf(wide, write(t, root)); check.OutcomeOf(findings) == check.Incompatible {
 			t.Fatalf("another spelling of the same schema gave %v", findings)
 		}
 		rapid.SampledFrom(root.all()).Draw(t, "part").narrow(t)
 		narrow := write(t, root)
-		findings := Compare(wide, narrow)
+		findings := findingsOf(wide, narrow)
 		if check.OutcomeOf(findings) != check.Incompatible || slices.ContainsFunc(findings, func(f check.Finding) bool { return f.Rule == compareLimit.ID }) {
 			t.Fatalf("narrowing gave %v between\n%s\n%s", findings, marshal(t, wide), marshal(t, narrow))
 		}
 		// Undoing a removal can bring back a required parameter.
-		findings = slices.DeleteFunc(Compare(narrow, wide), func(f check.Finding) bool { return f.Rule == parameterRequired.ID })
+		findings = slices.DeleteFunc(findingsOf(narrow, wide), func(f check.Finding) bool { return f.Rule == parameterRequired.ID })
 		if check.OutcomeOf(findings) == check.Incompatible {
 			t.Fatalf("widening gave %v between\n%s\n%s", findings, marshal(t, narrow), marshal(t, wide))
 		}

@@ -5,7 +5,8 @@ import "github.com/dryfit/dryfit/check"
 // Rules returns the rules that [Compare] applies.
 func Rules() []check.Rule {
 	return []check.Rule{
-		toolRemoved, promptRemoved, parameterRemoved, parameterRequired, parameterRetyped, parameterNarrowed, compareLimit,
+		toolRemoved, promptRemoved, parameterRemoved, parameterRequired, parameterRetyped, parameterNarrowed,
+		outputBroken, taskRequired, compareLimit,
 		toolAdded, promptAdded, parameterAdded, descriptionChanged, titleChanged, annotationsChanged, instructionsChanged,
 		schemaChanged,
 	}
@@ -20,12 +21,12 @@ const (
 var (
 	toolRemoved = check.Rule{
 		ID: "pin.tool-removed", Level: check.Fail, Source: source,
-		Requirement: "Every pinned tool is still listed.",
+		Requirement: "Every pinned tool is still listed, under the same name.",
 		Fix:         "Restore the tool" + orAccept,
 	}
 	promptRemoved = check.Rule{
 		ID: "pin.prompt-removed", Level: check.Fail, Source: source,
-		Requirement: "Every pinned prompt is still listed.",
+		Requirement: "Every pinned prompt is still listed, under the same name.",
 		Fix:         "Restore the prompt" + orAccept,
 	}
 	parameterRemoved = check.Rule{
@@ -45,12 +46,22 @@ var (
 	}
 	parameterNarrowed = check.Rule{
 		ID: "pin.parameter-narrowed", Level: check.Fail, Source: source,
-		Requirement: "A parameter still accepts each value that it did when it was pinned: no enum value is gone, and no bound is new or tighter.",
+		Requirement: "A parameter still accepts each value that it did when it was pinned.",
 		Fix:         "Restore the old values or bounds" + orAccept,
+	}
+	outputBroken = check.Rule{
+		ID: "pin.output-broken", Level: check.Fail, Source: source,
+		Requirement: "Every pinned field of a tool's output is still there, has no new type, and is required if it was.",
+		Fix:         "Restore the field" + orAccept,
+	}
+	taskRequired = check.Rule{
+		ID: "pin.task-required", Level: check.Fail, Source: source,
+		Requirement: "A tool that took a plain call when it was pinned still does: its taskSupport has not become required.",
+		Fix:         "Set taskSupport to optional" + orAccept,
 	}
 	compareLimit = check.Rule{
 		ID: "pin.compare-limit", Level: check.Fail, Source: source,
-		Requirement: "A changed input schema is within the limits on size and work, so that a break can be ruled out.",
+		Requirement: "A changed schema is within the limits on size and work, so that a break can be ruled out.",
 		Fix:         fixByReview,
 	}
 	toolAdded = check.Rule{

@@ -3,9 +3,7 @@ package diff
 import (
 	"encoding/json"
 	"math/big"
-	"regexp"
 	"slices"
-	"unicode/utf8"
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/schema/graph"
@@ -25,17 +23,18 @@ type bound struct {
 	exclusive bool
 }
 
-// boundKeywords are the keywords that bound each type.
-var boundKeywords = []struct {
+// boundKeyword is a keyword that bounds a type, with its exclusive form if it has one.
+type boundKeyword struct {
 	kind      kinds
 	keyword   string
 	exclusive string
 	side      side
-}{
+}
+
+var boundKeywords = []boundKeyword{
 	{kindNumber, "minimum", "exclusiveMinimum", lower}, {kindNumber, "maximum", "exclusiveMaximum", upper},
 	{kindString, "minLength", "", lower}, {kindString, "maxLength", "", upper},
 	{kindArray, "minItems", "", lower}, {kindArray, "maxItems", "", upper},
-	{kindArray, "minContains", "", lower}, {kindArray, "maxContains", "", upper},
 	{kindObject, "minProperties", "", lower}, {kindObject, "maxProperties", "", upper},
 }
 
@@ -63,11 +62,30 @@ func (b bound) whole(facing side) bound {
 		return b
 	}
 	floor := new(big.Int).Div(b.value.Num(), b.value.Denom())
-	if (b.value.IsInt() && b.exclusive) || (!b.value.IsInt() && facing == lower) {
+	isOutside := facing == lower
+	if b.value.IsInt() {
+		isOutside = b.exclusive
+	}
+	if isOutside {
 		floor.Add(floor, big.NewInt(int64(facing)))
 	}
 	return bound{value: new(big.Rat).SetInt(floor)}
 }
+
+// boundOf returns the tightest bound that a node itself sets for a keyword.
+func boundOf(n *node, k boundKeyword) bound {
+	b := bound{value: number(valueOf(n, k.keyword))}
+	if k.kind != kindNumber {
+		return b
+	}
+	b.exclusive = n.Keywords[k.exclusive] == true // as in draft-04
+	if exclusive := (bound{number(n.Keywords[k.exclusive]), true}); exclusive.tighter(b, k.side) {
+		return exclusive
+	}
+	return b
+}
+
+func size(n int) bound { return bound{value: big.NewRat(int64(n), 1)} }
 
 // limitsOf returns the tightest bounds of a shape, by their inclusive keyword.
 func (d *differ) limitsOf(s *shape) map[string]bound {
@@ -78,35 +96,69 @@ func (d *differ) limitsOf(s *shape) map[string]bound {
 	d.spend(len(s.nodes) * len(boundKeywords))
 	for _, n := range s.nodes {
 		for _, k := range boundKeywords {
-			bounds := []bound{{value: number(n.Keywords[k.keyword])}}
-			if k.kind == kindNumber {
-				bounds[0].exclusive = n.Keywords[k.exclusive] == true // as in draft-04
-				bounds = append(bounds, bound{number(n.Keywords[k.exclusive]), true})
-			}
-			for _, b := range bounds {
-				idle := k.kind != kindNumber && k.side == lower && b.value != nil && b.value.Sign() <= 0
-				if !idle && b.tighter(s.limits[k.keyword], k.side) {
-					s.limits[k.keyword] = b
-				}
+			b := boundOf(n, k)
+			isIdle := k.kind != kindNumber && k.side == lower && b.value != nil && b.value.Sign() <= 0
+			if !isIdle && b.tighter(s.limits[k.keyword], k.side) {
+				s.limits[k.keyword] = b
 			}
 		}
 	}
 	return s.limits
 }
 
-func (d *differ) compareBounds(m *match, kind kinds) {
-	pinned, now := d.limitsOf(m.pinned), d.limitsOf(m.now)
+// reach returns a shape's bound for a keyword, tightened by what its other keywords imply.
+func (d *differ) reach(s *shape, k boundKeyword) bound {
+	reach := d.limitsOf(s)[k.keyword]
+	for _, n := range s.nodes {
+		if implied := d.impliedBy(n, s, k.keyword); implied.tighter(reach, k.side) {
+			reach = implied
+		}
+	}
+	return reach
+}
+
+// impliedBy returns the bound on a size that follows from the other keywords of a node.
+func (d *differ) impliedBy(n *node, in *shape, keyword string) bound {
+	source, hasPattern := n.Keywords["pattern"].(string)
+	switch {
+	case keyword == "minLength" && hasPattern:
+		return size(d.pattern(source).shortest)
+	case keyword == "maxLength" && hasPattern && d.pattern(source).longest != endless:
+		return size(d.pattern(source).longest)
+	case keyword == "minItems" && n.Holds("contains") && n.Has("contains"):
+		least, _ := containsRange(n)
+		return size(least)
+	case keyword == "maxItems":
+		tuple, rest := itemsOf(n)
+		if slices.ContainsFunc(rest, rejectsAll) {
+			return size(len(tuple))
+		}
+	case keyword == "minProperties":
+		return size(len(d.requiredBy(in)))
+	case keyword == "maxProperties":
+		if slices.ContainsFunc(n.Under("additionalProperties"), rejectsAll) && !n.Has("patternProperties") {
+			return size(len(n.Under("properties")))
+		}
+	}
+	return bound{}
+}
+
+func (d *differ) compareBounds(m *match) {
 	for _, k := range boundKeywords {
-		before, after, keyword := pinned[k.keyword], now[k.keyword], k.keyword
+		after := d.limitsOf(m.now)[k.keyword]
+		if k.kind&m.kind == 0 || after.value == nil {
+			continue
+		}
+		before, keyword := d.reach(m.pinned, k), k.keyword
 		if after.exclusive {
 			keyword = k.exclusive
 		}
-		if kind == kindInteger {
+		if m.kind == kindInteger {
 			before, after = before.whole(k.side), after.whole(k.side)
 		}
 		switch {
-		case k.kind&kind == 0 || !after.tighter(before, k.side):
-		case before.value == nil:
+		case !after.tighter(before, k.side):
+		case d.limitsOf(m.pinned)[k.keyword].value == nil:
 			m.narrow(check.Textf("is narrowed by a new %s", keyword))
 		default:
 			m.narrow(check.Textf("is narrowed by a tighter %s", keyword))
@@ -126,9 +178,9 @@ func (s *shape) divisors() []*big.Rat {
 
 func divides(divisor, value *big.Rat) bool { return new(big.Rat).Quo(value, divisor).IsInt() }
 
-func (d *differ) compareDivisors(m *match, kind kinds) {
+func (d *differ) compareDivisors(m *match) {
 	pinned := m.pinned.divisors()
-	if kind == kindInteger {
+	if m.kind == kindInteger {
 		pinned = append(pinned, big.NewRat(1, 1))
 	}
 	for _, divisor := range m.now.divisors() {
@@ -137,50 +189,4 @@ func (d *differ) compareDivisors(m *match, kind kinds) {
 			return
 		}
 	}
-}
-
-// accepts judges a value by a shape's type, bounds and pattern. It does not look
-// at the shape's own list of values, or inside an array or an object.
-func (d *differ) accepts(s *shape, value any) bool {
-	kind := kindOf(value)
-	if !d.spend(1+len(s.nodes)) || s.kinds&kind == 0 {
-		return false
-	}
-	size := new(big.Rat)
-	switch value := value.(type) {
-	case json.Number:
-		size = number(value)
-		if slices.ContainsFunc(s.divisors(), func(divisor *big.Rat) bool { return !divides(divisor, size) }) {
-			return false
-		}
-	case string:
-		size.SetInt64(int64(utf8.RuneCountInString(value)))
-		if d.spend(len(value)/bytesPerStep) && slices.ContainsFunc(s.nodes, func(n *node) bool { return d.patternRefuses(n, value) }) {
-			return false
-		}
-	default:
-		return true
-	}
-	for _, k := range boundKeywords {
-		if k.kind&kind != 0 && d.limitsOf(s)[k.keyword].tighter(bound{value: size}, k.side) {
-			return false
-		}
-	}
-	return true
-}
-
-// patternRefuses uses Go's engine, whose time is linear. A pattern that it
-// cannot read, or that is too long to be cheap, refuses nothing.
-func (d *differ) patternRefuses(n *node, value string) bool {
-	const longest = 256
-	pattern, ok := n.Keywords["pattern"].(string)
-	if !ok || len(pattern) > longest || len(value) > longest {
-		return false
-	}
-	compiled, known := d.patterns[pattern]
-	if !known && d.spend(stepsPerPair*len(pattern)) {
-		compiled, _ = regexp.Compile(pattern)
-		d.patterns[pattern] = compiled
-	}
-	return compiled != nil && d.spend(len(value)) && !compiled.MatchString(value)
 }

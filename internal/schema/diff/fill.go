@@ -2,6 +2,7 @@ package diff
 
 import (
 	"encoding/json"
+	"maps"
 	"slices"
 	"strconv"
 
@@ -28,11 +29,6 @@ func (d *differ) fill(p *pair) {
 		f.cover(s)
 	}
 	f.conclude()
-	negates := func(s *shape) bool { return s.has("not") }
-	allNegate := !slices.ContainsFunc(now, func(s *shape) bool { return !negates(s) })
-	if len(pinned) > 0 && !slices.ContainsFunc(pinned, negates) && allNegate {
-		p.narrow(check.Textf(`now has a "not" that excludes values`))
-	}
 }
 
 func (p *pair) narrow(message check.Text) {
@@ -62,19 +58,19 @@ func (f *filling) index(s *shape) {
 	f.spend(len(s.values))
 	for text, value := range s.values {
 		f.byValue[text] = append(f.byValue[text], s)
-		if kind := kindOf(value); kind&kindNumber != 0 {
-			f.nowKinds |= s.kinds & kindNumber // a lost 0.5 is a lost value, not a lost type
-		} else {
-			f.nowKinds |= s.kinds & kind
+		kind := kindOf(value)
+		if kind&kindNumber != 0 {
+			kind = kindNumber // a lost 0.5 is a lost value, not a lost type
 		}
+		f.nowKinds |= s.kinds & kind
 	}
 }
 
 // cover looks for what one pinned alternative accepts among the present ones.
 func (f *filling) cover(s *shape) {
 	if s.values != nil {
-		for text, value := range s.values {
-			f.coverValue(s, text, value)
+		for _, text := range slices.Sorted(maps.Keys(s.values)) {
+			f.coverValue(s, text, s.values[text])
 		}
 		return
 	}
@@ -92,12 +88,12 @@ func (f *filling) cover(s *shape) {
 }
 
 func (f *filling) coverValue(s *shape, text string, value any) {
-	if !f.accepts(s, value) {
+	if !f.mayAccept(s, value) {
 		return
 	}
 	kind := kindOf(value)
 	f.pinnedKinds |= kind
-	accepts := func(other *shape) bool { return f.accepts(other, value) }
+	accepts := func(other *shape) bool { return f.mayAccept(other, value) }
 	if f.nowKinds&kind != 0 && !slices.ContainsFunc(f.byValue[text], accepts) && !slices.ContainsFunc(f.open, accepts) {
 		f.lostValues++
 	}
@@ -110,7 +106,8 @@ func (f *filling) coverKind(s *shape, kind kinds) {
 	}
 	candidates := slices.DeleteFunc(slices.Clone(f.open), func(other *shape) bool { return other.kinds&kind != kind })
 	if len(candidates) == 0 {
-		f.newlyListed = f.newlyListed || kind != kindInteger || !f.coverRange(s)
+		isCovered := kind == kindInteger && f.coverRange(s)
+		f.newlyListed = f.newlyListed || !isCovered
 		return
 	}
 	if kind == kindObject && (f.inUnion || len(candidates) > 1) {
@@ -125,7 +122,7 @@ func (f *filling) coverKind(s *shape, kind kinds) {
 		if !f.spend(1) {
 			return
 		}
-		m := f.match(matchKey{s, other, kind, f.pair.conditional})
+		m := f.match(matchKey{s, other, kind, f.pair.role})
 		m.choices = append(m.choices, c)
 		c.candidates = append(c.candidates, m)
 	}
@@ -137,7 +134,8 @@ func (f *filling) coverKind(s *shape, kind kinds) {
 func (f *filling) coverRange(s *shape) bool {
 	limits := f.limitsOf(s)
 	low, high := limits["minimum"].whole(lower), limits["maximum"].whole(upper)
-	if low.value == nil || high.value == nil || !low.value.Num().IsInt64() || !high.value.Num().IsInt64() {
+	isSmall := func(b bound) bool { return b.value != nil && b.value.Num().IsInt64() }
+	if !isSmall(low) || !isSmall(high) {
 		return false
 	}
 	first, last := low.value.Num().Int64(), high.value.Num().Int64()
@@ -152,12 +150,16 @@ func (f *filling) coverRange(s *shape) bool {
 }
 
 func (f *filling) conclude() {
-	if f.pinnedKinds&^f.nowKinds != 0 && f.nowKinds == 0 {
+	switch {
+	case f.pinnedKinds&^f.nowKinds == 0:
+	case f.nowKinds == 0:
 		f.pair.narrow(check.Textf("no longer accepts any value"))
-	} else if f.pinnedKinds&^f.nowKinds != 0 {
-		f.pair.breaks = append(f.pair.breaks, change{
-			kind: Retyped, message: check.Textf("was retyped from %s to %s", f.pinnedKinds, f.nowKinds),
-		})
+	default:
+		from, to := f.pinnedKinds, f.nowKinds
+		if f.isOutput {
+			from, to = to, from
+		}
+		f.pair.breaks = append(f.pair.breaks, change{kind: Retyped, message: check.Textf("was retyped from %s to %s", from, to)})
 	}
 	if f.newlyListed {
 		f.pair.narrow(check.Textf("is now narrowed to the values of an enum or const"))

@@ -1,63 +1,164 @@
 package diff
 
 import (
-	"hash/maphash"
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/schema/graph"
 )
 
-// place is the way from the root to a pair, through references and unions.
-type place struct {
-	parent *place
-	child
-}
-
-func (p *place) pointer() string {
-	return graph.Path(p, func(p *place) (string, *place) { return p.step.String(), p.parent })
-}
-
-// report emits the changes under root. A definition that many places share is
+// report returns the changes under root. A definition that many places share is
 // reported once, by the shortest way to it.
-func (d *differ) report(root *pair, emit func(*place, change)) {
+func (d *differ) report(root *pair) []Change {
+	type visit struct {
+		pair    *pair
+		cleared bool
+	}
+	var changes []Change
 	queue := []*place{{child: child{pair: root}}}
-	seenPairs, seenMatches := map[*pair]bool{root: true}, map[*match]bool{}
+	seenPairs, seenMatches := map[visit]bool{{pair: root}: true}, map[*match]*place{}
 	for i := 0; i < len(queue); i++ {
 		at := queue[i]
-		changes := slices.Clone(at.pair.breaks)
-		brokenHere := len(changes) > 0
+		at.cleared = at.cleared || (at.pair.suspect && d.searchAt(at.pair, 0).clears())
+		here := findings{breaks: slices.Clone(at.pair.breaks)}
 		for _, c := range at.pair.choices {
 			m := d.best(c)
-			brokenHere = brokenHere || len(m.breaks) > 0
-			if seenMatches[m] {
+			if earlier := seenMatches[m]; earlier != nil && (at.cleared || !earlier.cleared) {
+				here.isExplained = here.isExplained || len(m.breaks) > 0
 				continue
 			}
-			seenMatches[m] = true
-			changes = append(append(changes, m.breaks...), m.additions...)
+			seenMatches[m] = at
+			d.gather(&here, c, m)
 			for _, next := range m.children {
-				if !seenPairs[next.pair] {
-					seenPairs[next.pair] = true
-					queue = append(queue, &place{at, next})
+				key := visit{next.pair, at.cleared && next.pair.suspect}
+				if !seenPairs[key] {
+					seenPairs[key] = true
+					queue = append(queue, &place{parent: at, child: next, cleared: key.cleared})
 				}
 			}
 		}
-		// The alternatives of a union can share a property, and its change.
-		emitted := map[[2]string]bool{}
-		for _, ch := range append(changes, keywordChanges(at.pair.changed, brokenHere)...) {
-			key := [2]string{"", ch.message.String()}
-			if ch.step.name != nil {
-				key[0] = *ch.step.name
-			}
-			if !emitted[key] {
-				emitted[key] = true
-				emit(at, ch)
+		for _, ch := range d.conclude(at, here) {
+			changes = append(changes, Change{Kind: ch.kind, Message: ch.message, at: at, step: ch.step, isOutput: d.isOutput})
+		}
+	}
+	return d.withUnexplained(queue, changes)
+}
+
+// findings are what the keywords suggest at one place.
+type findings struct {
+	breaks, additions []change
+	doubts            []string
+	// isExplained means that a break of this place was reported by another way to it.
+	isExplained bool
+}
+
+func (d *differ) gather(here *findings, c *choice, best *match) {
+	for _, ch := range best.breaks {
+		if ch.kind == Removed && !d.isOutput && d.hasMoved(c, *ch.step.name) {
+			ch.kind, ch.message = Narrowed, check.Textf("is no longer accepted in every case")
+		}
+		here.breaks = append(here.breaks, ch)
+	}
+	here.additions = append(here.additions, best.additions...)
+	here.doubts = append(here.doubts, best.doubts...)
+}
+
+// hasMoved reports whether a property now stands in a condition, or in another
+// member of a union that asks no more of a caller.
+func (d *differ) hasMoved(c *choice, name string) bool {
+	declares := func(n *node) bool { return propertyOf(n, name) != nil }
+	asksMore := func(ch change) bool { return ch.kind == Required }
+	return slices.ContainsFunc(c.candidates, func(m *match) bool {
+		return d.spend(len(m.now.nodes)+len(m.breaks)) && slices.ContainsFunc(spread(m.now.nodes, branchKeywords), declares) &&
+			!slices.ContainsFunc(m.breaks, asksMore) && !d.forbids(m.now, name)
+	})
+}
+
+// conclude weighs what the keywords suggest against what the search found.
+func (d *differ) conclude(at *place, here findings) []change {
+	suggested := len(here.breaks)
+	breaks := slices.DeleteFunc(here.breaks, func(ch change) bool {
+		if d.isOutput {
+			return ch.kind == Narrowed
+		}
+		// A server ignores a parameter that it has removed, even where its schema lets it through.
+		return at.cleared && ch.kind != Removed
+	})
+	isBroken := here.isExplained || len(breaks) > 0
+	isInDoubt := !d.isOutput && (len(breaks) < suggested || len(here.doubts) > 0)
+	at.doubts = here.doubts
+	changes := slices.Concat(breaks, here.additions, keywordChanges(at.pair.changed, isBroken || isInDoubt))
+	if isInDoubt {
+		changes = append(changes, unprovedChange(at.pair.changed, here.doubts))
+	}
+
+	// The alternatives of a union can share a property, and its change.
+	seen := map[[2]string]bool{}
+	return slices.DeleteFunc(changes, func(ch change) bool {
+		key := [2]string{"", ch.message.String()}
+		if ch.step.name != nil {
+			key[0] = *ch.step.name
+		}
+		isRepeat := seen[key]
+		seen[key] = true
+		return isRepeat
+	})
+}
+
+func unprovedChange(changed, doubts []string) change {
+	constraints := slices.DeleteFunc(slices.Clone(changed), func(keyword string) bool { return !slices.Contains(constraintKeywords, keyword) })
+	if len(constraints)+len(doubts) == 0 {
+		return change{kind: Unproved, message: check.Textf("changed, and no refused value was found")}
+	}
+	list := strings.Join(sortedSet(append(constraints, doubts...)), ", ")
+	return change{kind: Unproved, message: check.Textf("%s changed, and no refused value was found", list)}
+}
+
+// withUnexplained adds a break for each place with a refused value that no break
+// at or below it accounts for. places holds each place after its parent.
+func (d *differ) withUnexplained(places []*place, changes []Change) []Change {
+	explained := map[*pair]bool{}
+	var explain func(p *pair)
+	explain = func(p *pair) {
+		if explained[p] {
+			return
+		}
+		explained[p] = true
+		for _, m := range p.parents {
+			for _, c := range m.choices {
+				explain(c.owner)
 			}
 		}
 	}
+	for _, change := range changes {
+		if change.Kind.Breaks() {
+			explain(change.at.pair)
+		}
+	}
+	// In a recursive schema a value is refused at several places, and one with doubts is the cause.
+	for _, needsDoubts := range []bool{true, false} {
+		for _, at := range slices.Backward(places) {
+			isRefused := !at.cleared && at.pair.search != nil && len(at.pair.search.witnesses) > 0
+			if isRefused && !explained[at.pair] && (len(at.doubts) > 0 || !needsDoubts) {
+				explain(at.pair)
+				changes = append(changes, Change{Kind: Narrowed, Message: refusalOf(at.doubts), at: at})
+			}
+		}
+	}
+	// A doubt adds nothing to a break at or below its place.
+	return slices.DeleteFunc(changes, func(change Change) bool {
+		return change.Kind == Unproved && explained[change.at.pair] && !change.at.cleared
+	})
 }
+
+func refusalOf(doubts []string) check.Text {
+	if len(doubts) == 0 {
+		return check.Textf("no longer accepts some values")
+	}
+	return check.Textf("is narrowed by a change to %s", strings.Join(sortedSet(doubts), ", "))
+}
+
+func sortedSet(names []string) []string { return slices.Compact(slices.Sorted(slices.Values(names))) }
 
 // best returns the candidate that accepts all that the pinned alternative did,
 // if there is one, and that is most like it.
@@ -65,114 +166,49 @@ func (d *differ) best(c *choice) *match {
 	return slices.MinFunc(c.candidates, func(a, b *match) int { return slices.Compare(d.distance(a), d.distance(b)) })
 }
 
+// distance ranks a match by whether it is suspect, then by the number of its
+// differences, then by whether its text differs at all.
 func (d *differ) distance(m *match) []int {
-	distance := []int{0, len(m.breaks) + len(m.additions), 1}
-	if m.broken {
-		distance[0] = 1
+	suspect, differences, rewritten := 0, len(m.breaks)+len(m.additions), 1
+	if m.suspect {
+		suspect = 1
 	}
 	for _, next := range m.children {
-		if next.pair.broken || len(next.pair.changed) > 0 {
-			distance[1]++
+		if next.pair.suspect || len(next.pair.changed) > 0 {
+			differences++
 		}
 	}
 	if slices.EqualFunc(m.pinned.nodes, m.now.nodes, func(a, b *node) bool { return d.whole(a) == d.whole(b) }) {
-		distance[2] = 0
+		rewritten = 0
 	}
-	return distance
+	return []int{suspect, differences, rewritten}
 }
 
-// keywordChanges words the keywords that differ at one place. Where a break is
-// reported, that accounts for the constraints.
-func keywordChanges(keywords []string, broken bool) []change {
+// keywordChanges words the keywords that differ at one place. Where a break or a
+// doubt is reported, that accounts for the constraints.
+func keywordChanges(keywords []string, isBroken bool) []change {
 	var changes []change
 	var names []string
 	for _, keyword := range keywords {
-		constrains := keyword == "" || slices.Contains(constraintKeywords, keyword)
+		constrains := keyword == falseKeyword || slices.Contains(constraintKeywords, keyword)
 		switch {
 		case keyword == "description":
 			changes = append(changes, change{kind: DescriptionChanged, message: check.Textf("the description changed")})
 		case keyword == "title":
 			changes = append(changes, change{kind: TitleChanged, message: check.Textf("the title changed")})
-		case constrains && broken:
-		case keyword == "":
+		case keyword == "$schema":
+			changes = append(changes, change{kind: DialectChanged, message: check.Textf("$schema changed")})
+		case constrains && isBroken:
+		case keyword == falseKeyword:
 			names = append(names, "whether it is allowed")
 		case constrains || slices.Contains(otherKeywords, keyword):
 			names = append(names, keyword)
-		case !slices.Contains(names, "another keyword"):
+		default:
 			names = append(names, "another keyword")
 		}
 	}
 	if len(names) > 0 {
-		changes = append(changes, change{kind: OtherChange, message: check.Textf("%s changed", strings.Join(names, ", "))})
+		changes = append(changes, change{kind: OtherChange, message: check.Textf("%s changed", strings.Join(sortedSet(names), ", "))})
 	}
 	return changes
-}
-
-// otherKeywords may be named in a finding. Any other is the server's own text.
-var otherKeywords = []string{
-	"default", "examples", "format", "deprecated", "readOnly", "writeOnly", "$schema", "$id", "$anchor", "$comment", "$ref",
-	"contentEncoding", "contentMediaType", "contentSchema", "x-mcp-header",
-}
-
-// changedKeywords returns the keywords whose values differ between the two
-// sides of a pair, wherever in their references and unions they stand.
-func (d *differ) changedKeywords(p *pair) []string {
-	pinned, now := d.keywordsAt(p.pinned), d.keywordsAt(p.now)
-	return slices.DeleteFunc(UnionOfKeys(pinned, now), func(keyword string) bool { return maps.Equal(pinned[keyword], now[keyword]) })
-}
-
-// keywordsAt returns the digests of each keyword's values at one place.
-func (d *differ) keywordsAt(nodes []*node) map[string]map[uint64]bool {
-	keywords, seen := map[string]map[uint64]bool{}, map[*node]bool{}
-	for queue := slices.Clone(nodes); len(queue) > 0 && d.spend(1); queue = queue[1:] {
-		n := queue[0]
-		if seen[n] || n == d.aString {
-			continue
-		}
-		seen[n] = true
-		d.spend(len(n.Keywords))
-		for keyword, digest := range d.digestsOf(n) {
-			if keywords[keyword] == nil {
-				keywords[keyword] = map[uint64]bool{}
-			}
-			keywords[keyword][digest] = true
-		}
-		queue = append(queue, slices.Concat(n.Targets, n.Under("allOf"), n.Under("anyOf"), n.Under("oneOf"))...)
-	}
-	return keywords
-}
-
-// digestsOf returns a digest of each keyword of a node, leaving out the
-// subschemas that are compared as pairs. The schema false has the keyword "".
-func (d *differ) digestsOf(n *node) map[string]uint64 {
-	if digests := d.digests[n]; digests != nil {
-		return digests
-	}
-	digests := map[string]uint64{}
-	d.digests[n] = digests
-	if n.Value == false {
-		digests[""] = 0
-	}
-	for keyword, value := range n.Keywords {
-		switch {
-		case keyword == "$ref" && len(n.Targets) > 0:
-		case !n.Holds(keyword), keyword == "not", keyword == "if", keyword == "contentSchema":
-			digests[keyword] = maphash.String(d.seed, graph.Canonical(value))
-		case slices.Contains([]string{"patternProperties", "dependentSchemas", "dependencies", "then", "else"}, keyword):
-			for _, member := range n.Under(keyword) {
-				digests[keyword] += maphash.String(d.seed, member.Key)
-			}
-		}
-	}
-	return digests
-}
-
-// whole returns a digest of all of a node's text.
-func (d *differ) whole(n *node) uint64 {
-	digest, known := d.wholes[n]
-	if !known {
-		digest = maphash.String(d.seed, graph.Canonical(n.Value))
-		d.wholes[n] = digest
-	}
-	return digest
 }

@@ -19,6 +19,7 @@ type shape struct {
 	// The rest are worked out when first needed.
 	limits     map[string]bound
 	properties map[string][]*node
+	required   map[string]bool
 	tags       map[string]map[string]any
 }
 
@@ -52,32 +53,56 @@ func (d *differ) shapeOf(nodes []*node) *shape {
 		if n.Has("type") {
 			s.kinds &= kindsOf(n)
 		}
-		if list, ok := n.Keywords["enum"].([]any); ok {
-			d.restrict(s, list)
-		}
-		if n.Has("const") {
-			d.restrict(s, []any{n.Keywords["const"]})
+		if values := d.enumOf(n); values != nil {
+			d.restrict(s, values)
 		}
 	}
 	return s
 }
 
-func (d *differ) restrict(s *shape, allowed []any) {
-	values := make(map[string]any, len(allowed))
-	for _, value := range allowed {
+// enumOf returns, by canonical JSON, the values that a node's enum and const
+// allow. It returns nil if the node has neither.
+func (d *differ) enumOf(n *node) map[string]any {
+	list, isListed := n.Keywords["enum"].([]any)
+	if !isListed && !n.Has("const") {
+		return nil
+	}
+	if values := d.enums[n]; values != nil {
+		return values
+	}
+	values := make(map[string]any, len(list))
+	for _, value := range list {
 		text := graph.Canonical(value)
-		if !d.spend(1 + len(text)/bytesPerStep) {
-			break
-		}
-		if _, already := s.values[text]; already || s.values == nil {
-			values[text] = value
+		d.spend(1 + len(text)/bytesPerStep)
+		values[text] = value
+	}
+	if constant, isConstant := n.Keywords["const"]; isConstant {
+		text := graph.Canonical(constant)
+		_, isInList := values[text]
+		clear(values)
+		if isInList || !isListed {
+			values[text] = constant
 		}
 	}
-	s.values = values
+	d.enums[n] = values
+	return values
 }
 
-// bytesPerStep is how much text counts as one step of work.
-const bytesPerStep = 32
+// restrict leaves a shape only those of its values that are allowed.
+func (d *differ) restrict(s *shape, allowed map[string]any) {
+	if s.values == nil {
+		s.values = allowed
+		return
+	}
+	d.spend(len(s.values))
+	common := map[string]any{}
+	for text, value := range s.values {
+		if _, isAllowed := allowed[text]; isAllowed {
+			common[text] = value
+		}
+	}
+	s.values = common
+}
 
 // allOf returns the alternatives of schemas that all apply.
 func (d *differ) allOf(nodes []*node) []*shape {
@@ -88,17 +113,22 @@ func (d *differ) allOf(nodes []*node) []*shape {
 	return shapes
 }
 
-// expand returns the alternatives of one schema. oneOf counts as anyOf.
+// expand returns the alternatives of one schema. oneOf counts as anyOf here. If its
+// members can overlap, its node stays in each alternative, so that it is not forgotten.
 func (d *differ) expand(n *node) []*shape {
 	if shapes, known := d.alternatives[n]; known || d.exhausted() {
 		return shapes
 	}
-	if n.Value == false || rejectsAll(n) {
+	if rejectsAll(n) {
 		return nil
 	}
 	shapes := []*shape{d.shapeOf(nil)}
 	d.alternatives[n] = shapes // a loop of references demands nothing more
-	if slices.ContainsFunc(constraintKeywords, n.Has) {
+	if isOnlyReference(n) {
+		d.alternatives[n] = d.allOf(n.Targets)
+		return d.alternatives[n]
+	}
+	if slices.ContainsFunc(constraintKeywords, n.Has) || d.overlaps(n) {
 		shapes = []*shape{d.shapeOf([]*node{n})}
 	}
 	shapes = d.product(d.product(shapes, d.allOf(n.Targets)), d.allOf(n.Under("allOf")))
@@ -117,10 +147,17 @@ func (d *differ) expand(n *node) []*shape {
 	return shapes
 }
 
-// rejectsAll recognises {"not": {}}, which zod writes for undefined.
+// rejectsAll recognises false and {"not": {}}, which zod writes for undefined.
 func rejectsAll(n *node) bool {
 	not := n.Under("not")
-	return len(not) == 1 && (not[0].Value == true || (not[0].Keywords != nil && len(not[0].Keywords) == 0))
+	isNotAnything := len(not) == 1 && isAnything(not[0].Value) && !isOnlyReference(n)
+	return n.Value == false || isNotAnything
+}
+
+// isAnything recognises the schemas true and {}.
+func isAnything(schema any) bool {
+	keywords, isObject := schema.(map[string]any)
+	return schema == true || (isObject && len(keywords) == 0)
 }
 
 // product returns every way to satisfy one of left and one of right.
@@ -132,7 +169,8 @@ func (d *differ) product(left, right []*shape) []*shape {
 			if !d.spend(1) {
 				return nil
 			}
-			if s := d.both(a, b); s.kinds != 0 && !seen[s] {
+			s := d.both(a, b)
+			if s.kinds != 0 && !seen[s] {
 				seen[s] = true
 				shapes = append(shapes, s)
 			}
@@ -181,13 +219,4 @@ func (d *differ) propertiesOf(s *shape) map[string][]*node {
 
 func (s *shape) has(keyword string) bool {
 	return slices.ContainsFunc(s.nodes, func(n *node) bool { return n.Has(keyword) })
-}
-
-// constraintKeywords restrict the values of the schema that they stand in.
-var constraintKeywords = []string{
-	"type", "enum", "const", "properties", "required", "items", "additionalProperties",
-	"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "minLength", "maxLength", "pattern",
-	"minItems", "maxItems", "uniqueItems", "prefixItems", "additionalItems", "unevaluatedItems",
-	"contains", "minContains", "maxContains", "minProperties", "maxProperties", "patternProperties", "propertyNames",
-	"unevaluatedProperties", "dependentRequired", "dependentSchemas", "dependencies", "not", "if", "then", "else", "nullable",
 }
