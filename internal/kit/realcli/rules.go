@@ -39,7 +39,8 @@ var (
 	ruleNotVerified = newRule(check.Review, "adapter.real-not-verified", adapter.CodeProcessFailed,
 		"The real CLI reaches the stand-in model with no login and no network.",
 		`In the manifest's "offline", or with --offline FILE, give the env, files or args that choose a model at {modelUrl} `+
-			`({modelUrl}/v1 for OpenAI's protocols), set a made-up key, and answer the questions of a first start.`)
+			`({modelUrl}/v1 for OpenAI's protocols), set a made-up key, and answer the questions of a first start. `+
+			"A slow CLI may only need a longer --timeout.")
 )
 
 // Rules returns the entries of this check in the catalogue.
