@@ -111,3 +111,24 @@ func TestReadsOfPlainOutputAddUpToIt(t *testing.T) {
 		}
 	})
 }
+
+// A panic here would end a session, so any mix of sequences, reads and sizes must hold.
+func TestAnyDrawingKeepsTheRecordSound(t *testing.T) {
+	pieces := strings.Fields(`a bb token=x 修 \u0301 \r \n \r\n \b \t ^7 ^8 ^M ^D ^E ^c ^[H ^[2;3H ^[99;99H ^[2A ^[B ^[9C ^[D ^[Z ^[I
+		^[J ^[1J ^[2J ^[3J ^[K ^[1K ^[2K ^[2X ^[2@ ^[2P ^[L ^[2M ^[2S ^[T ^[3b ^[2;3r ^[1;2r ^[r ^[4h ^[4l
+		^[?7l ^[?7h ^[?1049h ^[?1049l ^[?2026h ^[?2026l`)
+	unescape := strings.NewReplacer("^", "\x1b", `\r`, "\r", `\n`, "\n", `\b`, "\b", `\t`, "\t", `\u0301`, "\u0301")
+	testenv.Property(t, func(t *rapid.T) {
+		reader := follower{Screen: New(6, 4)}
+		for _, frame := range rapid.SliceOfN(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 30), 1, 30).Draw(t, "frames") {
+			reader.after(unescape.Replace(strings.Join(frame, "")))
+			if again := reader.after(""); again != "" || reader.cursor > reader.Snapshot().End() {
+				t.Fatalf("a second read from %d gives %q", reader.cursor, again)
+			}
+			reader.Text(true)
+			if rapid.IntRange(0, 5).Draw(t, "resizes") == 0 {
+				reader.Resize(rapid.IntRange(1, 8).Draw(t, "cols"), rapid.IntRange(1, 6).Draw(t, "rows"))
+			}
+		}
+	})
+}
