@@ -34,8 +34,8 @@ type realCLI struct {
 	program, adapter string
 	// offline returns a recipe that leaves the repository untrusted.
 	offline func() recipe.Recipe
-	// asksTrust means that it begins with a trust dialog.
-	asksTrust bool
+	// afterTrust is what it shows once its trust dialog is answered, if it has one.
+	afterTrust string
 	// toolCall holds the events in which its model asks to remove notes.txt, and
 	// permission is in the dialog that follows.
 	toolCall   []string
@@ -44,7 +44,7 @@ type realCLI struct {
 
 var realCLIs = []realCLI{
 	{
-		program: "codex", adapter: "codex-cli", asksTrust: true, permission: "Would you like to run",
+		program: "codex", adapter: "codex-cli", afterTrust: model.Reply, permission: "Would you like to run",
 		offline: func() recipe.Recipe {
 			offline, _ := recipe.Builtin("codex-cli")
 			offline.Files[".codex/config.toml"] = strings.Replace(offline.Files[".codex/config.toml"], "{root}", "/elsewhere", 1)
@@ -57,7 +57,7 @@ var realCLIs = []realCLI{
 		},
 	},
 	{
-		program: "gemini", adapter: "gemini-cli", asksTrust: true, permission: "Allow execution",
+		program: "gemini", adapter: "gemini-cli", afterTrust: "Type your message", permission: "Allow execution",
 		offline: func() recipe.Recipe {
 			offline, _ := recipe.Builtin("gemini-cli")
 			delete(offline.Env, "GEMINI_CLI_TRUST_WORKSPACE")
@@ -183,12 +183,12 @@ func (p *runtimeProject) dispatchMany(cli realCLI) (session string) {
 	var cursor int64
 	for n := range realDispatches {
 		id := p.create(specOf(n))
-		if n == 0 && cli.asksTrust {
+		if n == 0 && cli.afterTrust != "" {
 			p.requireWithheld(id)
 			p.requireWithheld(id)
 			session = p.run("session", "list").Sessions[0].ID
 			p.run("session", "write", session, "")
-			p.run("session", "read", session, "--until", model.Reply, "--timeout", "2m")
+			p.run("session", "read", session, "--screen", "--until", cli.afterTrust, "--timeout", "2m")
 		}
 		session = string(p.run("task", "dispatch", id).Task.SessionID)
 		cursor = p.run("session", "read", session, "--cursor", fmt.Sprint(cursor), "--until", model.Reply, "--timeout", "2m").Cursor

@@ -35,6 +35,10 @@ var builtins = map[string][]string{
 // Builtin returns the patterns of a built-in adapter, by its id.
 func Builtin(id string) []string { return slices.Clone(builtins[id]) }
 
+// Restarts reports whether a built-in's CLI starts again once its trust dialog is
+// answered. It then submits a prompt in its arguments a second time.
+func Restarts(id string) bool { return id == "gemini-cli" }
+
 // Read returns the patterns in a manifest's session, and reports a bad one to it.
 func Read(session contractjson.Object) []string {
 	patterns := session.Strings("dialogs")

@@ -47,6 +47,8 @@ type agent struct {
 	// printed is the time of the last output, and active that of the last output or input.
 	started, drawn, printed, active time.Time
 	submitted                       bool
+	// worked is when the agent was last seen to compute, and sampled when that was last checked.
+	worked, sampled time.Time
 }
 
 func newAgent() *agent {

@@ -59,7 +59,8 @@ type sight struct {
 	Dialog bool  `json:"dialog"`
 	// Ready means that the agent has drawn and gone quiet, or that the wait for that is over.
 	Ready bool `json:"ready"`
-	// Loading means that it has neither drawn nor begun to read lines.
+	// Working means that it is computing, and Loading that it has not taken over its terminal either.
+	Working bool `json:"working"`
 	Loading bool `json:"loading"`
 	// ReadsLines means that it waits for a line in canonical mode.
 	ReadsLines bool `json:"readsLines"`

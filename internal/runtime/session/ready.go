@@ -3,6 +3,8 @@ package session
 import (
 	"context"
 	"time"
+
+	"github.com/dryfit/dryfit/internal/sys/proc"
 )
 
 const (
@@ -15,8 +17,10 @@ const (
 	// text is typed all the same.
 	drawLimit  = 10 * time.Second
 	quietLimit = 5 * time.Second
-	// loadLimit replaces drawLimit for a prompt to a CLI whose adapter names its dialogs.
-	loadLimit = 45 * time.Second
+	// loadLimit replaces both while a new agent keeps a processor busy, as on a slow machine.
+	loadLimit      = 45 * time.Second
+	workPause      = 2 * time.Second
+	sampleInterval = 200 * time.Millisecond
 	// settleLimit is how long a command watches a new agent for an early exit.
 	settleLimit = 1500 * time.Millisecond
 )
@@ -53,13 +57,32 @@ func (a *agent) posture() posture {
 	return untouched
 }
 
-// loading reports whether the agent has neither drawn nor begun to read lines. What is
-// typed to it now could answer its first question.
+// loading reports whether a new agent is still at work, and has yet to draw or to take
+// over its terminal. What is typed now would be garbled, or answer its first question.
 func (a *agent) loading() bool {
 	a.mu.Lock()
-	drawn := !a.drawn.IsZero()
+	drawn, submitted := !a.drawn.IsZero(), a.submitted
 	a.mu.Unlock()
-	return !drawn && a.posture() != awaitsLine
+	now := a.posture()
+	prepared := now == awaitsLine || (drawn && now == takesKeys)
+	return !submitted && !prepared && a.working()
+}
+
+// working reports whether the agent has been seen to compute within the last workPause.
+func (a *agent) working() bool {
+	a.mu.Lock()
+	due := time.Since(a.sampled) >= sampleInterval
+	if due {
+		a.sampled = time.Now()
+	}
+	a.mu.Unlock()
+	seen := due && proc.Working(a.tree.PID())
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if seen {
+		a.worked = time.Now()
+	}
+	return time.Since(a.worked) < workPause
 }
 
 // ready reports whether a text that has waited since the given time may be typed.
@@ -96,6 +119,7 @@ func (a *agent) awaitReady(ctx context.Context) {
 			a.mu.Unlock()
 		}
 		before = now
-		return a.ready(waiting, now)
+		loading := a.loading() && time.Since(waiting) < loadLimit
+		return a.ready(waiting, now) && !loading
 	})
 }

@@ -110,7 +110,7 @@ func (a *agent) sight(dialogs []*regexp.Regexp) *sight {
 	if a.terminal != nil {
 		seen.Dialog = dialog.Shown(view, dialogs)
 		seen.Ready = a.ready(a.started, a.posture())
-		seen.Loading = a.loading()
+		seen.Working, seen.Loading = a.working(), a.loading()
 		seen.ReadsLines = a.posture() == awaitsLine
 	}
 	return &seen

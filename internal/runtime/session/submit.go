@@ -1,7 +1,6 @@
 package session
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"regexp"
@@ -36,7 +35,7 @@ type hindrance string
 func (h hindrance) Error() string { return string(h) }
 
 const (
-	errLoading   hindrance = "it has drawn nothing within the limit for its start, so no key was sent"
+	errLoading   hindrance = "it is still loading at the limit of the wait for that, so no key was sent"
 	errAsksFirst hindrance = "it asks a question before it takes the prompt, and a dispatch never answers one"
 	errAsking    hindrance = "it is asking a question, which a dispatch never answers, so no key was sent"
 	errAsked     hindrance = "it asked a question while the prompt was being typed, so Enter was not pressed"
@@ -77,13 +76,12 @@ func (a *agent) submit(ctx context.Context, s submission) error {
 	case <-time.After(turnLimit):
 		return fault.Errorf(fault.InputNotDelivered, "other texts kept it busy for longer than the limit of %s; try again", turnLimit)
 	}
-	mayAsk := s.isPrompt && len(s.dialogs) > 0
-	if mayAsk && !poll(ctx, loadLimit, func() bool { return !a.loading() }) {
-		return cmp.Or(ctx.Err(), error(errLoading))
-	}
 	a.awaitReady(ctx)
 	if ctx.Err() != nil {
 		return ctx.Err()
+	}
+	if s.isPrompt && a.loading() {
+		return errLoading
 	}
 	s.text = typeable(s.text)
 	before := a.view()

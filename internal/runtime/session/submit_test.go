@@ -12,6 +12,7 @@ import (
 
 	"github.com/dryfit/dryfit/internal/result/fault"
 	"github.com/dryfit/dryfit/internal/runtime/store"
+	"github.com/dryfit/dryfit/internal/testenv"
 )
 
 const (
@@ -84,6 +85,17 @@ func TestAnEnterThatASlowAgentTookForTextIsPressedAgain(t *testing.T) {
 	s := p.open(script(takesInput + `take; take; printf first; take; printf '\r\nok\r\n> '; cat >>keys`))
 	must(t, p.deliver(s, "first"))
 	p.awaitOutput(s, "ok")
+}
+
+func TestAnAgentThatComputesBeforeItDrawsIsLoading(t *testing.T) {
+	onlyOnLinux(t)
+	root := t.TempDir()
+	a, err := startAgent(script("until test -e loaded; do :; done; "+fullScreen+"cat"), root)
+	must(t, err)
+	defer a.tree.Kill()
+	testenv.Eventually(t, "it is loading", a.loading)
+	must(t, os.WriteFile(filepath.Join(root, "loaded"), nil, 0o600))
+	testenv.Eventually(t, "it has loaded", func() bool { return !a.loading() })
 }
 
 func TestATextThatStaysInTheBoxIsReportedAndNotTypedTwice(t *testing.T) {

@@ -2,7 +2,6 @@ package session
 
 import (
 	"context"
-	"strings"
 	"time"
 
 	"github.com/dryfit/dryfit/internal/result/fault"
@@ -17,12 +16,12 @@ const (
 	// writeLimit is beyond the sum of the host's own limits for a write.
 	writeLimit = 4 * time.Minute
 	// carriedLimit bounds the wait for a new agent to show its prompt or a question.
-	carriedLimit = 30 * time.Second
+	carriedLimit = loadLimit
 	// One that shows neither has taken the prompt once it has been ready for carriedQuiet.
 	// If its adapter names dialogs, that is askerQuiet, since a CLI may draw its input
 	// box before its first question.
 	carriedQuiet = time.Second
-	askerQuiet   = 5 * time.Second
+	askerQuiet   = 10 * time.Second
 )
 
 // Withheld is the error of a prompt that was not submitted, because that might have
@@ -92,8 +91,6 @@ func AwaitCarried(ctx context.Context, b *store.Bus, id, heading string, dialogs
 			return err
 		}
 		reading, err := read(ctx, b, id, 0)
-		// Codex draws its input box at once, and says this beside it until it asks for trust.
-		loading := seen.Loading || strings.Contains(seen.Text, "loading")
 		switch {
 		case err != nil || holds(reading.Output.Output, heading):
 			return err
@@ -101,7 +98,7 @@ func AwaitCarried(ctx context.Context, b *store.Bus, id, heading string, dialogs
 			return r.withheld(errAsksFirst.Error(), seen)
 		case seen.Ready && seen.ReadsLines:
 			return nil
-		case !seen.Ready, mayAsk && loading:
+		case !seen.Ready, seen.Loading, mayAsk && seen.Working:
 			notReady = time.Now()
 		case time.Since(notReady) >= patience:
 			return nil

@@ -50,6 +50,9 @@ func Prepare(ctx context.Context, b *store.Bus, id, prompt string, kind Kind) (p
 			return err
 		}
 		request := adapter.LaunchRequest{Root: b.Root(), Prompt: prompt, Agent: id, Language: language}
+		if !oneShot && dialogspec.Restarts(agent.Adapter) {
+			request.Prompt = "" // it is typed instead
+		}
 		valid, warnings, err := instance.Prepare(ctx, request, !oneShot)
 		if err != nil {
 			return err
