@@ -86,7 +86,7 @@ func observeSaved(saved targets.SavedList, version string) probe.Observation {
 		Listing:   lint.Listing{Revision: cmp.Or(version, revision.V20251125), Tools: saved.Tools, ToolPages: saved.Pages},
 		Findings:  probe.NullCursor(wire.Tools, saved.NextCursor),
 	}
-	if saved.NextCursor.Exists() {
+	if saved.NextCursor.Kind() == jsondoc.Null && version != revision.V20260728 {
 		seen.Listing.ToolPageKinds = []map[string]jsondoc.Kind{{"nextCursor": saved.NextCursor.Kind()}}
 	}
 	seen.Findings = append(seen.Findings, lint.JudgeApps(seen.Listing, false)...)

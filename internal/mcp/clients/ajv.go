@@ -1,6 +1,7 @@
 package clients
 
 import (
+	"net/url"
 	"slices"
 	"strings"
 
@@ -99,7 +100,9 @@ type compiler struct {
 	dialect graph.Dialect
 	// reached is only needed where references can lead to a node twice.
 	reached []bool
-	faults  []fault
+	// leadsToData holds the references to a value that is no schema, which Ajv ignores.
+	leadsToData map[*graph.Node]bool
+	faults      []fault
 }
 
 func compile(schema *graph.Schema, dialect graph.Dialect) []fault {
@@ -109,6 +112,12 @@ func compile(schema *graph.Schema, dialect graph.Dialect) []fault {
 	c := compiler{schema: schema, dialect: dialect}
 	if len(schema.Refs) > 0 {
 		c.reached = make([]bool, len(schema.Nodes))
+		c.leadsToData = map[*graph.Node]bool{}
+	}
+	for _, ref := range schema.Refs {
+		if ref.Resolution == graph.NotSchema {
+			c.leadsToData[ref.From] = true
+		}
 	}
 	c.identifiers()
 	c.node(schema.Root)
@@ -146,8 +155,12 @@ func (c *compiler) node(n *graph.Node) {
 	if c.reached != nil {
 		c.reference(n)
 	}
-	for _, child := range n.Children {
-		if !c.applies(n, child.Keyword) {
+	applies := false
+	for i, child := range n.Children {
+		if i == 0 || child.Keyword != n.Children[i-1].Keyword {
+			applies = c.applies(n, child.Keyword)
+		}
+		if !applies {
 			continue
 		}
 		if child.Keyword == "patternProperties" && c.needsPatternOf(child) && !ecmaregexp.ValidWithUnicodeFlag(child.Key) {
@@ -190,6 +203,18 @@ func (c *compiler) keyword(n *graph.Node, keyword string, value any) string {
 	case "$anchor":
 		if name, isString := value.(string); isString && n.Parent != nil && !isAnchor(name) {
 			return "is not a valid anchor"
+		}
+	case "$async":
+		if value == true && n.Parent != nil {
+			return "makes only a part of the schema asynchronous"
+		}
+	case "$dynamicRef", "$recursiveRef":
+		if c.knows(keyword) && !strings.HasPrefix(value.(string), "#") {
+			return "does not start with #"
+		}
+	case "$ref":
+		if _, err := url.PathUnescape(value.(string)); err != nil {
+			return "has a % that starts no escape"
 		}
 	case "formatMinimum", "formatMaximum", "formatExclusiveMinimum", "formatExclusiveMaximum":
 		if !n.Has("format") {
@@ -268,15 +293,10 @@ func (c *compiler) applies(n *graph.Node, keyword string) bool {
 		return c.knows(keyword) && kindOf(n.Keywords["items"]) == jsondoc.Array
 	case "anyOf":
 		// Later dialects must know which properties each branch evaluated.
-		branches := n.Under(keyword)
-		isCheap := len(branches) <= maxBranches
-		return c.dialect >= graph.Draft2019 || !isCheap || !slices.ContainsFunc(branches, takesAnything)
+		return c.dialect >= graph.Draft2019 || !slices.ContainsFunc(n.Under(keyword), takesAnything)
 	}
 	return c.knows(keyword)
 }
-
-// maxBranches keeps the search for a branch that takes anything from taking quadratic time.
-const maxBranches = 32
 
 func (c *compiler) needsPatternOf(property *graph.Node) bool {
 	others := property.Parent.Under("additionalProperties")
@@ -297,7 +317,7 @@ func takesAnything(n *graph.Node) bool {
 func (c *compiler) reference(n *graph.Node) {
 	target, hasRef := n.Keywords["$ref"].(string)
 	switch {
-	case !hasRef:
+	case !hasRef, target == "#/", c.leadsToData[n]:
 	case len(n.Targets) == 0 && !c.isOwnMetaschema(target):
 		c.faults = append(c.faults, fault{node: n, keyword: "$ref", problem: "leads to nothing in this schema", isReference: true})
 	case leadsBack(n):

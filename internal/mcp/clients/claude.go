@@ -85,11 +85,18 @@ func checkInClaude(s *search, t *tool) {
 		isAtRoot := f.Node == root
 		isBrokenUnion := isAtRoot && slices.Contains(compositions, f.Keyword) && kindOf(root.Keywords[f.Keyword]) != jsondoc.Array
 		switch {
-		case isAtRoot && root.Keywords[f.Keyword] == nil:
+		case isNullAtRoot(root, f):
 		case isBrokenUnion, isValidated && sent(f):
 			s.atNode(inputSchema, f.Node, f.Keyword, invalidIn(graph.Draft2020, f))
 		}
 	}
+}
+
+func isNullAtRoot(root *graph.Node, f graph.Fault) bool {
+	if f.Node == root {
+		return root.Keywords[f.Keyword] == nil
+	}
+	return f.Node.Parent == root && root.Keywords[f.Node.Keyword] == nil
 }
 
 func invalidIn(dialect graph.Dialect, f graph.Fault) func() check.Text {

@@ -23,11 +23,10 @@ var (
 	}
 
 	emptiedParameter = &trait{
-		rule: &ruleChanged, summary: "A parameter has a description and no sign of a type",
+		rule: &ruleChanged, restates: schemaRules,
+		summary: "A parameter has no known type and no sign of one, or refers to a place outside `$defs` and `definitions`",
 		inTool: func(s *search, t *tool) {
-			for _, n := range t.lowered().emptied {
-				s.atNode(inputSchema, n, "", says("has no type, so it becomes {} and loses its description"))
-			}
+			reportFaults(s, inputSchema, t.lowered().emptied)
 		},
 	}
 
@@ -51,9 +50,10 @@ var (
 
 // lowering is what is left of an input schema.
 type lowering struct {
-	// kept are the subschemas that are sent, and emptied those of them that lose a description.
-	kept, emptied []*graph.Node
-	faults        []fault
+	// kept are the subschemas that are sent.
+	kept []*graph.Node
+	// faults lose the tool in Codex, and emptied are the places that lose their meaning.
+	faults, emptied []fault
 	// used holds the definitions at the root that a reference leads to.
 	used map[*graph.Node]bool
 }
@@ -83,8 +83,8 @@ func (l *lowering) node(n *graph.Node) {
 		return
 	}
 	if n.Parent != nil && loweredType(n) == "" && !isComposite(n) {
-		if description, _ := n.Keywords["description"].(string); description != "" {
-			l.emptied = append(l.emptied, n)
+		if description, _ := n.Keywords["description"].(string); description != "" || n.Has("type") {
+			l.emptied = append(l.emptied, fault{node: n, problem: "has no known type, so it is sent as {}, without a description"})
 		}
 		return
 	}
@@ -95,6 +95,9 @@ func (l *lowering) node(n *graph.Node) {
 		}
 	}
 	for _, target := range n.Targets {
+		if target.Keyword == "$ref" && target.Keywords != nil {
+			l.emptied = append(l.emptied, fault{node: n, keyword: "$ref", problem: "leads to a part of the schema that is not sent"})
+		}
 		l.useDefinitionAround(target)
 	}
 }
@@ -127,6 +130,8 @@ func subsetProblem(n *graph.Node, keyword string, value any) string {
 	case kind == jsondoc.Null:
 	case owed != jsondoc.Missing && kind != owed:
 		return "is " + string(kind) + ", and Codex needs " + string(owed)
+	case keyword == "encrypted" && value == true:
+		return "is a marker that Codex keeps for its own tools"
 	case keyword == "items" && kind == jsondoc.Array:
 		return "is a list, and Codex takes only one schema for all items"
 	case keyword == "required" && !isStringList(value):

@@ -93,7 +93,7 @@ func validIn(dialect graph.Dialect, overlooks ...string) func(*search, *tool) {
 	})
 }
 
-// fromReading makes a trait of a rule, whose requirement is also its summary.
+// fromReading makes a trait of a rule. The table shows its requirement in place of a summary.
 func fromReading(rule *check.Rule, inTool func(*search, *tool)) *trait {
 	return &trait{rule: rule, inTool: inTool}
 }

@@ -34,7 +34,9 @@ type Verdict struct {
 }
 
 // Judge judges what a server lists, and says what each client makes of it.
-func Judge(ctx context.Context, server Server) Verdict {
+func Judge(ctx context.Context, server Server) Verdict { return judge(ctx, server, profiles) }
+
+func judge(ctx context.Context, server Server, profiles []profile) Verdict {
 	var (
 		verdict           Verdict
 		all, newest, rest []*forecast
@@ -44,7 +46,7 @@ func Judge(ctx context.Context, server Server) Verdict {
 		f := &forecast{profile: &profiles[i], effect: check.Works}
 		all = append(all, f)
 		// Nothing that was read says which revisions those clients speak.
-		if hasOneListing || f.modern || f.evidence == result.Read {
+		if hasOneListing || f.isModernWith(&server) || f.evidence == result.Read {
 			newest = append(newest, f)
 		} else {
 			rest = append(rest, f)

@@ -7,7 +7,6 @@ import (
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/mcp/lint"
 	"github.com/dryfit/dryfit/internal/mcp/revision"
-	"github.com/dryfit/dryfit/internal/result"
 )
 
 // listing is the state of the judging of one listing.
@@ -18,7 +17,7 @@ type listing struct {
 	// page is the index of the current tool's page, and pageEnd that of the first tool after it.
 	page, pageEnd int
 	// findings are those about the list as a whole.
-	findings result.Collector
+	findings []check.Finding
 	labels   []check.Text
 	tool     tool
 }
@@ -28,7 +27,7 @@ type listing struct {
 func judgeListing(ctx context.Context, server *Server, listed *lint.Listing, forecasts []*forecast) []check.Finding {
 	l := &listing{Listing: *listed, server: server, page: -1}
 	if sum(l.ToolPages) != len(l.Tools) {
-		l.ToolPages = []int{len(l.Tools)}
+		l.ToolPages = []int{len(l.Tools)} // the caller does not know the pages
 	}
 	for _, f := range forecasts {
 		l.enrol(f)
@@ -39,13 +38,13 @@ func judgeListing(ctx context.Context, server *Server, listed *lint.Listing, for
 		}
 	}
 	findings := lint.Judge(ctx, l.Listing, lint.Options{HTTP: server.HTTP, Inspect: l.inspect})
-	return append(findings, l.findings.Findings()...)
+	return append(findings, l.findings...)
 }
 
 // enrol adds a client to the search for each of its traits.
 func (l *listing) enrol(f *forecast) {
 	otherEra := modernEra
-	if f.modern && l.Revision == revision.V20260728 {
+	if f.isModernWith(l.server) && l.Revision == revision.V20260728 {
 		otherEra = handshakeEra
 	}
 	f.listing, f.pages = l, len(l.ToolPages)
@@ -54,7 +53,7 @@ func (l *listing) enrol(f *forecast) {
 			continue
 		}
 		if w.trait.pagesRead != nil {
-			f.pages = min(f.pages, w.trait.pagesRead(l.ToolPages))
+			f.pages = min(f.pages, w.trait.pagesRead(l))
 		}
 		s := l.searchFor(w.trait)
 		s.victims = append(s.victims, victim{f, w.effect})
@@ -98,6 +97,21 @@ func (l *listing) turnPage(index int) {
 		s.losesAnSDK = losesAnSDK(s.victims)
 		s.retried = false
 	}
+}
+
+// add records a finding about the whole list, or its harms if another trait has made the same.
+func (l *listing) add(finding check.Finding) {
+	for i, known := range l.findings {
+		if known.Rule != finding.Rule || known.Subject != finding.Subject {
+			continue
+		}
+		l.findings[i].Clients = known.Clients.With(finding.Clients)
+		if known.Level == check.Note {
+			l.findings[i].Level = finding.Level
+		}
+		return
+	}
+	l.findings = append(l.findings, finding)
 }
 
 // label returns the name that a report shows for a tool.

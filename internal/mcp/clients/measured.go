@@ -9,12 +9,14 @@ import (
 // its date only after that has passed with the new version.
 var measuredProfiles = []profile{
 	{
-		name: "claude-code", version: "2.1.358", date: "2026-12-25", evidence: result.Measured, modern: true,
+		name: "claude-code", version: "2.1.358", date: "2026-12-25", evidence: result.Measured, modern: everywhere,
 		traits: []weakness{
 			{claudeFields, check.ToolLost},
 			{claudeModernFields, check.ToolLost},
 			{claudePageFields, check.ServerLost},
+			{failsAfter64ModernPages, check.ServerLost},
 			{stopsAfter20Pages, check.ToolLost},
+			{stopsAtEmptyCursor, check.ToolLost},
 			{underscoredNames, check.ToolLost},
 			{prefixedNameOver128, check.ToolLost},
 			{claudeParameterNames, check.ToolLost},
@@ -26,11 +28,12 @@ var measuredProfiles = []profile{
 		},
 	},
 	{
-		name: "codex-cli", version: "0.177.3", date: "2026-12-25", evidence: result.Measured, modern: true,
+		name: "codex-cli", version: "0.177.3", date: "2026-12-25", evidence: result.Measured, modern: onStdio,
 		traits: []weakness{
 			{codexFields, check.ServerLost},
 			{failsAfter100Pages, check.ServerLost},
 			{over2048Tools, check.ServerLost},
+			{loneSurrogate, check.ServerLost},
 			{deepJSON, check.ServerLost},
 			{repeatedNames, check.ToolLost},
 			{codexSubset, check.ToolLost},
@@ -55,6 +58,7 @@ var measuredProfiles = []profile{
 			{qwenFields, check.ServerLost},
 			{repeatedNames, check.ServerLost},
 			{stopsAfter100Tools, check.ToolLost},
+			{stopsAtEmptyCursor, check.ToolLost},
 			{unnamed, check.ToolLost},
 			{notForTheModel, check.ToolLost},
 		},
@@ -69,7 +73,7 @@ var measuredProfiles = []profile{
 		},
 	},
 	{
-		name: "copilot-cli", version: "1.0.102", date: "2026-12-25", evidence: result.Measured, modern: true,
+		name: "copilot-cli", version: "1.0.102", date: "2026-12-25", evidence: result.Measured, modern: everywhere,
 		traits: []weakness{
 			{deepJSON, check.ServerLost},
 			{copilotFields, check.ToolLost},
@@ -88,7 +92,7 @@ var measuredProfiles = []profile{
 		},
 	},
 	{
-		name: "typescript-sdk-2", version: "2.6.0", date: "2026-12-25", evidence: result.Measured, officialSDK: true, modern: true,
+		name: "typescript-sdk-2", version: "2.6.0", date: "2026-12-25", evidence: result.Measured, officialSDK: true, modern: everywhere,
 		traits: []weakness{
 			{sdk2Fields, check.ServerLost},
 			{sdk2ModernFields, check.ServerLost},
@@ -105,7 +109,7 @@ var measuredProfiles = []profile{
 		},
 	},
 	{
-		name: "ai-sdk", version: "2.0.108", date: "2026-12-25", evidence: result.Measured, modern: true,
+		name: "ai-sdk", version: "2.0.108", date: "2026-12-25", evidence: result.Measured, modern: everywhere,
 		traits: []weakness{
 			{aiSDKFields, check.ServerLost},
 			{repeatedNames, check.ToolLost},
@@ -113,20 +117,19 @@ var measuredProfiles = []profile{
 		},
 	},
 	{
-		name: "openai-agents", version: "0.20.0", date: "2026-12-25", evidence: result.Measured, modern: true,
+		name: "openai-agents", version: "0.20.0", date: "2026-12-25", evidence: result.Measured, modern: everywhere,
 		traits: []weakness{
 			{sdk2Fields, check.ServerLost},
 			{sdk2ModernFields, check.ServerLost},
 			{failsAfter64Pages, check.ServerLost},
 			{alphanumericNames, check.ServerLost},
-			{unnamed, check.ServerLost},
 			{badHeaderOverHTTP, check.ToolLost},
 			{outputInOwnDialect, check.CallFails},
 			{taskRequired, check.CallFails},
 		},
 	},
 	{
-		name: "langchain", version: "2.0.3", date: "2026-12-25", evidence: result.Measured, modern: true,
+		name: "langchain", version: "2.0.3", date: "2026-12-25", evidence: result.Measured, modern: everywhere,
 		traits: []weakness{
 			{sdk2Fields, check.ServerLost},
 			{sdk2ModernFields, check.ServerLost},

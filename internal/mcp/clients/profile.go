@@ -21,9 +21,21 @@ type profile struct {
 	evidence string
 	// officialSDK makes the loss of a server a review.
 	officialSDK bool
-	// modern means that the client speaks 2026-07-28 when a server does.
-	modern bool
+	// modern says where the client speaks 2026-07-28 if the server does.
+	modern transports
 	traits []weakness
+}
+
+type transports int
+
+const (
+	nowhere transports = iota
+	onStdio
+	everywhere
+)
+
+func (p *profile) isModernWith(server *Server) bool {
+	return p.modern == everywhere || (p.modern == onStdio && !server.HTTP)
 }
 
 // weakness is what a trait does to one client.
@@ -49,7 +61,7 @@ type trait struct {
 	inTool func(*search, *tool)
 	inList func(*search)
 	// pagesRead, if set, says how many of the pages the client asks for.
-	pagesRead func(sizes []int) int
+	pagesRead func(*listing) int
 	// maxTools, if set, is the most tools that the client takes from all its servers.
 	maxTools int
 }

@@ -27,10 +27,10 @@ var (
 		Requirement: "The list stays within the client's limits on the pages and the tools of one server.",
 		Fix:         "Send fewer, larger pages. If there are too many tools, split the server.",
 	}
-	ruleDepth = check.Rule{
-		ID: "client.json-depth", Level: check.Note, Source: sourceMeasured,
-		Requirement: "A tool stays within the depth of JSON that the client's parser reads.",
-		Fix:         "Flatten the schema, or move its deep parts to $defs.",
+	ruleParser = check.Rule{
+		ID: "client.json-parser", Level: check.Note, Source: sourceMeasured,
+		Requirement: "The client's JSON parser can read each tool: it is not too deep, and its strings are whole Unicode.",
+		Fix:         "Move the deep parts of a schema to $defs. Cut text between characters, and not between UTF-16 units.",
 	}
 	ruleName = check.Rule{
 		ID: "client.tool-name", Level: check.Note, Source: sourceMeasured,

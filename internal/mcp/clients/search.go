@@ -116,6 +116,9 @@ func weighed(rule *check.Rule, losesAnSDK bool) *check.Rule {
 
 // inWholeList reports a trait that belongs to no tool, for some of the victims.
 func (s *search) inWholeList(victims []victim, subject, message check.Text) {
+	if len(victims) == 0 {
+		return
+	}
 	for _, v := range victims {
 		v.forecast.effect = v.forecast.effect.Worse(v.effect)
 	}
@@ -129,5 +132,5 @@ func (s *search) inWholeList(victims []victim, subject, message check.Text) {
 	}
 	finding := weighed(s.rule, losesAnSDK(victims)).At(subject, "%s", message)
 	finding.Clients = harms
-	s.listing.findings.Add(finding)
+	s.listing.add(finding)
 }

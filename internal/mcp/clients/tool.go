@@ -74,19 +74,6 @@ var (
 		},
 	}
 
-	// serde_json reads 127 levels, and a reply spends three of them on the way to a tool.
-	deepJSON = &trait{
-		rule: &ruleDepth, summary: "A tool's JSON nests more than 124 levels",
-		inTool: func(s *search, t *tool) {
-			const limit = 124
-			if len(t.Entry.Raw()) > 2*limit && strings.Count(t.Entry.Raw(), "{")+strings.Count(t.Entry.Raw(), "[") > limit {
-				if depth := t.Entry.Depth(); depth > limit {
-					s.at("", func() check.Text { return check.Textf("nests %d levels of JSON, over the limit of %d", depth, limit) })
-				}
-			}
-		},
-	}
-
 	descriptionOver4096 = &trait{
 		rule: &ruleDescriptionLength, summary: "A description has more than 4,096 characters",
 		inTool: func(s *search, t *tool) {

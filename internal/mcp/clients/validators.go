@@ -1,10 +1,12 @@
 package clients
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/mcp/lint"
 	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
 
@@ -12,12 +14,14 @@ import (
 // [pageShape], less what it overlooks.
 type validator struct {
 	// ignores lists paths under which the client checks nothing. One that ends in a
-	// slash spares the value itself.
+	// slash spares the value itself. "" is a whole tool, and "page" the rest of a page.
 	ignores []string
 	// takesNull reads null in an optional field as no value.
 	takesNull bool
 	// coercesBooleans takes such values as "yes" and 1 for a boolean, as Pydantic does.
 	coercesBooleans bool
+	// pageNeeds lists the members that each page must have.
+	pageNeeds []shape
 }
 
 // pageShape gives the kinds of the optional members of a page.
@@ -42,7 +46,12 @@ var (
 			"/inputSchema/properties", "/inputSchema/required", "/outputSchema/type", "/outputSchema/properties", "/outputSchema/required",
 			"/execution", "/_meta/",
 		},
-	}.trait(modernEra, "Under 2026-07-28, a field has the wrong type or is `null`")
+		pageNeeds: []shape{
+			{name: "resultType", kind: jsondoc.String, required: true},
+			{name: "ttlMs", kind: jsondoc.Number, required: true},
+			{name: "cacheScope", kind: jsondoc.String, required: true},
+		},
+	}.trait(modernEra, "Under 2026-07-28, a field is missing, has the wrong type or is `null`")
 
 	qwenFields = validator{
 		ignores: []string{
@@ -109,10 +118,12 @@ func (v validator) inTool(s *search, t *tool) {
 }
 
 func (v validator) inPages(s *search) {
-	for _, member := range pageShape {
+	for _, member := range slices.Concat(pageShape, v.pageNeeds) {
 		for page, kinds := range s.listing.ToolPageKinds {
-			d := deviation{path: "page/" + member.name, kind: kinds[member.name], owed: member.kind}
-			if d.kind == "" || d.kind == d.owed || !v.refuses(d) {
+			kind := cmp.Or(kinds[member.name], jsondoc.Missing)
+			isFine := kind == member.kind || kind == lint.EmptyCursor || (kind == jsondoc.Missing && !member.required)
+			d := deviation{path: "page/" + member.name, kind: kind, required: member.required, owed: member.kind}
+			if isFine || !v.refuses(d) {
 				continue
 			}
 			readers := slices.DeleteFunc(slices.Clone(s.victims), func(v victim) bool { return page >= v.pages })

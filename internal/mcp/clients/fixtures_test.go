@@ -1,0 +1,72 @@
+package clients
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/mcp/lint"
+	"github.com/dryfit/dryfit/internal/mcp/revision"
+	"github.com/dryfit/dryfit/internal/sys/jsondoc"
+)
+
+// fixture is one case of testdata/fixtures, which .ci/measure gives to the real clients.
+type fixture struct {
+	name   string
+	server Server
+}
+
+func parse(tb testing.TB, text string) jsondoc.Value {
+	tb.Helper()
+	value, err := jsondoc.Parse([]byte(text))
+	if err != nil {
+		tb.Fatalf("%.80s: %v", text, err)
+	}
+	return value
+}
+
+func readFixtures(t *testing.T, pattern string) (fixtures []fixture) {
+	paths, _ := filepath.Glob(pattern)
+	for _, path := range paths {
+		text, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for name, sample := range parse(t, string(text)).Members() {
+			fixtures = append(fixtures, fixture{strings.TrimSuffix(filepath.Base(path), ".json") + "/" + name, serverOf(sample)})
+		}
+	}
+	if len(fixtures) == 0 {
+		t.Fatalf("nothing matches %s", pattern)
+	}
+	return fixtures
+}
+
+func serverOf(sample jsondoc.Value) Server {
+	server := Server{Name: "srv", Newest: lint.Listing{Revision: revision.V20251125}}
+	if name := sample.Get("server"); name.Exists() {
+		server.Name = name.Str()
+	}
+	listing := &server.Newest
+	for _, page := range sample.Get("pages").Items() {
+		listing.ToolPages = append(listing.ToolPages, page.Get("tools").Len())
+		listing.ToolPageKinds = append(listing.ToolPageKinds, lint.PageKinds(page))
+		for _, entry := range page.Get("tools").Items() {
+			listing.Tools = append(listing.Tools, entry)
+		}
+	}
+	switch version := sample.Get("revision").Str(); version {
+	case "":
+	case "both":
+		server.Older = new(*listing)
+		listing.Revision = revision.V20260728
+	case revision.V20260728:
+		server.NoHandshake = check.Textf("only 2026-07-28")
+		listing.Revision = version
+	default:
+		listing.Revision = version
+	}
+	return server
+}
