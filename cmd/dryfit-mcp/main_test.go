@@ -68,6 +68,7 @@ func TestTheBinary(t *testing.T) {
 			failed bool
 		}{
 			{"check_mcp", arguments{"url": server.URL + "/mcp"}, `"outcome":"compatible"`, false},
+			{"check_mcp", arguments{"url": server.URL + "/mcp"}, `"name":"codex-cli"`, false},
 			{"check_board", arguments{"baseUrl": untrusted}, "net.refused", false},
 			{"check_adapter", arguments{"id": "codex-cli"}, `"ok":true`, false},
 			{"inspect", nil, sessionID, false},

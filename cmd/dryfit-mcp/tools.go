@@ -56,7 +56,8 @@ func newServer(root string) *mcp.Server {
 			return board.Run(ctx, in.BaseURL, board.Options{})
 		})
 
-	addTool(server, "check_mcp", "Check an MCP server by its URL without calling any of its tools, and return the report.", network,
+	addTool(server, "check_mcp", "Check an MCP server by its URL without calling any of its tools, and return the report. "+
+		"Its clients entries say what the users of Claude Code, Codex and other clients will get.", network,
 		func(ctx context.Context, in mcpInput) (any, error) {
 			target, err := mcpcheck.URL(in.URL, mcpcheck.Trust{})
 			if err != nil {

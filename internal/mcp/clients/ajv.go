@@ -61,11 +61,6 @@ type fault struct {
 	isReference      bool
 }
 
-// sortByKeyword gives an order to faults that were found by ranging over a map.
-func sortByKeyword(faults []fault) {
-	slices.SortFunc(faults, func(a, b fault) int { return strings.Compare(a.keyword, b.keyword) })
-}
-
 func reportFaults(s *search, field string, faults []fault) {
 	for _, f := range faults {
 		s.atNode(field, f.node, f.keyword, func() check.Text { return check.Line(f.problem) })
@@ -145,13 +140,11 @@ func (c *compiler) node(n *graph.Node) {
 	if n.Value == nil {
 		c.fail(n, "", "is null, not a schema")
 	}
-	first := len(c.faults)
-	for keyword, value := range n.Keywords {
-		if problem := c.keyword(n, keyword, value); problem != "" {
-			c.fail(n, keyword, problem)
+	for _, member := range n.Members {
+		if problem := c.keyword(n, member.Keyword, member.Value); problem != "" {
+			c.fail(n, member.Keyword, problem)
 		}
 	}
-	sortByKeyword(c.faults[first:])
 	if c.reached != nil {
 		c.reference(n)
 	}
@@ -359,8 +352,8 @@ func isAnchor(name string) bool {
 	return name != "" && madeOf(name, "_-.") && (name[0] == '_' || isLetter(rune(name[0])))
 }
 
-func isTypeName(value any) bool {
-	switch value {
+func isType(name string) bool {
+	switch name {
 	case "string", "number", "integer", "boolean", "object", "array", "null":
 		return true
 	}
@@ -368,9 +361,8 @@ func isTypeName(value any) bool {
 }
 
 func namesOnlyTypes(value any) bool {
-	list, isList := value.([]any)
-	if !isList {
-		return isTypeName(value) || value == ""
+	if name, isOne := value.(string); isOne {
+		return isType(name) || name == ""
 	}
-	return !slices.ContainsFunc(list, func(item any) bool { return !isTypeName(item) })
+	return isStringList(value) && !slices.ContainsFunc(graph.Strings(value), func(name string) bool { return !isType(name) })
 }

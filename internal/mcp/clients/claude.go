@@ -52,7 +52,7 @@ var (
 				return
 			}
 			root := t.Input.Root
-			if root.Has("type") && root.Keywords["type"] != "object" && len(root.Under("properties")) > 0 {
+			if root.Has("type") && root.Type != "object" && len(root.Under("properties")) > 0 {
 				s.atNode(inputSchema, root, "type", says("is not object, so the schema is emptied"))
 			}
 		},

@@ -62,7 +62,7 @@ func (t *tool) lowered() *lowering {
 	if t.Input != nil && t.lowering.kept == nil {
 		t.lowering.kept = make([]*graph.Node, 0, len(t.Input.Nodes))
 		t.lowering.node(t.Input.Root)
-		if t.Input.Root.Keywords["type"] == "null" {
+		if t.Input.Root.Type == "null" {
 			t.lowering.fail(t.Input.Root, "type", "is null")
 		}
 	}
@@ -88,7 +88,11 @@ func (l *lowering) node(n *graph.Node) {
 		}
 		return
 	}
-	l.keywords(n)
+	for _, member := range n.Members {
+		if problem := subsetProblem(n, member.Keyword, member.Value); problem != "" {
+			l.fail(n, member.Keyword, problem)
+		}
+	}
 	for _, child := range n.Children {
 		if isLowered(child) {
 			l.node(child)
@@ -100,16 +104,6 @@ func (l *lowering) node(n *graph.Node) {
 		}
 		l.useDefinitionAround(target)
 	}
-}
-
-func (l *lowering) keywords(n *graph.Node) {
-	first := len(l.faults)
-	for keyword, value := range n.Keywords {
-		if problem := subsetProblem(n, keyword, value); problem != "" {
-			l.fail(n, keyword, problem)
-		}
-	}
-	sortByKeyword(l.faults[first:])
 }
 
 func subsetProblem(n *graph.Node, keyword string, value any) string {
@@ -149,15 +143,13 @@ func isCount(number json.Number) bool {
 	return err == nil
 }
 
-func isType(name string) bool { return isTypeName(name) }
-
 func isComposite(n *graph.Node) bool { return hasAny(n, "$ref", "anyOf", "oneOf", "allOf") }
 
 func hasAny(n *graph.Node, keywords ...string) bool { return slices.ContainsFunc(keywords, n.Has) }
 
 // loweredType returns the first type that a subschema names, or the one that its keywords suggest.
 func loweredType(n *graph.Node) string {
-	if name, _ := n.Keywords["type"].(string); isType(name) {
+	if name, _ := n.Type.(string); isType(name) {
 		return name
 	}
 	types := n.Types()

@@ -76,7 +76,7 @@ func ownSize(n *graph.Node) int {
 	}
 	types := n.Types()
 	if len(types) > 1 {
-		add("type", n.Keywords["type"])
+		add("type", n.Type)
 	} else if kind != "" {
 		add("type", kind)
 		types = []string{kind}

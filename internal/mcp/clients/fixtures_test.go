@@ -52,7 +52,11 @@ func serverOf(sample jsondoc.Value) Server {
 	listing := &server.Newest
 	for _, page := range sample.Get("pages").Items() {
 		listing.ToolPages = append(listing.ToolPages, page.Get("tools").Len())
-		listing.ToolPageKinds = append(listing.ToolPageKinds, lint.PageKinds(page))
+		kinds := lint.PageKinds(page)
+		if kinds["resultType"] == "" { // as the stub does under 2026-07-28; older clients ignore them
+			kinds["resultType"], kinds["ttlMs"], kinds["cacheScope"] = jsondoc.String, jsondoc.Number, jsondoc.String
+		}
+		listing.ToolPageKinds = append(listing.ToolPageKinds, kinds)
 		for _, entry := range page.Get("tools").Items() {
 			listing.Tools = append(listing.Tools, entry)
 		}

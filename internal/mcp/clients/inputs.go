@@ -49,8 +49,8 @@ func rootNeedsProperties(s *search, t *tool) {
 // arraysNeedItems also takes a list of types for an array.
 func arraysNeedItems(message string) func(*search, *tool) {
 	return inEachNode(func(s *search, n *graph.Node) {
-		types, _ := n.Keywords["type"].([]any)
-		isArray := n.Keywords["type"] == "array" || slices.Contains(types, "array")
+		types, _ := n.Type.([]any)
+		isArray := n.Type == "array" || slices.Contains(types, "array")
 		if isArray && !n.Has("items") {
 			s.atNode(inputSchema, n, "", says(message))
 		}
@@ -60,7 +60,7 @@ func arraysNeedItems(message string) func(*search, *tool) {
 // arraysNeedTruthyItems is VS Code's test: the type is exactly "array", and items is missing or false.
 func arraysNeedTruthyItems(overlooks ...string) func(*search, *tool) {
 	return inEachNode(func(s *search, n *graph.Node) {
-		if n.Keywords["type"] != "array" {
+		if n.Type != "array" {
 			return
 		}
 		items, hasItems := n.Keywords["items"]
@@ -76,7 +76,7 @@ func arraysNeedTruthyItems(overlooks ...string) func(*search, *tool) {
 
 func noTypeLists(message string) func(*search, *tool) {
 	return inEachNode(func(s *search, n *graph.Node) {
-		if _, isList := n.Keywords["type"].([]any); isList {
+		if _, isList := n.Type.([]any); isList {
 			s.atNode(inputSchema, n, "type", says(message))
 		}
 	})

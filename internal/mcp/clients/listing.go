@@ -7,6 +7,7 @@ import (
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/mcp/lint"
 	"github.com/dryfit/dryfit/internal/mcp/revision"
+	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
 
 // listing is the state of the judging of one listing.
@@ -18,14 +19,16 @@ type listing struct {
 	page, pageEnd int
 	// findings are those about the list as a whole.
 	findings []check.Finding
-	labels   []check.Text
-	tool     tool
+	// names maps each name so far to the first tool that has it.
+	names  map[string]int
+	labels []check.Text
+	tool   tool
 }
 
 // judgeListing returns the findings of lint and of the traits, and fills the forecasts
 // of the clients that get this listing. Both work on one parse of each schema.
 func judgeListing(ctx context.Context, server *Server, listed *lint.Listing, forecasts []*forecast) []check.Finding {
-	l := &listing{Listing: *listed, server: server, page: -1}
+	l := &listing{Listing: *listed, server: server, page: -1, names: make(map[string]int, len(listed.Tools))}
 	if sum(l.ToolPages) != len(l.Tools) {
 		l.ToolPages = []int{len(l.Tools)} // the caller does not know the pages
 	}
@@ -66,7 +69,7 @@ func (l *listing) searchFor(wanted *trait) *search {
 	if i >= 0 {
 		return l.searches[i]
 	}
-	s := &search{trait: wanted, listing: l}
+	s := &search{trait: wanted, listing: l, names: map[string]int{}}
 	l.searches = append(l.searches, s)
 	return s
 }
@@ -76,6 +79,7 @@ func (l *listing) inspect(judged *lint.Tool) {
 		l.turnPage(judged.Index)
 	}
 	l.tool = newTool(judged)
+	l.tool.firstOfName = l.firstOfName(&l.tool)
 	for _, s := range l.searches {
 		if s.inTool != nil && len(s.victims) > 0 {
 			s.found, s.added, s.known = 0, false, len(judged.Problems)
@@ -83,6 +87,17 @@ func (l *listing) inspect(judged *lint.Tool) {
 		}
 	}
 	l.tool = tool{}
+}
+
+func (l *listing) firstOfName(t *tool) int {
+	if t.name.Kind() != jsondoc.String {
+		return t.Index
+	}
+	if first, isKnown := l.names[t.name.Str()]; isKnown {
+		return first
+	}
+	l.names[t.name.Str()] = t.Index
+	return t.Index
 }
 
 // turnPage moves on to the page of a tool, and leaves behind the clients that never ask for it.

@@ -84,7 +84,8 @@ var measuredProfiles = []profile{
 		},
 	},
 	{
-		name: "typescript-sdk-1", version: "1.32.3", date: "2026-12-25", evidence: result.Measured, officialSDK: true,
+		name: "typescript-sdk-1", version: "1.32.3", date: "2026-12-25", evidence: result.Measured,
+		library: true, officialSDK: true,
 		traits: []weakness{
 			{sdk1Fields, check.ServerLost},
 			{outputInDraft7, check.ServerLost},
@@ -92,7 +93,8 @@ var measuredProfiles = []profile{
 		},
 	},
 	{
-		name: "typescript-sdk-2", version: "2.6.0", date: "2026-12-25", evidence: result.Measured, officialSDK: true, modern: everywhere,
+		name: "typescript-sdk-2", version: "2.6.0", date: "2026-12-25", evidence: result.Measured,
+		library: true, officialSDK: true, modern: everywhere,
 		traits: []weakness{
 			{sdk2Fields, check.ServerLost},
 			{sdk2ModernFields, check.ServerLost},
@@ -102,14 +104,17 @@ var measuredProfiles = []profile{
 		},
 	},
 	{
-		name: "python-sdk", version: "1.28.1", date: "2026-12-25", evidence: result.Measured, officialSDK: true,
+		name: "python-sdk", version: "1.28.1", date: "2026-12-25", evidence: result.Measured,
+		library: true, officialSDK: true,
 		traits: []weakness{
 			{pythonFields, check.ServerLost},
+			{loneSurrogate, check.ServerLost},
 			{outputInPython, check.CallFails},
 		},
 	},
 	{
-		name: "ai-sdk", version: "2.0.108", date: "2026-12-25", evidence: result.Measured, modern: everywhere,
+		name: "ai-sdk", version: "2.0.108", date: "2026-12-25", evidence: result.Measured,
+		library: true, modern: everywhere,
 		traits: []weakness{
 			{aiSDKFields, check.ServerLost},
 			{repeatedNames, check.ToolLost},
@@ -117,7 +122,8 @@ var measuredProfiles = []profile{
 		},
 	},
 	{
-		name: "openai-agents", version: "0.20.0", date: "2026-12-25", evidence: result.Measured, modern: everywhere,
+		name: "openai-agents", version: "0.20.0", date: "2026-12-25", evidence: result.Measured,
+		library: true, modern: everywhere,
 		traits: []weakness{
 			{sdk2Fields, check.ServerLost},
 			{sdk2ModernFields, check.ServerLost},
@@ -129,7 +135,8 @@ var measuredProfiles = []profile{
 		},
 	},
 	{
-		name: "langchain", version: "2.0.3", date: "2026-12-25", evidence: result.Measured, modern: everywhere,
+		name: "langchain", version: "2.0.3", date: "2026-12-25", evidence: result.Measured,
+		library: true, modern: everywhere,
 		traits: []weakness{
 			{sdk2Fields, check.ServerLost},
 			{sdk2ModernFields, check.ServerLost},

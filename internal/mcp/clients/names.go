@@ -86,13 +86,17 @@ func (n naming) inTool(s *search, t *tool) {
 	if t.name.Kind() != jsondoc.String {
 		return
 	}
-	if s.names == nil {
-		s.names = make(map[string]int, len(s.listing.Tools))
-	}
 	name := n.rewrite(s.listing.server.Name, t.name.Str())
 	earlier, isTaken := s.names[name]
+	if !isTaken && name == t.name.Str() {
+		earlier, isTaken = t.firstOfName, t.firstOfName != t.Index
+	} else if !isTaken {
+		earlier, isTaken = s.listing.names[name]
+	}
 	if !isTaken {
-		s.names[name] = t.Index
+		if name != t.name.Str() {
+			s.names[name] = t.Index
+		}
 		return
 	}
 	if n.lastWins {

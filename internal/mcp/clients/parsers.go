@@ -9,12 +9,12 @@ import (
 	"github.com/dryfit/dryfit/check"
 )
 
-// These are what Rust's serde_json refuses, and JavaScript's parser takes.
+// These are what parsers written in Rust refuse, and JavaScript's takes.
 var (
 	deepJSON = &trait{
 		rule: &ruleParser, summary: "A tool's JSON nests more than 124 levels",
 		inTool: func(s *search, t *tool) {
-			// The parser reads 127 levels, and a reply spends three on the way to a tool.
+			// serde_json reads 127 levels, and a reply spends three on the way to a tool.
 			const limit = 124
 			raw := t.Entry.Raw()
 			if strings.Count(raw, "{")+strings.Count(raw, "[") <= limit {

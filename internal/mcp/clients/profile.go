@@ -19,6 +19,8 @@ type profile struct {
 	// date is the day on which the client was last measured, or its sources read.
 	date     string
 	evidence string
+	// library tells a library from an agent CLI.
+	library bool
 	// officialSDK makes the loss of a server a review.
 	officialSDK bool
 	// modern says where the client speaks 2026-07-28 if the server does.

@@ -17,7 +17,7 @@ var outputInPython = &trait{
 			return
 		}
 		root := t.Output.Root
-		if name, isOne := root.Keywords["type"].(string); isOne && name != "object" {
+		if name, isOne := root.Type.(string); isOne && name != "object" {
 			s.atNode(outputSchema, root, "type", says("is not object, and the client takes no other structured result"))
 		}
 		dialect := root.Dialect

@@ -23,7 +23,7 @@ type search struct {
 	known, found int
 	added        bool
 
-	// names maps each rewritten name to the tool that holds it.
+	// names is like that of the listing, for the names that the client has rewritten or given to a later tool.
 	names map[string]int
 	// retried means that the client has asked for the current page again, less strictly.
 	retried bool

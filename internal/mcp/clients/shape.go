@@ -160,7 +160,7 @@ func (list *deviations) inSchema(field string, schema *graph.Schema) {
 		pointer := field + "/" + keyword
 		*list = append(*list, deviation{path: pointer, pointer: pointer, kind: kind, required: keyword == "type", owed: owed})
 	}
-	if root.Keywords["type"] != "object" {
+	if root.Type != "object" {
 		add("type", jsondoc.String)
 	}
 	if value, ok := root.Keywords["$schema"]; ok && kindOf(value) != jsondoc.String {

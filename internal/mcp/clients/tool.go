@@ -21,6 +21,8 @@ type tool struct {
 	*lint.Tool
 	name, description, input, execution, meta jsondoc.Value
 	deviations                                []deviation
+	// firstOfName is the index of the first tool with this name.
+	firstOfName int
 
 	// These are worked out on first use.
 	lowering       lowering

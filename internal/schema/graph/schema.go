@@ -57,7 +57,11 @@ type Node struct {
 	Value any
 	// Keywords is Value if that is an object, and otherwise nil.
 	Keywords map[string]any
-	Dialect  Dialect
+	// Members holds the same in order of keyword, and is quicker to range over.
+	Members []Member
+	// Type is the value of the keyword "type", which most tests ask for.
+	Type    any
+	Dialect Dialect
 	// Index is the node's position in [Schema.Nodes].
 	Index int
 	// Parent holds the node under Keyword, and under Key if that keyword has a
@@ -72,6 +76,12 @@ type Node struct {
 
 	held     holding
 	resource *resource
+}
+
+// Member is a keyword and its value.
+type Member struct {
+	Keyword string
+	Value   any
 }
 
 // Parse reads a schema, in the fallback dialect unless it names its own. The
@@ -135,9 +145,15 @@ func identity(object map[string]any) uintptr { return reflect.ValueOf(object).Po
 func (s *Schema) add(n *Node, depth int) error {
 	n.Index = len(s.Nodes)
 	s.Nodes = append(s.Nodes, n)
-	if n.Keywords, _ = n.Value.(map[string]any); n.Keywords == nil {
+	n.Keywords, _ = n.Value.(map[string]any)
+	if n.Keywords == nil {
 		return nil
 	}
+	n.Type, n.Members = n.Keywords["type"], make([]Member, 0, len(n.Keywords))
+	for keyword, value := range n.Keywords {
+		n.Members = append(n.Members, Member{keyword, value})
+	}
+	slices.SortFunc(n.Members, func(a, b Member) int { return strings.Compare(a.Keyword, b.Keyword) })
 	if depth > MaxDepth {
 		return overLimit(tooDeep, MaxDepth)
 	}
@@ -166,8 +182,8 @@ func (n *Node) subschemas() []*Node {
 			Value: value, Dialect: n.Dialect, Parent: n, Keyword: keyword, Key: key, held: how, resource: n.resource,
 		})
 	}
-	for _, keyword := range slices.Sorted(maps.Keys(n.Keywords)) {
-		value := n.Keywords[keyword]
+	for _, member := range n.Members {
+		keyword, value := member.Keyword, member.Value
 		switch how := n.Dialect.holds(keyword, value); how {
 		case holdsOne:
 			add(how, keyword, "", value)

@@ -44,7 +44,26 @@ func (n *Node) FaultsOnlyIn(d Dialect) []Fault {
 	case n.Dialect == d, n.Keywords == nil:
 		return nil
 	}
-	return slices.DeleteFunc(n.Faults(d), func(f Fault) bool { return n.problem(n.Dialect, f.Keyword) != "" })
+	var faults []Fault
+	for _, member := range n.Members {
+		if isUndisputed(d, member.Keyword) {
+			continue
+		}
+		problem := n.problem(d, member.Keyword)
+		if problem != "" && n.problem(n.Dialect, member.Keyword) == "" {
+			faults = append(faults, Fault{n, member.Keyword, problem})
+		}
+	}
+	return faults
+}
+
+// isUndisputed recognises common keywords in which a dialect refuses only what all others do.
+func isUndisputed(d Dialect, keyword string) bool {
+	switch keyword {
+	case "type", "description", "title", "default", "properties", "required", "anyOf", "pattern", "minimum", "maximum", "maxLength":
+		return d >= Draft6
+	}
+	return false
 }
 
 // misplacement says why a node that is not an object may not stand where it does.
