@@ -25,6 +25,7 @@ var measuredProfiles = []profile{
 			{badHeaderOverHTTP, check.ToolLost},
 			{rootChoice, check.Changed},
 			{descriptionOver4096, check.Changed},
+			{protoParameter, check.Changed},
 		},
 	},
 	{
@@ -50,6 +51,7 @@ var measuredProfiles = []profile{
 			{geminiNames, check.ToolLost},
 			{unnamed, check.ToolLost},
 			{geminiWithheld, check.Works},
+			{protoParameter, check.Changed},
 		},
 	},
 	{
@@ -61,6 +63,7 @@ var measuredProfiles = []profile{
 			{stopsAtEmptyCursor, check.ToolLost},
 			{unnamed, check.ToolLost},
 			{notForTheModel, check.ToolLost},
+			{protoParameter, check.Changed},
 		},
 	},
 	{
@@ -70,6 +73,7 @@ var measuredProfiles = []profile{
 			{outputInDraft7WithRetry, check.ServerLost},
 			{underscoredNames, check.ToolLost},
 			{emptiedParameter, check.Changed},
+			{protoParameter, check.Changed},
 		},
 	},
 	{
@@ -90,6 +94,7 @@ var measuredProfiles = []profile{
 			{sdk1Fields, check.ServerLost},
 			{outputInDraft7, check.ServerLost},
 			{taskRequired, check.CallFails},
+			{protoParameter, check.Changed},
 		},
 	},
 	{
@@ -101,6 +106,7 @@ var measuredProfiles = []profile{
 			{failsAfter64Pages, check.ServerLost},
 			{badHeaderOverHTTP, check.ToolLost},
 			{outputInOwnDialect, check.CallFails},
+			{protoParameter, check.Changed},
 		},
 	},
 	{
@@ -119,6 +125,7 @@ var measuredProfiles = []profile{
 			{aiSDKFields, check.ServerLost},
 			{repeatedNames, check.ToolLost},
 			{badHeaderOverHTTP, check.ToolLost},
+			{protoParameter, check.ServerLost},
 		},
 	},
 	{
@@ -132,6 +139,7 @@ var measuredProfiles = []profile{
 			{badHeaderOverHTTP, check.ToolLost},
 			{outputInOwnDialect, check.CallFails},
 			{taskRequired, check.CallFails},
+			{protoParameter, check.Changed},
 		},
 	},
 	{
@@ -146,6 +154,7 @@ var measuredProfiles = []profile{
 			{badHeaderOverHTTP, check.ToolLost},
 			{outputInOwnDialect, check.CallFails},
 			{inputInOwnDialect, check.CallFails},
+			{protoParameter, check.Changed},
 		},
 	},
 }

@@ -36,6 +36,21 @@ var (
 	}
 )
 
+// JavaScript gives the key __proto__ a meaning, so its libraries drop or refuse it.
+var protoParameter = &trait{
+	rule: &ruleParser, summary: "A top-level parameter is named `__proto__`",
+	inTool: func(s *search, t *tool) {
+		if t.Input == nil {
+			return
+		}
+		for _, property := range t.Input.Root.Under("properties") {
+			if property.Key == "__proto__" {
+				s.atNode(inputSchema, property, "", says("has a name that JavaScript reserves"))
+			}
+		}
+	},
+}
+
 // hasLoneSurrogate looks through the escapes of valid JSON.
 func hasLoneSurrogate(raw string) bool {
 	const escapeLength = len(`\u0000`)

@@ -29,8 +29,8 @@ var (
 	}
 	ruleParser = check.Rule{
 		ID: "client.json-parser", Level: check.Note, Source: sourceMeasured,
-		Requirement: "The client's JSON parser can read each tool: it is not too deep, and its strings are whole Unicode.",
-		Fix:         "Move the deep parts of a schema to $defs. Cut text between characters, and not between UTF-16 units.",
+		Requirement: "The client's JSON parser can read each tool: it is not too deep, its strings are whole, and no key is __proto__.",
+		Fix:         "Move deep parts of a schema to $defs, cut text only between characters, or rename the parameter.",
 	}
 	ruleName = check.Rule{
 		ID: "client.tool-name", Level: check.Note, Source: sourceMeasured,
