@@ -52,7 +52,7 @@ may be on another origin. It never logs in, and sends no credential but that of
 	flags.StringArrayVar(&f.configFiles, "config", nil, "check the servers in the `FILE` of Claude, Cursor or VS Code")
 	flags.BoolVar(&f.trust.RunCommands, "run-commands", false, "start the stdio servers of --config too")
 	flags.BoolVar(&f.trust.AllowHTTP, "allow-http", false, "allow plain http: to other hosts than this machine")
-	flags.StringSliceVar(&f.options.Clients, "client", nil, "treat the rules of client `NAME` as review: "+strings.Join(mcpcheck.Clients(), ", "))
+	flags.StringSliceVar(&f.options.Clients, "client", nil, "treat what client `NAME` loses as review: "+strings.Join(mcpcheck.Clients(), ", "))
 	flags.BoolVar(&f.options.Real, "real", false, "replay the lists to the installed CLI of each --client, offline, and judge by what it does")
 	flags.StringArrayVar(&f.options.Ignore, "ignore", nil, "waive `RULE[:SUBJECT]`, for a tool, prompt or request; its findings become notes")
 	flags.StringVar(&f.options.PinFile, "pin", "", "compare tools, prompts and instructions with the pin `FILE`")
