@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // distinctPrompt is the length from which a prompt is not expected to turn up in
@@ -11,7 +12,9 @@ import (
 const distinctPrompt = 16
 
 // flagWithValue matches what may come before a prompt in the same argument.
-var flagWithValue = regexp.MustCompile(`^--?[A-Za-z0-9][\w.-]*=$`)
+var flagWithValue = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^--?[A-Za-z0-9][\w.-]*=$`)
+})
 
 // delivery checks the plan's claim about how the prompt reaches the agent.
 func (v *planValidator) delivery() {
@@ -51,7 +54,7 @@ func (v *planValidator) delivery() {
 // placement judges the one argument that holds the prompt.
 func (v *planValidator) placement(arg string, index int) {
 	before, after, _ := strings.Cut(arg, v.Request.Prompt)
-	startsValue := func(s string) bool { return s == "" || flagWithValue.MatchString(s) }
+	startsValue := func(s string) bool { return s == "" || flagWithValue().MatchString(s) }
 	opening, quoted := strings.CutSuffix(before, after)
 	switch {
 	case before == "" && after == "":

@@ -11,6 +11,7 @@ import (
 	"context"
 	"regexp"
 	"slices"
+	"sync"
 )
 
 // ContractVersion is the version of the contract that this package implements.
@@ -19,7 +20,9 @@ const ContractVersion = 1
 
 const maxIDLength = 64
 
-var kebabCase = regexp.MustCompile(`^[a-z][a-z0-9]*(-[a-z0-9]+)*$`)
+var kebabCase = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^[a-z][a-z0-9]*(-[a-z0-9]+)*$`)
+})
 
 // Capabilities says which methods an adapter has. At least one of the two launch
 // kinds is required.
@@ -58,7 +61,7 @@ func Define(d Definition) (Descriptor, error) {
 		return Descriptor{}, invalid("contractVersion", "is %d, and this host supports only version %d", d.ContractVersion, ContractVersion)
 	case len(d.ID) > maxIDLength:
 		return Descriptor{}, invalid("id", "is longer than the limit of %d characters", maxIDLength)
-	case !kebabCase.MatchString(d.ID):
+	case !kebabCase().MatchString(d.ID):
 		return Descriptor{}, invalid("id", "is %q, and must be lowercase kebab-case that starts with a letter, such as my-cli", d.ID)
 	case d.Create == nil:
 		return Descriptor{}, invalid("create", "is missing, and must be a function that returns the adapter")

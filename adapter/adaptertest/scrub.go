@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/dryfit/dryfit/check"
 )
@@ -35,7 +36,9 @@ type hidden struct {
 
 // fakeOutput matches the fake agent's line, with or without its marker. Each form
 // starts with a literal, which keeps the search through a long text fast.
-var fakeOutput = []*regexp.Regexp{regexp.MustCompile(Marker + `\{.*`), regexp.MustCompile(`\{\\*"argv\\*":.*`)}
+var fakeOutput = sync.OnceValue(func() []*regexp.Regexp {
+	return []*regexp.Regexp{regexp.MustCompile(Marker + `\{.*`), regexp.MustCompile(`\{\\*"argv\\*":.*`)}
+})
 
 func newScrubber() *scrubber {
 	s := &scrubber{}
@@ -107,7 +110,7 @@ func (s *scrubber) line(text string) check.Text { return check.Line(s.scrub(text
 func (s *scrubber) name(text string) check.Text { return check.Name(s.scrub(text)) }
 
 func (s *scrubber) scrub(text string) string {
-	for _, form := range fakeOutput {
+	for _, form := range fakeOutput() {
 		text = form.ReplaceAllLiteralString(text, "<output of the fake agent>")
 	}
 	for _, h := range s.hidden {

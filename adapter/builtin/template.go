@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/dryfit/dryfit/adapter"
 )
@@ -14,7 +15,9 @@ const promptPlaceholder = "{prompt}"
 
 // mistypedPrompt matches {prompt} with a letter left out or two swapped, and the
 // name that a session's prompt has in code.
-var mistypedPrompt = regexp.MustCompile(`(?i)\{(rompt|pompt|prmpt|propt|promt|promp|rpompt|pormpt|prmopt|propmt|promtp|initial[-_]?prompt)\}`)
+var mistypedPrompt = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)\{(rompt|pompt|prmpt|propt|promt|promp|rpompt|pormpt|prmopt|propmt|promtp|initial[-_]?prompt)\}`)
+})
 
 // template is a list of arguments with placeholders. A nil one is absent.
 type template []string
@@ -98,7 +101,7 @@ func (t template) check() error {
 				return fmt.Errorf("has a misspelt placeholder in %q; write %s", arg, slip[1])
 			}
 		}
-		if mistypedPrompt.MatchString(arg) {
+		if mistypedPrompt().MatchString(arg) {
 			return fmt.Errorf("has a misspelt placeholder in %q; write %s", arg, promptPlaceholder)
 		}
 	}

@@ -53,7 +53,8 @@ type app struct {
 }
 
 // Main runs dryfit with the arguments and streams of this process, and returns
-// its exit code. A signal cancels the command so that it can clean up.
+// its exit code. A signal cancels the command so that it can clean up. The signals
+// stay caught, since the process is about to end and releasing them takes time.
 func Main() int {
 	if debug.SetMemoryLimit(-1) == math.MaxInt64 { // GOMEMLIMIT is not set
 		debug.SetMemoryLimit(softMemoryLimit)
@@ -65,7 +66,6 @@ func Main() int {
 	// A closed stdout must be an error to handle, not a death that leaves processes behind.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	ctx, stop := signal.NotifyContext(context.Background(), signals...)
-	defer stop()
 	context.AfterFunc(ctx, func() { time.AfterFunc(cleanUpTime, stop) })
 	return Run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
 }
