@@ -68,6 +68,16 @@ func (a *agent) loading() bool {
 	return !submitted && !prepared && a.working()
 }
 
+// awaitDrawn reports whether the agent draws, or begins to read lines, within loadLimit.
+func (a *agent) awaitDrawn(ctx context.Context) bool {
+	return poll(ctx, loadLimit, func() bool {
+		a.mu.Lock()
+		drawn := !a.drawn.IsZero()
+		a.mu.Unlock()
+		return drawn || a.posture() == awaitsLine
+	})
+}
+
 // working reports whether the agent has been seen to compute within the last workPause.
 func (a *agent) working() bool {
 	a.mu.Lock()

@@ -20,6 +20,8 @@ const (
 	// firstEchoLimit that of any other.
 	echoLimit      = 5 * time.Second
 	firstEchoLimit = time.Second
+	// busyEchoLimit replaces both while the agent keeps a processor busy.
+	busyEchoLimit = 15 * time.Second
 	// enterPause keeps Enter out of the read that ends the text, where it is lost. The
 	// screen must be still for that long too, or else stillLimit must pass.
 	enterPause = 150 * time.Millisecond
@@ -75,6 +77,10 @@ func (a *agent) submit(ctx context.Context, s submission) error {
 		return ctx.Err()
 	case <-time.After(turnLimit):
 		return fault.Errorf(fault.InputNotDelivered, "other texts kept it busy for longer than the limit of %s; try again", turnLimit)
+	}
+	// A CLI whose adapter names dialogs will draw, and the first thing may be a question.
+	if s.isPrompt && len(s.dialogs) > 0 && !a.awaitDrawn(ctx) && ctx.Err() == nil {
+		return errLoading
 	}
 	a.awaitReady(ctx)
 	if ctx.Err() != nil {
@@ -161,7 +167,7 @@ func (a *agent) typeAndEnter(s submission, before screen.View) error {
 		return a.enterOnce()
 	}
 	typed := dialog.Type(s.text, before)
-	a.awaitEcho(typed)
+	a.awaitEcho(typed, s.dialogs)
 	a.awaitStill()
 	now := a.view()
 	echo, echoed := typed.Echo(now)
@@ -202,16 +208,20 @@ func (a *agent) catchLateEcho(s submission, typed dialog.Typed, atEnter screen.V
 	return a.enterUntilSubmitted(s, typed, echo)
 }
 
-func (a *agent) awaitEcho(typed dialog.Typed) {
+// awaitEcho returns when the agent shows the text or a question, or seems to show neither.
+func (a *agent) awaitEcho(typed dialog.Typed, dialogs []*regexp.Regexp) {
 	limit := firstEchoLimit
 	if a.echoes {
 		limit = echoLimit
 	}
-	ctx, cancel := a.whileAlive(limit)
+	ctx, cancel := a.whileAlive(busyEchoLimit)
 	defer cancel()
-	poll(ctx, limit, func() bool {
-		_, echoed := typed.Echo(a.view())
-		return echoed
+	sent := time.Now()
+	poll(ctx, busyEchoLimit, func() bool {
+		view := a.view()
+		_, echoed := typed.Echo(view)
+		idle := !a.working() && time.Since(sent) >= limit
+		return echoed || idle || typed.Dialog(view, dialogs)
 	})
 }
 

@@ -14,7 +14,7 @@ const (
 	MaxInput = 4 << 20
 
 	// writeLimit is beyond the sum of the host's own limits for a write.
-	writeLimit = 4 * time.Minute
+	writeLimit = 5 * time.Minute
 	// carriedLimit bounds the wait for a new agent to show its prompt or a question.
 	carriedLimit = loadLimit
 	// One that shows neither has taken the prompt once it has been ready for carriedQuiet.
