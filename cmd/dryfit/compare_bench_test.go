@@ -26,15 +26,16 @@ type contender struct {
 // compare has commands take turns, so that a busy moment slows all of them. It
 // reports the peak memory and the median time of each, and returns those times.
 func compare(b *testing.B, contenders ...contender) (medianMs map[string]float64) {
+	const rounds = 5 // so that the shortest run has a median
 	home, times := b.TempDir(), map[string][]float64{}
 	for b.Loop() {
-		for _, c := range contenders {
+		for _, c := range slices.Repeat(contenders, rounds) {
 			for range c.runs {
 				times[c.name] = append(times[c.name], timeCommand(b, home, c.command).Seconds()*1000)
 			}
 		}
 	}
-	b.ReportMetric(0, "ns/op") // leaves out the time of a round
+	b.ReportMetric(0, "ns/op") // leaves out the time of the loop
 	medianMs = map[string]float64{}
 	for _, c := range contenders {
 		slices.Sort(times[c.name])
@@ -64,8 +65,8 @@ func BenchmarkSideBySide(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			ms := compare(b,
 				contender{"inspector", 1, []string{inspector, "--cli", address, "--transport", "http", "--method", "tools/list"}},
-				contender{"dryfit", 25, []string{dryfit, "check", "mcp", address}},
-				contender{"curl", 25, []string{
+				contender{"dryfit", 20, []string{dryfit, "check", "mcp", address}},
+				contender{"curl", 20, []string{
 					curl, "--fail", "--silent", "--header", "Content-Type: application/json",
 					"--header", "Accept: application/json, text/event-stream", "--data", `{"jsonrpc":"2.0","id":1,"method":"tools/list"}`, address,
 				}})
