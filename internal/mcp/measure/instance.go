@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"maps"
 
 	"github.com/dryfit/dryfit/internal/mcp/replay"
@@ -9,6 +10,12 @@ import (
 
 // maxInstanceDepth ends a schema that requires itself.
 const maxInstanceDepth = 100
+
+// formatted holds a valid string for each common format.
+var formatted = map[string]string{
+	"uri": "https://example.com/", "uuid": "123e4567-e89b-42d3-a456-426614174000", "email": "a@example.com",
+	"date": "2026-01-01", "date-time": "2026-01-01T00:00:00Z",
+}
 
 // leastInstance returns a value with only what the schema requires. A fixture that
 // requires more than a type, such as a pattern, gives a valid value in "examples".
@@ -29,7 +36,7 @@ func instanceOf(root, schema jsondoc.Value, depth int) any {
 	}
 	switch kind.Str() {
 	case "string":
-		return "text"
+		return cmp.Or(formatted[schema.Get("format").Str()], "text")
 	case "number", "integer":
 		return max(1, schema.Get("minimum").Float())
 	case "boolean":

@@ -23,12 +23,13 @@ func change(tool jsondoc.Value, offer Offer) string {
 	if hasChoice(listed) && !hasChoice(offered) {
 		return "the choice at the root of its schema is flattened"
 	}
-	kept := map[statement]bool{}
+	kept := map[topic][]string{}
 	for _, said := range statementsOf(offered) {
-		kept[said] = true
+		kept[said.topic] = append(kept[said.topic], said.text)
 	}
 	for _, said := range statementsOf(listed) {
-		if !kept[said] {
+		// A client may add to a description, such as the bounds that it takes out of the schema.
+		if !slices.ContainsFunc(kept[said.topic], func(text string) bool { return strings.Contains(text, said.text) }) {
 			return "the parameter " + strconv.Quote(said.parameter) + " " + said.loss
 		}
 	}
@@ -41,10 +42,15 @@ func hasChoice(schema jsondoc.Value) bool {
 
 // statement is one thing that a schema says of a parameter, at any depth.
 type statement struct {
+	topic
+	// text is empty, but for a description.
+	text string
+}
+
+type topic struct {
 	parameter string
 	// loss says what it means if the statement is gone.
-	loss  string
-	value any
+	loss string
 }
 
 // reader collects the statements of one schema.
@@ -61,9 +67,9 @@ func statementsOf(schema jsondoc.Value) []statement {
 	return r.statements
 }
 
-func (r *reader) add(parameter, loss string, value any) {
+func (r *reader) add(parameter, loss, text string) {
 	if parameter != "" {
-		r.statements = append(r.statements, statement{parameter, loss, value})
+		r.statements = append(r.statements, statement{topic{parameter, loss}, text})
 	}
 }
 
@@ -72,7 +78,7 @@ func (r *reader) read(schema jsondoc.Value, parameter string) {
 		switch keyword {
 		case "properties":
 			for name, property := range value.Members() {
-				r.add(name, "is gone", nil)
+				r.add(name, "is gone", "")
 				r.read(property, name)
 			}
 		case "description":
@@ -80,10 +86,10 @@ func (r *reader) read(schema jsondoc.Value, parameter string) {
 				r.add(parameter, "has lost its description", text)
 			}
 		case "type":
-			r.add(parameter, "has lost its type", nil)
+			r.add(parameter, "has lost its type", "")
 		case "const", "enum":
 			if keyword == "const" || value.Len() > 0 {
-				r.add(parameter, "has lost its values", nil)
+				r.add(parameter, "has lost its values", "")
 			}
 		case "items", "prefixItems", "additionalProperties", "allOf", "anyOf", "oneOf":
 			r.read(value, parameter)

@@ -133,11 +133,11 @@ func TestOnlyALossIsAChange(t *testing.T) {
 		"$defs":{"a b":{"type":"string","const":"a","description":"An x.","maxLength":3,"items":{"$ref":"#/$defs/a%20b"}}}}`
 	for offered, want := range map[string]string{
 		listed: "",
-		`{"anyOf":[{},{}],"properties":{"added":{},"x":{"type":"string","enum":["a"],"description":"An x."}}}`: "",
-		`{"properties":{"x":{"type":"string","enum":["a"],"description":"An x."}}}`:                            "flattened",
-		`{"anyOf":[{},{}],"properties":{"x":{"type":"string","enum":["a"]}}}`:                                  "lost its description",
-		`{"anyOf":[{},{}],"properties":{"x":{"type":"string","description":"An x."}}}`:                         "lost its values",
-		`{"anyOf":[{},{}],"properties":{"x":{}}}`:                                                              "lost its type",
+		`{"anyOf":[{},{}],"properties":{"added":{},"x":{"type":"string","enum":["a"],"description":"An x. (short)"}}}`: "",
+		`{"properties":{"x":{"type":"string","enum":["a"],"description":"An x."}}}`:                                    "flattened",
+		`{"anyOf":[{},{}],"properties":{"x":{"type":"string","enum":["a"]}}}`:                                          "lost its description",
+		`{"anyOf":[{},{}],"properties":{"x":{"type":"string","description":"An x."}}}`:                                 "lost its values",
+		`{"anyOf":[{},{}],"properties":{"x":{}}}`:                                                                      "lost its type",
 		`{"anyOf":[{},{}]}`: "is gone",
 	} {
 		got := change(parse([]byte(`{"inputSchema":`+listed+`}`)), Offer{Schema: json.RawMessage(offered)})
