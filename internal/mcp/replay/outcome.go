@@ -1,7 +1,9 @@
 package replay
 
 import (
+	"cmp"
 	"encoding/json"
+	"fmt"
 	"strings"
 	"unicode"
 
@@ -30,7 +32,7 @@ type Harm struct {
 type Outcome struct {
 	// ServerLost means that the server has tools, and none was offered.
 	ServerLost bool
-	// Lost names the tools that were not offered.
+	// Lost names the tools that were not offered. One with no name is given by its place, as in a report.
 	Lost             []string
 	Failing, Changed []Harm
 }
@@ -54,7 +56,7 @@ func (o Outcome) Effect() check.Effect {
 func Compare(tools []jsondoc.Value, offers []Offer) Outcome {
 	outcome := Outcome{ServerLost: len(tools) > 0 && len(offers) == 0}
 	for i, offer := range pair(tools, offers) {
-		name := tools[i].Get("name").Str()
+		name := cmp.Or(tools[i].Get("name").Str(), fmt.Sprintf("tools[%d]", i))
 		if offer == nil {
 			outcome.Lost = append(outcome.Lost, name)
 			continue
