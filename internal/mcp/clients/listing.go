@@ -20,9 +20,11 @@ type listing struct {
 	// findings are those about the list as a whole.
 	findings []check.Finding
 	// names maps each name so far to the first tool that has it.
-	names  map[string]int
-	labels []check.Text
-	tool   tool
+	names map[string]int
+	// toolNames holds the name of each tool so far.
+	toolNames []string
+	labels    []check.Text
+	tool      tool
 }
 
 // judgeListing returns the findings of lint and of the traits, and fills the forecasts
@@ -79,6 +81,7 @@ func (l *listing) inspect(judged *lint.Tool) {
 		l.turnPage(judged.Index)
 	}
 	l.tool = newTool(judged)
+	l.toolNames = append(l.toolNames, l.tool.name.Str())
 	l.tool.firstOfName = l.firstOfName(&l.tool)
 	for _, s := range l.searches {
 		if s.inTool != nil && len(s.victims) > 0 {

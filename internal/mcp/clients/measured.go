@@ -35,7 +35,7 @@ var measuredProfiles = []profile{
 			{failsAfter100Pages, check.ServerLost},
 			{over2048Tools, check.ServerLost},
 			{loneSurrogate, check.ServerLost},
-			{deepJSON, check.ServerLost},
+			{tooDeepForSerde, check.ServerLost},
 			{repeatedNames, check.ToolLost},
 			{codexSubset, check.ToolLost},
 			{listedForOthers, check.ToolLost},
@@ -79,7 +79,7 @@ var measuredProfiles = []profile{
 	{
 		name: "copilot-cli", version: "1.0.102", date: "2026-12-25", evidence: result.Measured, modern: everywhere,
 		traits: []weakness{
-			{deepJSON, check.ServerLost},
+			{tooDeepForSerde, check.ServerLost},
 			{copilotFields, check.ToolLost},
 			{copilotNames, check.ToolLost},
 			{unnamed, check.CallFails},
@@ -114,6 +114,7 @@ var measuredProfiles = []profile{
 		library: true, officialSDK: true,
 		traits: []weakness{
 			{pythonFields, check.ServerLost},
+			{tooDeepForPydantic, check.ServerLost},
 			{loneSurrogate, check.ServerLost},
 			{outputInPython, check.CallFails},
 		},

@@ -23,9 +23,15 @@ type naming struct {
 	// In the prefix, SERVER stands for the server's name.
 	prefix         string
 	maxLength, end int
-	// lastWins means that a later tool replaces an earlier one of its name.
-	lastWins bool
+	// replaces says whether a later tool takes the place of an earlier one, given the
+	// names that the server gave them. With none, the first one stays.
+	replaces func(earlier, later string) bool
 }
+
+func always(_, _ string) bool { return true }
+
+// unlessLess is for a client that sorts the tools first.
+func unlessLess(earlier, later string) bool { return later >= earlier }
 
 var (
 	repeatedNames = naming{}.trait("Two tools have the same name")
@@ -36,11 +42,11 @@ var (
 	alphanumericNames = naming{substitute: '_', keeps: "_"}.trait(
 		"Two names are equal once all but letters and digits has become `_`")
 
-	geminiNames = naming{substitute: '_', keeps: "_-.:", prefix: "mcp_SERVER_", maxLength: 63, end: 30, lastWins: true}.trait(
+	geminiNames = naming{substitute: '_', keeps: "_-.:", prefix: "mcp_SERVER_", maxLength: 63, end: 30, replaces: always}.trait(
 		"Two names are equal once all but letters, digits and `-.:` has become `_`, " +
 			"and `mcp_SERVER_NAME`, if over 63 characters, has kept only 30 at each end")
 
-	copilotNames = naming{substitute: '-', keeps: "_-", keepsNonASCII: true}.trait(
+	copilotNames = naming{substitute: '-', keeps: "_-", keepsNonASCII: true, replaces: unlessLess}.trait(
 		"Two names are equal once spaces and all punctuation but `_` have become `-`")
 
 	unnamed = &trait{
@@ -99,7 +105,7 @@ func (n naming) inTool(s *search, t *tool) {
 		}
 		return
 	}
-	if n.lastWins {
+	if n.replaces != nil && n.replaces(s.listing.toolNames[earlier], t.name.Str()) {
 		s.strike(earlier)
 		s.names[name] = t.Index
 	} else {

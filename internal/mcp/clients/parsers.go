@@ -11,20 +11,9 @@ import (
 
 // These are what parsers written in Rust refuse, and JavaScript's takes.
 var (
-	deepJSON = &trait{
-		rule: &ruleParser, summary: "A tool's JSON nests more than 124 levels",
-		inTool: func(s *search, t *tool) {
-			// serde_json reads 127 levels, and a reply spends three on the way to a tool.
-			const limit = 124
-			raw := t.Entry.Raw()
-			if strings.Count(raw, "{")+strings.Count(raw, "[") <= limit {
-				return // counting is much quicker than measuring
-			}
-			if depth := t.Entry.Depth(); depth > limit {
-				s.at("", func() check.Text { return check.Textf("nests %d levels of JSON, over the limit of %d", depth, limit) })
-			}
-		},
-	}
+	// A reply spends three of the parser's levels on the way to a tool.
+	tooDeepForSerde    = depthLimit(124, "A tool's JSON nests more than 124 levels")
+	tooDeepForPydantic = depthLimit(197, "A tool's JSON nests more than 197 levels")
 
 	loneSurrogate = &trait{
 		rule: &ruleParser, summary: "A string holds half of a surrogate pair, as when an emoji was cut in two",
@@ -35,6 +24,18 @@ var (
 		},
 	}
 )
+
+func depthLimit(limit int, summary string) *trait {
+	return &trait{rule: &ruleParser, summary: summary, inTool: func(s *search, t *tool) {
+		raw := t.Entry.Raw()
+		if strings.Count(raw, "{")+strings.Count(raw, "[") <= limit {
+			return // counting is much quicker than measuring
+		}
+		if depth := t.Entry.Depth(); depth > limit {
+			s.at("", func() check.Text { return check.Textf("nests %d levels of JSON, over the limit of %d", depth, limit) })
+		}
+	}}
+}
 
 // JavaScript gives the key __proto__ a meaning, so its libraries drop or refuse it.
 var protoParameter = &trait{

@@ -47,7 +47,7 @@ func checkInPython(s *search, n *graph.Node, dialect graph.Dialect) {
 
 // isPythonPattern approximates re.compile. It refuses what only JavaScript has, writes
 // what only Python has in JavaScript's way, and leaves the shared grammar to ecmaregexp.
-// It does not know that a look-behind must have a fixed width.
+// It does not know that a look-behind must have a fixed width, or that \1 needs a group.
 func isPythonPattern(pattern string) bool {
 	var shared strings.Builder
 	classStart := -1 // where the members of the open class begin
