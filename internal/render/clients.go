@@ -2,7 +2,6 @@ package render
 
 import (
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
@@ -10,12 +9,8 @@ import (
 	"github.com/dryfit/dryfit/internal/result"
 )
 
-const (
-	// namedTools is how many tools a line about clients names.
-	namedTools = 3
-	// matrixTools is how many tools the Markdown matrix has rows for.
-	matrixTools = 30
-)
+// namedTools is how many tools a line about clients names.
+const namedTools = 3
 
 // losses are the effects other than [check.Works], worst first.
 var losses = []check.Effect{check.ServerLost, check.ToolLost, check.CallFails, check.Changed}
@@ -224,56 +219,4 @@ func tallyClients(targets ...*result.Target) string {
 func withClients(summary string, targets ...*result.Target) string {
 	parts := []string{summary, tallyClients(targets...)}
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "; ")
-}
-
-// markdownClients writes a row for each client, and then a matrix of the affected tools
-// by the clients that they are affected in.
-func markdownClients(out io.Writer, target *result.Target) {
-	if !hasClientNews(target) {
-		return
-	}
-	fmt.Fprint(out, "\n| Client | Version | Evidence | Effect |\n|---|---|---|---|\n")
-	for _, client := range target.Clients {
-		effect := effectLooks[client.Effect].mark + " " + effectLooks[client.Effect].word
-		switch {
-		case client.Effect != check.Works:
-		case client.Evidence == result.Read:
-			effect = "no known fault"
-		case !isBacked(target):
-			effect = "no fault in the tool list"
-		}
-		fmt.Fprintf(out, "| %s | %s | %s | %s |\n", client.Name, cell(client.Version), client.Evidence, effect)
-	}
-	markdownMatrix(out, slices.DeleteFunc(slices.Clone(target.Clients), func(client result.Client) bool { return len(client.Tools) == 0 }))
-}
-
-func markdownMatrix(out io.Writer, clients []result.Client) {
-	if len(clients) == 0 {
-		return
-	}
-	var tools []check.Text
-	rows := map[check.Text][]check.Effect{}
-	heading := "\n| Tool |"
-	for column, client := range clients {
-		heading += " " + client.Name + " |"
-		for _, affected := range client.Tools {
-			if rows[affected.Tool] == nil {
-				rows[affected.Tool] = make([]check.Effect, len(clients))
-				tools = append(tools, affected.Tool)
-			}
-			row := rows[affected.Tool]
-			row[column] = row[column].Worse(affected.Effect)
-		}
-	}
-	fmt.Fprintf(out, "%s\n|---|%s\n", heading, strings.Repeat("---|", len(clients)))
-	for _, tool := range tools[:min(len(tools), matrixTools)] {
-		fmt.Fprintf(out, "| %s |", cell(tool.String()))
-		for _, effect := range rows[tool] {
-			fmt.Fprintf(out, " %s |", effectLooks[effect].word)
-		}
-		fmt.Fprintln(out)
-	}
-	if len(tools) > matrixTools {
-		fmt.Fprintf(out, "\n%d more tools are past the limit of %d rows; the JSON report has them all.\n", len(tools)-matrixTools, matrixTools)
-	}
 }

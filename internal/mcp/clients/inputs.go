@@ -22,7 +22,7 @@ func inEachNode(test func(*search, *graph.Node)) func(*search, *tool) {
 }
 
 func isBelow(n *graph.Node, keywords []string) bool {
-	for ; n != nil; n = n.Parent {
+	for ; keywords != nil && n != nil; n = n.Parent {
 		if slices.Contains(keywords, n.Keyword) {
 			return true
 		}
