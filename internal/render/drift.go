@@ -20,7 +20,7 @@ type driftLimits struct {
 }
 
 var (
-	textDriftLimits     = driftLimits{rows: 8, changes: 4, names: 8}
+	textDriftLimits     = driftLimits{rows: 10, changes: 4, names: 8}
 	markdownDriftLimits = driftLimits{rows: 50, changes: 20, names: 50}
 )
 
@@ -109,21 +109,22 @@ func mergeRow(rows []driftRow, label check.Text, lead result.Change, what string
 	return rows
 }
 
-var furtherChanges = map[result.Risk]string{
-	result.RiskBreak: "further breaks", result.RiskNowWrites: "now allows writing", result.RiskNewWriter: "was added, and is not read-only",
-}
+var furtherChanges = map[result.Risk]string{result.RiskBreak: "further breaks", result.RiskNowWrites: "now allows writing"}
 
 // capRows gathers the rows past the limit for their risk into one. Words that the
 // user asked for are always shown.
 func capRows(rows []driftRow, most int) []driftRow {
 	var capped []driftRow
-	count, restAt := map[result.Risk]int{}, map[result.Risk]int{}
+	total, count, restAt := map[result.Risk]int{}, map[result.Risk]int{}, map[result.Risk]int{}
+	for _, row := range rows {
+		total[row.risk]++
+	}
 	for _, row := range rows {
 		if len(row.words) == 0 {
 			count[row.risk]++
 		}
 		switch {
-		case len(row.words) > 0, count[row.risk] <= most:
+		case len(row.words) > 0, count[row.risk] <= most, total[row.risk] == most+1:
 			capped = append(capped, row)
 		case count[row.risk] == most+1:
 			restAt[row.risk] = len(capped)

@@ -64,7 +64,7 @@ func briefOf(path, message check.Text) check.Text {
 
 func newTool(get fieldReader) change {
 	if get("annotations").Get("readOnlyHint").IsTrue() {
-		return newReader.at("", check.Textf("was added"))
+		return newReader.at("", check.Textf("was added, and is read-only"))
 	}
 	return newWriter.at("", check.Textf("was added, and is not read-only"))
 }
@@ -251,8 +251,11 @@ func schemaChange(k *kind, side string, found diff.Change) change {
 		}
 		return "/" + side + "Schema" + found.Pointer(), path
 	}
-	if found.Kind == diff.DescriptionChanged {
+	switch found.Kind {
+	case diff.DescriptionChanged:
 		ch.texts = found.Descriptions
+	case diff.DialectChanged:
+		ch.brief = check.Textf("the %s's $schema changed", side)
 	}
 	return ch
 }

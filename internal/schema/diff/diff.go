@@ -122,7 +122,7 @@ func (c *Comparer) compare(pinned, now jsondoc.Value, isOutput bool) ([]Change, 
 		changes = d.report(root)
 	})
 	if len(changes) == 0 && withoutDefaults(before) != withoutDefaults(after) {
-		rewritten := check.Textf("the schema was rewritten")
+		rewritten := check.Textf("was rewritten")
 		changes = append(changes, Change{Kind: OtherChange, Message: rewritten, at: &place{child: child{pair: root}}})
 	}
 	return changes, nil

@@ -116,31 +116,34 @@ type speller struct {
 	random *rand.Rand
 	// spare is how many optional repeats are still to be made.
 	spare int
+	// isGreedy gives them to the first parts that can take them.
+	isGreedy bool
 	text  []rune
 }
 
 // examples returns strings that are likely to match, among them some of about each length.
 func (p *pattern) examples(lengths []int) []string {
-	const ofAnyLength, ofEachLength = 24, 2
+	const ofAnyLength, long = 24, 300
 	if p.tree == nil || p.shortest > maxSampleSize {
 		return nil
 	}
 	s := speller{random: newRandom()}
 	var examples []string
-	spell := func(spare int) {
-		s.text, s.spare = s.text[:0], spare
+	spell := func(spare int, isGreedy bool) {
+		s.text, s.spare, s.isGreedy = s.text[:0], spare, isGreedy
 		s.write(p.tree)
 		examples = append(examples, string(s.text))
 	}
 	for i := range ofAnyLength {
-		spell(i % 6)
+		spell(i%6, false)
 	}
+	spell(long, true)
+	spell(long, false)
 	// A pattern without anchors matches whatever is put around a match.
 	examples = append(examples, "!"+examples[0], examples[0]+"!")
 	for _, length := range lengths {
-		for range ofEachLength {
-			spell(length - p.shortest)
-		}
+		spell(length-p.shortest, true)
+		spell(length-p.shortest, false)
 		padding := strings.Repeat("!", max(0, length-utf8.RuneCountInString(examples[0])))
 		examples = append(examples, examples[0]+padding, padding+examples[0])
 	}
@@ -160,7 +163,7 @@ func (s *speller) write(tree *syntax.Regexp) {
 	default:
 		least, most := repeatsOf(tree)
 		extra := max(0, min(most-least, s.spare))
-		if s.random.IntN(2) == 0 {
+		if !s.isGreedy {
 			extra = s.random.IntN(extra + 1) // leave some for later parts
 		}
 		s.spare -= extra

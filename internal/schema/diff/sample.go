@@ -222,6 +222,9 @@ func (s *sampler) sampleStrings() {
 	for _, n := range s.nearby {
 		if source, hasPattern := n.Keywords["pattern"].(string); hasPattern {
 			patterns = append(patterns, source)
+			if longest := s.pattern(source).longest; longest < maxSampleSize {
+				lengths = append(lengths, longest+1)
+			}
 		}
 	}
 	// Two letters, so that a list of values is unlikely to hold both.
