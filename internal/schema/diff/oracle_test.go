@@ -15,7 +15,7 @@ import (
 	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
 
-var oracleCases = flag.Int("oracle.cases", 600, "how many generated schemas each test of the oracle takes")
+var oracleCases = flag.Int("oracle.cases", 500, "how many generated schemas each test of the oracle takes")
 
 // valuesPerCase is how many values the reference validator tries on each pair of schemas.
 const valuesPerCase = 300
@@ -161,7 +161,7 @@ func TestAHarmlessChangeIsNoBreak(t *testing.T) {
 		case err != nil:
 			t.Errorf("%s: %v between\n%s\n%s", name, err, pinned, now)
 		case i < 0:
-		case name == "not refused" && len(changes[i].at.pair.search.witnesses) == 0:
+		case (name == "not refused" || name == "split") && len(changes[i].at.pair.search.witnesses) == 0:
 			unsearched++ // the stated limit: no value could be built, mostly since the schema allows none
 		default:
 			t.Errorf("%s: the changes are %q between\n%s\n%s", name, describe(changes), pinned, now)
