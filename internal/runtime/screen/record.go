@@ -69,7 +69,7 @@ func (g *grid) appendRows(text []byte, withRecorded bool) []byte {
 	for i, r := range g.rows[:last+1] {
 		r.recorded = r.recorded && !withRecorded
 		// The line with the cursor has no line feed yet.
-		if i == last && i == g.cursor.row {
+		if i == last && last == g.cursor.row {
 			r.cells = r.cells[:min(len(r.cells), max(g.cursor.col, writtenLength(r.cells)))]
 			r.wrapped = true
 		}
