@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"slices"
-	"strings"
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/mcp/replay"
@@ -64,18 +63,7 @@ func (p prediction) agrees(seen replay.Outcome) bool {
 	if p.Effect != check.ToolLost || seen.Effect() != check.ToolLost {
 		return p.Effect == seen.Effect()
 	}
-	return slices.Equal(distinct(withoutPlaces(p.LostTools)), distinct(shown(seen.Lost)))
-}
-
-// withoutPlaces empties the labels, such as tools[2], that stand for a tool with no name.
-func withoutPlaces(labels []string) []string {
-	names := slices.Clone(labels)
-	for i, label := range names {
-		if strings.HasPrefix(label, "tools[") {
-			names[i] = ""
-		}
-	}
-	return names
+	return slices.Equal(distinct(p.LostTools), distinct(shown(seen.Lost)))
 }
 
 func distinct(names []string) []string { return slices.Compact(slices.Sorted(slices.Values(names))) }

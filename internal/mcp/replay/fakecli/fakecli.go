@@ -24,8 +24,10 @@ import (
 )
 
 const (
-	// Client is the client whose program is faked, and Version is what it reports.
-	Client, Version = "qwen-code", "9.8.7"
+	// Client is the client whose program is faked.
+	Client = "qwen-code"
+	// Version is what the fake reports.
+	Version = "9.8.7"
 
 	// Drop is the description of a tool that is left out.
 	Drop = "The fake drops this tool."
