@@ -44,19 +44,6 @@ var (
 			}
 		},
 	}
-
-	rootNotObject = &trait{
-		rule: &ruleChanged, restates: schemaRules, summary: "An input schema with parameters is not of type `object`",
-		inTool: func(s *search, t *tool) {
-			if t.Input == nil {
-				return
-			}
-			root := t.Input.Root
-			if root.Has("type") && root.Type != "object" && len(root.Under("properties")) > 0 {
-				s.atNode(inputSchema, root, "type", says("is not object, so the schema is emptied"))
-			}
-		},
-	}
 )
 
 func isFlattened(root *graph.Node) bool {

@@ -80,11 +80,11 @@ var measuredProfiles = []profile{
 		name: "copilot-cli", version: "1.0.102", date: "2026-12-25", evidence: result.Measured, modern: everywhere,
 		traits: []weakness{
 			{tooDeepForSerde, check.ServerLost},
+			{loneSurrogate, check.ServerLost},
 			{copilotFields, check.ToolLost},
 			{copilotNames, check.ToolLost},
 			{unnamed, check.CallFails},
 			{rootChoice, check.Changed},
-			{rootNotObject, check.Changed},
 		},
 	},
 	{
