@@ -118,7 +118,7 @@ type speller struct {
 	spare int
 	// isGreedy gives them to the first parts that can take them.
 	isGreedy bool
-	text  []rune
+	text     []rune
 }
 
 // examples returns strings that are likely to match, among them some of about each length.

@@ -19,7 +19,9 @@ func (d *differ) report(root *pair) []Change {
 	seenPairs, seenMatches := map[visit]bool{{pair: root}: true}, map[*match]*place{}
 	for i := 0; i < len(queue); i++ {
 		at := queue[i]
-		at.cleared = at.cleared || (at.pair.suspect && d.searchAt(at.pair, 0).clears())
+		if at.pair.suspect && !at.cleared && !isSimple(at.pair) {
+			at.cleared = d.searchAt(at.pair, 0).clears()
+		}
 		here := findings{breaks: slices.Clone(at.pair.breaks)}
 		for _, c := range at.pair.choices {
 			m := d.best(c)

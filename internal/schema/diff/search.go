@@ -20,6 +20,18 @@ type search struct {
 // clears reports whether the search outweighs what the keywords suggest.
 func (s *search) clears() bool { return len(s.witnesses) == 0 && !s.isPartial }
 
+// isSimple reports whether a pair has only types and lengths, which need no search.
+func isSimple(p *pair) bool {
+	for _, n := range slices.Concat(p.pinned, p.now) {
+		for keyword := range n.Keywords {
+			if !slices.Contains([]string{"type", "minLength", "maxLength", "description", "title", "default"}, keyword) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
 // searchAt searches a suspect pair, once.
 func (d *differ) searchAt(p *pair, nesting int) *search {
 	if p.search != nil {
