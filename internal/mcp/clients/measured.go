@@ -71,7 +71,7 @@ var measuredProfiles = []profile{
 		traits: []weakness{
 			{opencodeFields, check.ServerLost},
 			{outputInDraft7WithRetry, check.ServerLost},
-			{underscoredNames, check.ToolLost},
+			{opencodeNames, check.ToolLost},
 			{emptiedParameter, check.Changed},
 			{protoParameter, check.Changed},
 		},

@@ -39,6 +39,9 @@ var (
 	underscoredNames = naming{substitute: '_', keeps: "_-"}.trait(
 		"Two names are equal once all but letters, digits and `-` has become `_`")
 
+	opencodeNames = naming{substitute: '_', keeps: "_-", replaces: always}.trait(
+		"Two names are equal once all but letters, digits and `-` has become `_`; the later tool stays")
+
 	alphanumericNames = naming{substitute: '_', keeps: "_"}.trait(
 		"Two names are equal once all but letters and digits has become `_`")
 
