@@ -1,7 +1,9 @@
 package mcpcheck
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"sync"
 
@@ -10,8 +12,12 @@ import (
 	"github.com/dryfit/dryfit/internal/safehttp"
 )
 
-// jobsPerOrigin keeps a run gentle on a server that hosts many targets.
-const jobsPerOrigin = 4
+const (
+	// jobsPerOrigin keeps a run gentle on a server that hosts many targets.
+	jobsPerOrigin = 4
+	// jobsForLarge is how many replies of the largest size fit in the [budget].
+	jobsForLarge = 4
+)
 
 // queue holds the targets of one origin, which share a client and its
 // connections. Any other target has a queue to itself.
@@ -23,12 +29,16 @@ type queue struct {
 	client  *safehttp.Client
 }
 
-// lanes returns the queues, each once for every job that may work on it. Every
-// queue comes once before any comes twice, so a slow origin holds up no other.
-func lanes(targets []Target) []*queue {
+// lanes returns the queues of the targets that have no result yet, each once for every job
+// that may work on it. Every queue comes once before any comes twice, so a slow origin
+// holds up no other.
+func lanes(targets []Target, results []*result.Target) []*queue {
 	var queues []*queue
 	byOrigin := map[safehttp.Origin]*queue{}
 	for i, target := range targets {
+		if results[i] != nil {
+			continue
+		}
 		q := byOrigin[target.origin]
 		if q == nil || target.address == nil {
 			q = new(queue)
@@ -82,16 +92,22 @@ func (r *run) checkAll(parent context.Context) ([]*result.Target, error) {
 	var (
 		results = make([]*result.Target, len(r.targets))
 		mu      sync.Mutex
+		clients result.ClientPool
 		done    int
 		failure error
 	)
 	record := func(index int, checked *result.Target, err error) {
 		mu.Lock()
 		defer mu.Unlock()
-		results[index] = checked
-		if err != nil && failure == nil {
-			failure = err
+		switch {
+		case errors.Is(err, errPutOff):
+			return
+		case err != nil:
+			failure = cmp.Or(failure, err)
 			abort()
+		default:
+			checked.Clients = clients.Share(checked.Clients)
+			results[index] = checked
 		}
 		done++
 		if r.progress != nil {
@@ -99,11 +115,21 @@ func (r *run) checkAll(parent context.Context) ([]*result.Target, error) {
 		}
 	}
 
-	all := lanes(r.targets)
+	// Each round takes the targets that were put off. Alone in the last one, none can be.
+	for _, jobs := range []int{r.jobs, min(r.jobs, jobsForLarge), 1} {
+		if failure == nil {
+			r.checkRound(ctx, jobs, lanes(r.targets, results), record)
+		}
+	}
+	return results, failure
+}
+
+// checkRound passes each target of the lanes to record, with what its check returned.
+func (r *run) checkRound(ctx context.Context, jobs int, lanes []*queue, record func(int, *result.Target, error)) {
 	work := make(chan *queue)
-	var jobs sync.WaitGroup
-	for range min(r.jobs, len(all)) {
-		jobs.Go(func() {
+	var workers sync.WaitGroup
+	for range min(jobs, len(lanes)) {
+		workers.Go(func() {
 			for q := range work {
 				for index, client, ok := q.take(r); ok; index, client, ok = q.take(r) {
 					checked, err := r.checkSafely(ctx, index, client)
@@ -113,12 +139,11 @@ func (r *run) checkAll(parent context.Context) ([]*result.Target, error) {
 			}
 		})
 	}
-	for _, q := range all {
+	for _, q := range lanes {
 		work <- q
 	}
 	close(work)
-	jobs.Wait()
-	return results, failure
+	workers.Wait()
 }
 
 // checkSafely turns a panic into an error, since the caller of Run could not

@@ -142,9 +142,8 @@ func Run(ctx context.Context, targets []Target, opts Options) (*Report, error) {
 		checked.Add(target)
 	}
 	checked.NoteIdleWaivers()
-	report := reportOf(checked)
-	checked.Reports = append(checked.Reports, report)
-	return report, err
+	checked.Reports = append(checked.Reports, longReportOf(checked))
+	return reportOf(checked), err
 }
 
 // addToPolicy adds the options' clients and waivers to the run's policy.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/dryfit/dryfit/check"
@@ -32,6 +33,7 @@ type observing struct {
 	saver    *toolSaver
 	// sharers counts the targets on each origin.
 	sharers map[safehttp.Origin]int
+	budget  *budget
 }
 
 func newObserving(all []Target, opts Options) (o observing, err error) {
@@ -39,6 +41,7 @@ func newObserving(all []Target, opts Options) (o observing, err error) {
 		return o, fmt.Errorf("there is no revision %q; choose from %s", check.Name(opts.Revision), strings.Join(Revisions(), ", "))
 	}
 	o = observing{revision: opts.Revision, verbose: newVerbose(opts.Verbose, len(all)), sharers: map[safehttp.Origin]int{}}
+	o.budget = new(budget)
 	for _, target := range all {
 		o.sharers[target.origin]++
 	}
@@ -53,8 +56,17 @@ func (r *run) observe(parent context.Context, target Target, client *safehttp.Cl
 	limit := timeLimit(r.http.Timeout)
 	ctx, cancel := context.WithTimeout(parent, limit)
 	defer cancel()
+	var isPutOff atomic.Bool
 
 	opts := probe.Options{Revision: r.observing.revision, Timeout: r.http.Timeout, KeepPages: len(r.installed.clis) > 0}
+	opts.Count = func(bytes int) error {
+		err := target.share.take(bytes)
+		if err != nil {
+			isPutOff.Store(true)
+			cancel()
+		}
+		return err
+	}
 	// The targets of an origin divide its requests, so that none waits for another.
 	opts.MaxRequests = max(1, jobsPerOrigin/min(r.jobs, r.observing.sharers[target.origin]))
 	if r.observing.verbose != nil {
@@ -69,6 +81,12 @@ func (r *run) observe(parent context.Context, target Target, client *safehttp.Cl
 		seen, err = target.observeCommand(ctx, opts)
 	default:
 		seen = observeSaved(*target.saved, opts.Revision)
+	}
+	if isPutOff.Load() {
+		if opts.Log != nil {
+			opts.Log(errPutOff.Error())
+		}
+		return probe.Observation{}, errPutOff
 	}
 	r.observing.saver.keep(target, seen)
 	if err != nil && ctx.Err() != nil && parent.Err() == nil {

@@ -12,12 +12,15 @@ import (
 	"github.com/dryfit/dryfit/internal/safehttp"
 )
 
+// checkOne returns a target's result, errPutOff, or an error that stops the run.
 func (r *run) checkOne(ctx context.Context, index int, client *safehttp.Client) (*result.Target, error) {
 	target := r.targets[index]
 	if !target.isChecked() {
 		return skipped(target, target.skip, r.pin.skip(index, target)...), nil
 	}
 
+	target.share = &share{budget: r.observing.budget}
+	defer target.share.release()
 	start := time.Now()
 	visited, err := r.visit(ctx, target, client)
 	seen := visited.seen

@@ -82,17 +82,41 @@ func clientsOf(target *result.Target) []Client {
 
 // reportOf projects a finished run.
 func reportOf(run *result.Run) *Report {
-	report := &Report{ToolVersion: run.Version, CheckedAt: run.CheckedAt, Outcome: run.Outcome, Interrupted: run.Interrupted}
+	report := headOf(run)
+	if run.OnlyRendered {
+		return report
+	}
 	report.Targets = make([]Result, len(run.Targets))
-	for i, t := range run.Targets {
-		report.Targets[i] = Result{
-			Target: t.Name, Name: t.Key, Project: t.Project, Outcome: t.Outcome,
-			Transport: t.Server.Transport, ProtocolVersion: t.Server.Revision, ServerName: t.Server.Name, ToolNames: t.Server.ToolNames,
-			RefusedBy: clients.Refusers(t.Findings), Clients: clientsOf(t), ElapsedMs: t.ElapsedMs, Findings: t.AllFindings(),
-		}
-		if report.Targets[i].Findings == nil {
-			report.Targets[i].Findings = []check.Finding{}
-		}
+	for i, target := range run.Targets {
+		report.Targets[i] = resultOf(target)
 	}
 	return report
+}
+
+// longReportOf is the same projection for the JSON, which takes one target at a time.
+func longReportOf(run *result.Run) result.LongReport {
+	items := func(yield func(any) bool) {
+		for _, target := range run.Targets {
+			if !yield(resultOf(target)) {
+				return
+			}
+		}
+	}
+	return result.LongReport{Head: headOf(run), Items: items}
+}
+
+func headOf(run *result.Run) *Report {
+	return &Report{ToolVersion: run.Version, CheckedAt: run.CheckedAt, Outcome: run.Outcome, Interrupted: run.Interrupted, Targets: []Result{}}
+}
+
+func resultOf(t *result.Target) Result {
+	projected := Result{
+		Target: t.Name, Name: t.Key, Project: t.Project, Outcome: t.Outcome,
+		Transport: t.Server.Transport, ProtocolVersion: t.Server.Revision, ServerName: t.Server.Name, ToolNames: t.Server.ToolNames,
+		RefusedBy: clients.Refusers(t.Findings), Clients: clientsOf(t), ElapsedMs: t.ElapsedMs, Findings: t.AllFindings(),
+	}
+	if projected.Findings == nil {
+		projected.Findings = []check.Finding{}
+	}
+	return projected
 }

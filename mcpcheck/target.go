@@ -37,6 +37,8 @@ type Target struct {
 	allowHTTP bool
 	// credential is set by [Run], and may be nil.
 	credential *credential.Credential
+	// share is set for each check of the target.
+	share *share
 
 	// source is where a file names the target, and entry what a configuration says of it.
 	source result.Source

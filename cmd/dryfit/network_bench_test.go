@@ -96,16 +96,3 @@ func BenchmarkToolCount(b *testing.B) {
 		})
 	}
 }
-
-func BenchmarkTargetCount(b *testing.B) {
-	dryfit, origin := testenv.Build(b, "./cmd/dryfit"), servePlain(b, sample.NewBoard(""))
-	for _, count := range []int{1000, 10000} {
-		b.Run(strconv.Itoa(count), func(b *testing.B) {
-			var urls []byte
-			for i := range count {
-				urls = fmt.Appendf(urls, "%s/%d\n", origin, i)
-			}
-			benchmarkCommand(b, dryfit, "check", "mcp", "--targets", benchmarkFile(b, urls), "--report", filepath.Join(b.TempDir(), "report.json"))
-		})
-	}
-}

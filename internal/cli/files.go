@@ -1,9 +1,9 @@
 package cli
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -62,12 +62,8 @@ func sameFile(a, b string) bool {
 func writeFiles(files []outputFile, run *result.Run) error {
 	var failures []error
 	for _, file := range files {
-		var content bytes.Buffer
-		err := render.Write(&content, file.format, run, render.Style{ForFile: true})
-		if err == nil {
-			err = userfile.Write(file.path, content.Bytes(), 0o666)
-		}
-		failures = append(failures, err)
+		fill := func(w io.Writer) error { return render.Write(w, file.format, run, render.Style{ForFile: true}) }
+		failures = append(failures, userfile.WriteWith(file.path, fill, 0o666))
 	}
 	return errors.Join(failures...)
 }

@@ -21,6 +21,8 @@ type Run struct {
 	Files []string
 	// WantsToolFacts asks for [Server.ToolFacts], which only the HTML report shows.
 	WantsToolFacts bool
+	// OnlyRendered means that nobody reads the report that the checker returns, so it may lack its targets.
+	OnlyRendered bool
 
 	// Check is the name of the command: board, adapter or mcp.
 	Check   string

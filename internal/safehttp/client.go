@@ -45,6 +45,7 @@ type Client struct {
 	patient    bool
 	watch      func(Challenge)
 	credential sealed.Headers
+	count      func(bytes int) error
 }
 
 // learnt is what a client and its views have found out about their server.
@@ -211,6 +212,7 @@ func (c *Client) open(parent context.Context, req Request, head *Head) (*Respons
 		}
 		*head = Head{reply.StatusCode, reply.Header.Get("Mcp-Session-Id"), hops > 0}
 		resp := newResponse(at, reply, *head)
+		resp.count = c.count
 		if !isRedirect(reply) {
 			if err := resp.refusal(); err != nil {
 				c.reportChallenge(reply)

@@ -31,6 +31,8 @@ type Response struct {
 	reply     *http.Response
 	decoded   io.Reader
 	remaining int64
+	// count is that of [Client.Counting], or nil.
+	count func(bytes int) error
 }
 
 func newResponse(at *attempt, reply *http.Response, head Head) *Response {
@@ -59,6 +61,11 @@ func (r *Response) Read(p []byte) (n int, err error) {
 	r.remaining -= int64(n)
 	if r.remaining < 0 {
 		return 0, final(RuleSizeLimit.At(nowhere, "the body passes the limit of 16 MiB"))
+	}
+	if r.count != nil {
+		if err := r.count(n); err != nil {
+			return 0, err
+		}
 	}
 	return n, r.decodingFault(err)
 }

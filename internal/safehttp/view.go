@@ -55,3 +55,11 @@ func (c *Client) reportChallenge(reply *http.Response) {
 	}
 	c.watch(challenge)
 }
+
+// Counting returns a view of the client that tells count of each part of a body
+// that is read, by its decoded size. An error from count fails the read. Calls may overlap.
+func (c *Client) Counting(count func(bytes int) error) *Client {
+	view := *c
+	view.count = count
+	return &view
+}

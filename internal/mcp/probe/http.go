@@ -24,7 +24,7 @@ const (
 // transport it speaks. The error is the context's, and comes with what was seen.
 func HTTP(ctx context.Context, client *safehttp.Client, address *url.URL, opts Options) (Observation, error) {
 	return observe(ctx, opts, func(x *exchange) error {
-		web := &httpExchange{exchange: x, client: client.Patient(), address: address, workers: newCrew(opts.MaxRequests)}
+		web := &httpExchange{exchange: x, client: client.Patient().Counting(opts.Count), address: address, workers: newCrew(opts.MaxRequests)}
 		return web.run(ctx)
 	})
 }

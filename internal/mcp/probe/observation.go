@@ -28,6 +28,9 @@ type Options struct {
 	MaxRequests int
 	// KeepPages fills the ModernPages and HandshakePages of the Observation.
 	KeepPages bool
+	// Count, if set, is told how many bytes have arrived, each time that some do. If it
+	// returns an error, they are dropped and it must end the context. Calls may overlap.
+	Count func(bytes int) error
 	// Log, if set, is told of each request and of a stdio server's stderr. The text
 	// is untrusted and may hold secrets. Calls may overlap.
 	Log func(text string)

@@ -3,6 +3,7 @@ package probe
 import (
 	"errors"
 	"fmt"
+	"io"
 	"syscall"
 	"time"
 
@@ -26,6 +27,8 @@ type server struct {
 	tree    *proc.Piped
 	stderr  *stderrTail
 	stopped chan struct{}
+	// count is that of [Options], or nil.
+	count func(bytes int) error
 	// awaitExit makes Stop find out whether the server has outlived its input.
 	awaitExit, outlived bool
 }
@@ -67,7 +70,15 @@ func spawn(command Command) (*server, error) {
 	return &server{tree: tree, stderr: stderr, stopped: make(chan struct{})}, nil
 }
 
-func (s *server) Read(p []byte) (int, error)  { return s.tree.Stdout.Read(p) }
+func (s *server) Read(p []byte) (int, error) {
+	n, err := s.tree.Stdout.Read(p)
+	if s.count != nil && s.count(n) != nil {
+		_, _ = io.Copy(io.Discard, s.tree.Stdout) // a server that is blocked in a write could not leave by itself
+		return 0, io.EOF
+	}
+	return n, err
+}
+
 func (s *server) Write(p []byte) (int, error) { return s.tree.Stdin.Write(p) }
 
 func (s *server) exitsWithin(limit time.Duration) bool {

@@ -59,6 +59,7 @@ func (x *stdioExchange) start(ctx context.Context, user *era) error {
 	if err != nil {
 		return err
 	}
+	server.count = x.opts.Count
 	x.log("started the command")
 	x.server, x.conn, x.user = server, wire.NewStdio(server, x.opts.Timeout, clientInfo()), user
 	x.conn.Log = x.opts.Log

@@ -3,6 +3,7 @@ package userfile
 import (
 	"crypto/rand"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -13,7 +14,16 @@ import (
 // its mode. A symbolic link stays a link. A device, a pipe, and a file that
 // is already open, such as /dev/stdout or /dev/fd/3, are added to instead.
 func Write(path string, data []byte, perm fs.FileMode) error {
-	if err := write(path, data, perm); err != nil {
+	fill := func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	}
+	return WriteWith(path, fill, perm)
+}
+
+// WriteWith is [Write] for the content that fill writes. If fill fails, no file is replaced.
+func WriteWith(path string, fill func(io.Writer) error, perm fs.FileMode) error {
+	if err := write(path, fill, perm); err != nil {
 		return pathError("write", path, err)
 	}
 	return nil
@@ -35,13 +45,13 @@ func CheckWritable(path string) error {
 	return nil
 }
 
-func write(path string, data []byte, perm fs.FileMode) (err error) {
+func write(path string, fill func(io.Writer) error, perm fs.FileMode) (err error) {
 	target, existing, err := destination(path)
 	if err != nil {
 		return err
 	}
 	if isStream(path, existing) {
-		return appendTo(path, existing, data)
+		return appendTo(path, existing, fill)
 	}
 	temp, err := createBeside(target, perm)
 	if err != nil {
@@ -56,7 +66,7 @@ func write(path string, data []byte, perm fs.FileMode) (err error) {
 	if existing != nil {
 		_ = temp.Chmod(existing.Mode().Perm()) // some file systems have no modes
 	}
-	if _, err := temp.Write(data); err != nil {
+	if err := fill(temp); err != nil {
 		return err
 	}
 	if err := errors.Join(temp.Sync(), temp.Close()); err != nil {
@@ -112,17 +122,15 @@ func standardStream(info fs.FileInfo) *os.File {
 	return nil
 }
 
-func appendTo(path string, info fs.FileInfo, data []byte) error {
+func appendTo(path string, info fs.FileInfo, fill func(io.Writer) error) error {
 	if stream := standardStream(info); stream != nil {
-		_, err := stream.Write(data)
-		return err
+		return fill(stream)
 	}
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
 	if err != nil {
 		return err
 	}
-	_, err = file.Write(data)
-	return errors.Join(err, file.Close())
+	return errors.Join(fill(file), file.Close())
 }
 
 func createBeside(target string, perm fs.FileMode) (*os.File, error) {
