@@ -117,6 +117,7 @@ func (a *app) checkMCP(cmd *cobra.Command, args []string, f *mcpFlags) error {
 		options.Progress = func(done int) { waiting.set(fmt.Sprintf("checked %d of %d targets", done, len(targets))) }
 		options.Progress(0)
 	}
+	makeRoomForJobs(min(options.Jobs, len(targets)))
 	ctx, run := f.output.newRun(cmd)
 	_, err = mcpcheck.Run(ctx, targets, options)
 	waiting.stop()

@@ -120,10 +120,10 @@ func (r *eventReader) field(current *event, line []byte) {
 // line reads up to CR, LF or CRLF. It never looks past a CR, since the server may
 // have sent nothing more.
 func (r *eventReader) line(limit int) ([]byte, error) {
-	var line []byte
+	var line bytes.Buffer // it grows by doubling, where append would copy a large line five times over
 	for {
 		if _, err := r.in.Peek(1); err != nil {
-			return line, err
+			return line.Bytes(), err
 		}
 		chunk, _ := r.in.Peek(r.in.Buffered())
 		if r.afterCR {
@@ -137,18 +137,19 @@ func (r *eventReader) line(limit int) ([]byte, error) {
 		if end >= 0 {
 			chunk, r.afterCR = chunk[:end+1], chunk[end] == '\r'
 		}
-		line = append(line, chunk...)
+		line.Write(chunk)
 		_, _ = r.in.Discard(len(chunk))
-		if len(line) > limit {
+		if line.Len() > limit {
 			return nil, sizeFault()
 		}
 		if end < 0 {
 			continue
 		}
+		text := line.Bytes()[:line.Len()-1]
 		if !r.started {
-			r.started, line = true, bytes.TrimPrefix(line, []byte("\ufeff"))
+			r.started, text = true, bytes.TrimPrefix(text, []byte("\ufeff"))
 		}
-		return line[:len(line)-1], nil
+		return text, nil
 	}
 }
 

@@ -2,6 +2,7 @@ package wire
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -75,16 +76,16 @@ func (t *StdioConn) Startup() time.Duration { return t.startup }
 
 // readLine returns the next line, or the unfinished last one, or io.EOF.
 func readLine(in *bufio.Reader) ([]byte, error) {
-	var line []byte
+	var line bytes.Buffer
 	for {
 		chunk, err := in.ReadSlice('\n')
-		line = append(line, chunk...)
+		line.Write(chunk)
 		switch {
-		case len(line) > safehttp.MaxBody:
+		case line.Len() > safehttp.MaxBody:
 			return nil, sizeFault()
 		case errors.Is(err, bufio.ErrBufferFull):
-		case len(line) > 0:
-			return line, nil
+		case line.Len() > 0:
+			return line.Bytes(), nil
 		default:
 			return nil, io.EOF
 		}
