@@ -38,6 +38,18 @@ func groupByRule(findings []check.Finding) []group {
 	return groups
 }
 
+// needsFix reports whether a group asks for action. A note does only if it explains
+// what a real client was seen to lose.
+func (g group) needsFix(target *result.Target) bool {
+	if g[0].Level != check.Note || g[0].Waived {
+		return !g[0].Waived
+	}
+	isMeasured := func(harm check.Harm) bool {
+		return slices.ContainsFunc(target.Clients, func(c result.Client) bool { return c.Name == harm.Client && c.Evidence != result.Read })
+	}
+	return slices.ContainsFunc(g, func(finding check.Finding) bool { return slices.ContainsFunc(finding.Clients.List(), isMeasured) })
+}
+
 // describe returns a finding as one line.
 func describe(finding check.Finding) string {
 	switch {

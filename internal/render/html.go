@@ -69,7 +69,7 @@ type targetView struct {
 	Verdict              verdict
 	Steps                []stepView
 	Clients              *clientsView
-	// Findings ask for action or explain a measured loss, and Notes do not.
+	// Findings need a fix, and Notes do not.
 	Findings, Notes []groupView
 	Drift           *driftView
 	Tools           *toolsView
@@ -127,13 +127,6 @@ func writeHTML(w io.Writer, run *result.Run) error {
 	return layout.Execute(w, p)
 }
 
-func harmsMeasured(g group, clients []result.Client) bool {
-	isMeasured := func(harm check.Harm) bool {
-		return slices.ContainsFunc(clients, func(c result.Client) bool { return c.Name == harm.Client && c.Evidence != result.Read })
-	}
-	return slices.ContainsFunc(g, func(finding check.Finding) bool { return slices.ContainsFunc(finding.Clients.List(), isMeasured) })
-}
-
 func (v *targetView) addDetails(target *result.Target) {
 	for _, step := range target.Steps {
 		v.Steps = append(v.Steps, stepView{step.Name, step.Detail.String(), statusLooks[step.Status].forPage()})
@@ -141,10 +134,10 @@ func (v *targetView) addDetails(target *result.Target) {
 	v.Clients, v.Drift, v.Tools = clientsViewOf(target), driftViewOf(target.Drift), toolsViewOf(target.Server)
 	for _, g := range groupByRule(target.Drift.Without(target.AllFindings())) {
 		view := groupView{g[0], harmedBy(g), fold(g, openFindings)}
-		if g[0].Level == check.Note && (g[0].Waived || !harmsMeasured(g, target.Clients)) {
-			v.Notes = append(v.Notes, view)
-		} else {
+		if g.needsFix(target) {
 			v.Findings = append(v.Findings, view)
+		} else {
+			v.Notes = append(v.Notes, view)
 		}
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"io"
 	"strings"
 
-	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/result"
 )
 
@@ -55,7 +54,7 @@ func markdownTarget(out io.Writer, target *result.Target) {
 		if harmed := harmedBy(g); harmed != "" {
 			fmt.Fprintf(out, "\nEffect: %s.\n", harmed)
 		}
-		if g[0].Level != check.Note && g[0].Fix != "" {
+		if g.needsFix(target) && g[0].Fix != "" {
 			fmt.Fprintf(out, "\nFix: %s\n", markdownEscapes.Replace(g[0].Fix))
 		}
 	}

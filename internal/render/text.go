@@ -67,7 +67,7 @@ func (c console) target(target *result.Target) {
 	}
 	for _, step := range target.Steps {
 		c.hanging("  "+c.Mark(step.Status)+" "+pad(step.Name, width+2), width+6, dim, step.Detail.String())
-		c.findings(step.Findings, 4, levelWidth)
+		c.findings(target, step.Findings, 4, levelWidth)
 	}
 
 	rows := slices.Concat(target.Plans, target.Rows)
@@ -82,22 +82,22 @@ func (c console) target(target *result.Target) {
 		width = max(width, len("clients")+2)
 	}
 	c.drift(target.Drift, width)
-	c.findings(target.Drift.Without(target.Findings), 2, width)
+	c.findings(target, target.Drift.Without(target.Findings), 2, width)
 	c.clients(target, width)
 	for _, row := range rows {
 		c.hanging("  "+c.Dim(pad(row.Label, width)), width+2, plain, row.Value.String())
 	}
 }
 
-func (c console) findings(findings []check.Finding, indent, labelWidth int) {
+func (c console) findings(target *result.Target, findings []check.Finding, indent, labelWidth int) {
 	margin := strings.Repeat(" ", indent)
 	blank := margin + pad("", labelWidth)
 	for _, g := range groupByRule(findings) {
 		first := g[0]
 		lead := margin + c.paint(levelInks[first.Level], pad(string(first.Level), labelWidth))
 		lines := g.lines()
-		// A note asks for no action, so its rule id stands in for the fix.
-		if first.Level == check.Note || first.Fix == "" {
+		showsFix := first.Fix != "" && g.needsFix(target)
+		if !showsFix {
 			lines[len(lines)-1] += " [" + first.Rule + "]"
 		}
 		for _, text := range lines {
@@ -107,7 +107,7 @@ func (c console) findings(findings []check.Finding, indent, labelWidth int) {
 		if harmed := harmedBy(g); harmed != "" {
 			c.hanging(blank, len(blank), dim, harmed)
 		}
-		if first.Level != check.Note && first.Fix != "" {
+		if showsFix {
 			c.hanging(margin+c.Dim(pad("fix", labelWidth)), len(blank), plain, first.Fix+" ["+first.Rule+"]")
 		}
 	}
