@@ -135,3 +135,26 @@ func TestTargetsThatEachPassTheBudgetAreAllChecked(t *testing.T) {
 		requireVerdict(t, result, check.Compatible, "")
 	}
 }
+
+// The budget is given back after each target, so its result must not hold on to a reply.
+func TestAResultKeepsNoReplyInMemory(t *testing.T) {
+	const size = 8 << 20
+	heap := func() int64 {
+		runtime.GC()
+		runtime.GC() // a second time, to empty the pools
+		var stats runtime.MemStats
+		runtime.ReadMemStats(&stats)
+		return int64(stats.HeapAlloc)
+	}
+	board := sample.NewBoard("")
+	board.Initialize["padding"] = strings.Repeat("x", size)
+	board.ToolList["padding"] = board.Initialize["padding"]
+	target := gated(t, board, func(string) {})
+
+	before := heap()
+	results := checkAll(t, Options{Revision: "2025-06-18"}, target)
+	if kept := heap() - before; kept > size/2 {
+		t.Errorf("the result keeps %d bytes", kept)
+	}
+	requireVerdict(t, results[0], check.Compatible, "")
+}

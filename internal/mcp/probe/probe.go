@@ -179,7 +179,7 @@ func (e *era) isModern() bool { return e.listing.Revision == revision.V20260728 
 // accept starts an era with the result of its first request, and judges that.
 func (e *era) accept(version string, kind lint.ResultKind, method check.Text, first, serverInfo jsondoc.Value) {
 	e.support = Works
-	e.listing.Revision = version
+	e.listing.Revision = strings.Clone(version) // a report keeps it, and must not keep the whole reply
 	e.listing.ServerName = serverInfo.Get("name").Str()
 	e.listing.Instructions = first.Get("instructions").Str()
 	e.capabilities = first.Get("capabilities")
