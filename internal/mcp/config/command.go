@@ -2,21 +2,14 @@ package config
 
 import (
 	"cmp"
-	"errors"
-	"io/fs"
 	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/joho/godotenv"
-
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/sys/jsondoc"
-	"github.com/dryfit/dryfit/internal/sys/userfile"
 )
-
-const maxEnvFile = 1 << 20
 
 // readCommand works out how the client would start a stdio server.
 func (e *entryReader) readCommand() {
@@ -146,29 +139,6 @@ func (e *entryReader) isIgnored(field string) bool {
 		e.add(ruleNoEffect.At(nowhere, "%s ignores %q", e.client.name, field))
 	}
 	return ignored
-}
-
-func (e *entryReader) readEnvFile(path string) map[string]string {
-	if path == "" {
-		return map[string]string{}
-	}
-	text, err := userfile.ReadText(path, maxEnvFile)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		e.reject(ruleEnvFile.At(nowhere, `its "envFile" does not exist, so %s does not start the server`, e.client.name))
-	case err != nil:
-		e.reject(ruleEnvFile.At(nowhere, `its "envFile" is not readable text within the limit of %s`, userfile.Size(maxEnvFile)))
-	}
-	// The library expands $NAME, and the clients do not. Text has no NUL, so that can stand in.
-	env, err := godotenv.Unmarshal(strings.ReplaceAll(string(text), "$", "\x00"))
-	if err != nil {
-		e.skip(check.Textf(`its "envFile" has a line that is not NAME=value, or a quote that is never closed`))
-	}
-	for name, value := range env {
-		env[name] = strings.ReplaceAll(value, "\x00", "$")
-	}
-	delete(env, "")
-	return env
 }
 
 // setEnvironment lays env over the envFile, and both over what the client passes on.

@@ -86,6 +86,10 @@ var files = []struct{ name, content, want string }{
 		"a:1 https://a/${env:MY_TOKEN} skip=its URL needs ${env:MY_TOKEN}, and dryfit puts no variable in a URL | b:1 https://b/mcp | " +
 			"c:1 unix:///s skip=its URL is for a transport that dryfit does not speak"},
 
+	// An odd byte counts only where it is used.
+	{"mcp.json", "// \xe9\n{\"theme\": \"\xe9\", \"servers\": {\"a\": {\"command\": \"x\" /* \xe9 */}}}", "a:2 x"},
+	{"mcp.json", `{"servers": {"a": {"command": "x", "envFile": "odd.env"}}}`, "a:1 x env=A=caf\ufffd skip=its entry cannot be used rules=config.env-file"},
+
 	// Faults of the file.
 	{".mcp.json", `{"mcpServers": {"a": {"url": "https://a"}, "b": {"type": "streamableHttp", "url": "https://b"}, "c": {"command": "x", "args": [1]}}}`,
 		"a:1 https://a rules=config.entry-unread | b:1 https://b rules=config.entry-unread | c:1 x 1 in=W rules=config.entry-unread"},
@@ -111,7 +115,8 @@ func TestRead(t *testing.T) {
 	for _, file := range files {
 		root := t.TempDir()
 		save(t, root, ".claude-plugin/plugin.json", "{}")
-		save(t, root, ".env", "# local\r\nexport A=\"pa$SITE x\"\r\nB=file\r\nC=file\r\n")
+		save(t, root, "odd.env", "A=caf\xe9\n")
+		save(t, root, ".env", "# caf\xe9\r\nexport A=\"pa$SITE x\"\r\nB=file\r\nC=file\r\n")
 		entries, err := Read(save(t, root, file.name, file.content), started)
 		var lines []string
 		for _, entry := range entries {
@@ -177,6 +182,10 @@ func TestErrorsNameTheCauseAndQuoteNothing(t *testing.T) {
 		{"a.json", `["CANARY"]`, `no server under "mcpServers"`},
 		{"a.json", `{"mcpServers": ["CANARY"]}`, `"mcpServers" is an array`},
 		{"a.json", strings.Repeat("[", 600), "limit of 512 levels"},
+		{"a.json", "{\"servers\": {\n\"a\": {\"command\": \"CANARY\xe9\"}}}", "line 2: it is not UTF-8"},
+		{"a.json", "{\x00}\x00", "save the file as UTF-8"},
+		{"a.toml", "# \xe9", "save the file as UTF-8"},
+		{"a.yaml", "a: \xe9", "save the file as UTF-8"},
 		{"server.json", `{"packages": []}`, "give the command after --"},
 		{"a.toml", "a = 1\nb = CANARY\n\n", "invalid at line 2"},
 		{"a.toml", "\nb = \"C:\\Users\\CANARY\"\n", "line 2; put a Windows path"},

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 	"github.com/dryfit/dryfit/internal/sys/userfile"
@@ -25,6 +26,8 @@ type document struct {
 	lineOf func(jsondoc.Value) int
 	// commented says that the file is JSON with a comment or a trailing comma.
 	commented bool
+	// hasOddBytes says that a part of the file did not decode.
+	hasOddBytes bool
 }
 
 func readDocument(path string) (document, error) {
@@ -35,7 +38,7 @@ func readDocument(path string) (document, error) {
 	case ".yaml", ".yml":
 		parse, limit = parseYAML, maxTree
 	}
-	text, err := userfile.ReadText(path, limit)
+	text, err := userfile.Read(path, limit)
 	if err != nil {
 		return document{}, err
 	}
@@ -43,7 +46,10 @@ func readDocument(path string) (document, error) {
 		text = userfile.WithLineFeeds(text)
 	}
 	doc, err := parse(text)
-	if err != nil {
+	switch {
+	case err != nil && !userfile.IsText(text):
+		return document{}, fmt.Errorf("cannot read %s: %w", path, userfile.ErrEncoding)
+	case err != nil:
 		return document{}, fmt.Errorf("cannot read %s: %w%s", path, err, pasteHint(text))
 	}
 	return doc, nil
@@ -59,12 +65,18 @@ func pasteHint(text []byte) string {
 	return ""
 }
 
+// parseJSON reads an odd byte as the clients do, as a replacement character. That
+// does no harm in a comment or in another setting, so only the entries are checked for it.
 func parseJSON(text []byte) (document, error) {
+	hasOddBytes := !utf8.Valid(text)
+	if hasOddBytes {
+		text = bytes.ToValidUTF8(text, []byte("\uFFFD"))
+	}
 	root, err := userfile.ParseJSON(text)
 	if err != nil {
 		return document{}, err
 	}
 	lineAt := userfile.LineFinder(text)
 	lineOf := func(value jsondoc.Value) int { return lineAt(value.Offset()) }
-	return document{root: root, lineOf: lineOf, commented: !json.Valid(text)}, nil
+	return document{root: root, lineOf: lineOf, commented: !json.Valid(text), hasOddBytes: hasOddBytes}, nil
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/sys/jsondoc"
+	"github.com/dryfit/dryfit/internal/sys/userfile"
 )
 
 // usualLists are where some client keeps servers. One that this client does not
@@ -175,6 +176,9 @@ func (r *reader) readList(list jsondoc.Value, faults ...check.Finding) error {
 		}
 		if value.Kind() == jsondoc.String && isRemark(key) {
 			continue
+		}
+		if r.hasOddBytes && !userfile.IsDecoded(key+value.Raw()) {
+			return fmt.Errorf("the entry at line %d: %w", r.lineOf(value), userfile.ErrEncoding)
 		}
 		entry := r.entry(key, value)
 		entry.Findings = slices.Concat(faults, entry.Findings)

@@ -1,8 +1,6 @@
 package userfile
 
 import (
-	"errors"
-
 	"github.com/tidwall/jsonc"
 
 	"github.com/dryfit/dryfit/internal/sys/jsondoc"
@@ -10,7 +8,7 @@ import (
 
 // ReadJSON reads a file of JSON that may hold comments and trailing commas.
 func ReadJSON(path string, limit int64) (jsondoc.Value, error) {
-	text, err := ReadText(path, limit)
+	text, err := Read(path, limit)
 	if err != nil {
 		return jsondoc.Value{}, err
 	}
@@ -21,16 +19,18 @@ func ReadJSON(path string, limit int64) (jsondoc.Value, error) {
 	return value, nil
 }
 
-// ParseJSON parses JSON that may hold comments and trailing commas. An error
-// gives the line and column and quotes nothing, since such files hold secrets.
+// ParseJSON parses JSON that may hold comments and trailing commas. All but the
+// comments must be text. An error gives the line and column and quotes nothing,
+// since such files hold secrets.
 // If the lines of text end in line feeds alone, the offsets of values are those in text.
 func ParseJSON(text []byte) (jsondoc.Value, error) {
-	value, err := jsondoc.Parse(text)
-	// Brackets in a comment can look like deep nesting.
-	_, isSyntax := errors.AsType[*jsondoc.SyntaxError](err)
-	if !isSyntax && !errors.Is(err, jsondoc.ErrTooDeep) {
-		return value, err
+	if value, err := jsondoc.Parse(text); err == nil {
+		return value, nil
 	}
 	// The comments are blanked in one copy. A tree would take many times the file's size.
-	return jsondoc.Parse(jsonc.ToJSONInPlace(WithLineFeeds(text)))
+	plain := jsonc.ToJSONInPlace(WithLineFeeds(text))
+	if !IsText(plain) {
+		return jsondoc.Value{}, ErrEncoding
+	}
+	return jsondoc.Parse(plain)
 }

@@ -9,6 +9,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
@@ -31,9 +32,15 @@ func ReadText(path string, limit int64) ([]byte, error) {
 // without its mark has not: it is full of NUL bytes.
 func IsText(text []byte) bool { return utf8.Valid(text) && !bytes.Contains(text, []byte{0}) }
 
+// IsDecoded is [IsText] for a value from a file whose other parts need not be text.
+// It also refuses the replacement character, which stands for a byte that did not decode.
+func IsDecoded(value string) bool {
+	return !strings.ContainsRune(value, utf8.RuneError) && !strings.ContainsRune(value, 0)
+}
+
 // Read returns a file or pipe of at most limit bytes as UTF-8. A byte order mark
 // selects UTF-16, which Windows PowerShell writes. Other bytes stay as they are,
-// so the caller checks what it uses with [IsText]. An error names the path and the
+// so the caller checks what it uses with [IsDecoded]. An error names the path and the
 // cause, and matches [fs.ErrNotExist] when the file is missing.
 func Read(path string, limit int64) ([]byte, error) {
 	file, err := os.Open(path)

@@ -29,7 +29,7 @@ func requireError(t *testing.T, err error, want string) {
 
 func TestReadJSONAsEditorsSaveIt(t *testing.T) {
 	for _, content := range []string{
-		`["é"]`, "\ufeff[\"é\"]", "// note\r[\"é\",]\r", "/* \" */ [\"é\"] // no line end",
+		`["é"]`, "\ufeff[\"é\"]", "// note\r[\"é\",]\r", "/* \" */ [\"é\"] // no line end", "// caf\xe9\n[\"é\"]",
 		"\xff\xfe[\x00\"\x00\xe9\x00\"\x00]\x00", "\xfe\xff\x00[\x00\"\x00\xe9\x00\"\x00]",
 	} {
 		value, err := ReadJSON(save(t, content), 100)
