@@ -30,9 +30,11 @@ type record struct {
 
 func isURLHeading(cell string) bool { return strings.EqualFold(cell, "url") }
 
-// isHeading keeps a mistyped address from being skipped as a heading.
+// isHeading reports whether the first line of a single column names that column, as
+// "Server URL" does. Any other line, such as "TBD", may be a row that lacks its URL.
 func isHeading(cell string) bool {
-	return cell != "" && !strings.ContainsAny(cell, ".:/") && isText(cell)
+	const words = "ur[il]|endpoint|address|link|host|server|service|target|mcp|api|base|remote"
+	return regexp.MustCompile(`(?i)^(?:(?:` + words + `)(?:e?s)?[ _-]*)+$`).MatchString(cell)
 }
 
 func isHTTP(cell string) bool {

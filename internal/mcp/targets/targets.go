@@ -60,7 +60,8 @@ func parseTargets(text string, validate func(string) error) ([]Row, error) {
 	}
 	lines := strings.SplitAfterN(text, "\n", maxHead+1)
 	t := findTable(lines[:min(len(lines), maxHead)])
-	if t.width == 1 && t.header != nil && !isHeading(t.header[len(t.header)-1]) {
+	hasOddHeading := t.width == 1 && t.header != nil && !isHeading(t.header[len(t.header)-1])
+	if hasOddHeading {
 		t = table{}
 	}
 	c := collector{validate: validate}
@@ -75,7 +76,7 @@ func parseTargets(text string, validate func(string) error) ([]Row, error) {
 	} else if err := c.table(t, unpadQuotes(body)); err != nil {
 		return nil, err
 	}
-	if t.width == 0 && (len(c.rows) == 0 || strings.ContainsAny(text, ",;\t")) {
+	if t.width == 0 && (hasOddHeading || len(c.rows) == 0 || strings.ContainsAny(text, ",;\t")) {
 		c.hint = `; a file needs one URL a line, or a header with a column named "url"`
 	}
 	return c.result()
@@ -103,7 +104,7 @@ func (c *collector) add(line int, url string) {
 	switch {
 	case url == "":
 		c.refuse(line, "the url cell is empty")
-	case !isText(url):
+	case !userfile.IsDecoded(url):
 		c.refuse(line, userfile.ErrEncoding.Error())
 	case strings.ContainsFunc(url, isPadding) || !looksLikeURL(url):
 		c.refuse(line, "it is not a URL")
@@ -147,7 +148,7 @@ func (c *collector) list(text string, line int) {
 		switch {
 		case c.full():
 			return
-		case !isText(url):
+		case !userfile.IsDecoded(url):
 			c.refuse(line, userfile.ErrEncoding.Error())
 		case strings.Count(address, "://") > 1 && (strings.Contains(address, ",http") || strings.Contains(address, ";http")):
 			c.refuse(line, "it holds more than one URL")
@@ -180,11 +181,6 @@ func (c *collector) table(t table, body string) error {
 		}
 		return !c.full()
 	})
-}
-
-// isText also refuses the replacement character, which broken UTF-16 decodes to.
-func isText(cell string) bool {
-	return userfile.IsText([]byte(cell)) && !strings.ContainsRune(cell, unicode.ReplacementChar)
 }
 
 func isPadding(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) }
