@@ -132,8 +132,11 @@ func Run(ctx context.Context, targets []Target, opts Options) (*Report, error) {
 	}
 	err = ctx.Err()
 	checked.Interrupted = err != nil
-	if !checked.Interrupted {
-		err = errors.Join(r.pin.save(ctx, results), r.observing.saver.save())
+	if err == nil {
+		err = r.observing.saver.save()
+	}
+	if err == nil {
+		err = r.pin.save(ctx, results) // last, so that a run which fails records nothing
 	} else {
 		r.pin.forget(results)
 	}

@@ -85,10 +85,14 @@ func (a *app) publish(f outputFlags, run *result.Run, checkErr error) error {
 	if run.CheckedNothing() && !run.Fails() {
 		checkErr = errors.Join(checkErr, errors.New("nothing was checked, because every target was skipped"))
 	}
-	if checkErr == nil {
-		checkErr = a.recordWaivers(f.policy, run)
-	}
 	err := errors.Join(checkErr, writeFiles(f.files, run), render.Write(a.stdout, f.format, run, a.style()))
+	switch {
+	case !f.policy.updateWaivers:
+	case err != nil:
+		err = errors.Join(err, fmt.Errorf("no waiver was added to %s", f.policy.path))
+	default:
+		err = a.recordWaivers(f.policy, run)
+	}
 	if err != nil {
 		return err
 	}

@@ -66,11 +66,8 @@ func (f *policyFlags) applyTo(cmd *cobra.Command, policy *result.Policy) {
 	}
 }
 
-// recordWaivers writes the waivers that a finished run has made, if it was to make any.
+// recordWaivers writes the waivers that a finished run has made.
 func (a *app) recordWaivers(f policyFlags, run *result.Run) error {
-	if !f.updateWaivers {
-		return nil
-	}
 	waivers := run.Recorded()
 	if err := policyfile.Record(f.path, waivers); err != nil {
 		return err
