@@ -49,7 +49,7 @@ may be on another origin. It never logs in, and sends no credential but that of
 	flags := cmd.Flags()
 	flags.StringArrayVar(&f.toolFiles, "tools", nil, "check the tools/list result saved in `FILE`, for a server behind a login")
 	flags.StringArrayVar(&f.targetFiles, "targets", nil, "check the URLs in `FILE`: one a line, or a CSV or TSV url column")
-	flags.StringArrayVar(&f.configFiles, "config", nil, "check the servers in the `FILE` of Claude, Cursor or VS Code")
+	flags.StringArrayVar(&f.configFiles, "config", nil, "check the servers in a client's configuration `FILE`: JSON, TOML or YAML")
 	flags.BoolVar(&f.trust.RunCommands, "run-commands", false, "start the stdio servers of --config too")
 	flags.BoolVar(&f.trust.AllowHTTP, "allow-http", false, "allow plain http: to other hosts than this machine")
 	flags.StringSliceVar(&f.options.Clients, "client", nil, "treat what client `NAME` loses as review: "+strings.Join(mcpcheck.Clients(), ", "))

@@ -88,23 +88,25 @@ func (s Set) WithArguments(words []string) Set {
 		if i := strings.IndexAny(word, "=:"); i >= 0 && !strings.HasPrefix(word[i:], "://") {
 			name, value = word[:i], strings.TrimSpace(word[i+1:])
 		}
+		withoutScheme := value[strings.LastIndexByte(value, ' ')+1:] // such as Bearer
 		u, err := url.Parse(value)
 		switch {
-		case namesSecret(previous) && strings.HasPrefix(previous, "-"):
+		case IsName(previous) && strings.HasPrefix(previous, "-"):
 			s = s.With(word)
-		case name != previous && namesSecret(name):
-			s = s.With(value, value[strings.LastIndexByte(value, ' ')+1:]) // also without "Bearer"
+		case name != previous && IsName(name):
+			s = s.With(value, withoutScheme)
 		case err == nil && u.Host != "":
 			s = s.WithURL(u)
 		case check.Redact(value) != value, !strings.ContainsAny(value, `/\. `) && safehttp.IsTokenLike(value):
-			s = s.With(value, value[strings.LastIndexByte(value, ' ')+1:])
+			s = s.With(value, withoutScheme)
 		}
 		previous = word
 	}
 	return s
 }
 
-func namesSecret(name string) bool {
+// IsName reports whether a variable, a flag or a header is named like a secret.
+func IsName(name string) bool {
 	assignment := name + "=x"
 	return !strings.Contains(name, "=") && check.Redact(assignment) != assignment
 }

@@ -215,8 +215,5 @@ func (e *entryReader) isSet(name string, want bool) bool {
 }
 
 func isEmpty(value jsondoc.Value) bool {
-	for range value.Members() {
-		return false
-	}
-	return value.Str() == "" && value.Len() == 0
+	return !value.HasMembers() && value.Str() == "" && value.Len() == 0
 }

@@ -57,7 +57,7 @@ func readEntries(doc document, path string, opts Options) ([]Entry, error) {
 	return r.entries, nil
 }
 
-// clientOfContent tells the client of a file that has none's name.
+// clientOfContent tells the client of a file whose name does not.
 func clientOfContent(root jsondoc.Value) *client {
 	switch {
 	case root.Get("mcpServers").Kind() == jsondoc.Array && holdsEntry(root.Get("mcpServers")):
@@ -251,31 +251,6 @@ func isEntry(value jsondoc.Value) bool {
 		}
 	}
 	return false
-}
-
-// switchesOf reads the lists with which a file or a project turns servers off.
-func switchesOf(scope jsondoc.Value) func(key string) check.Text {
-	setOf := func(lists ...jsondoc.Value) map[string]bool {
-		set := map[string]bool{}
-		for _, key := range stringsOf(lists...) {
-			set[key] = true
-		}
-		return set
-	}
-	disabled := setOf(scope.Get("disabledMcpServers"))
-	excluded := setOf(scope.Get("mcp", "excluded"), scope.Get("excludeMCPServers"))
-	allowed := setOf(scope.Get("mcp", "allowed"), scope.Get("allowMCPServers"))
-	return func(key string) check.Text {
-		switch {
-		case disabled[key]:
-			return check.Textf("it is disabled in the configuration")
-		case excluded[key]:
-			return check.Textf("it is excluded in the configuration")
-		case len(allowed) > 0 && !allowed[key]:
-			return check.Textf("it is not among the servers that the configuration allows")
-		}
-		return check.Text{}
-	}
 }
 
 // stringsOf returns the strings in arrays.

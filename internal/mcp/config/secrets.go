@@ -7,6 +7,7 @@ import (
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/safehttp"
+	"github.com/dryfit/dryfit/internal/secret"
 	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
 
@@ -58,9 +59,8 @@ func holdsSecret(name, text string) bool {
 	if check.Redact(text) != text {
 		return true
 	}
-	assignment := name + "=x"
 	isKey := !strings.ContainsAny(text, ` \`) && !strings.ContainsAny(text[:1], "/.~") && strings.ContainsAny(text, "0123456789")
-	return check.Redact(assignment) != assignment && isKey && safehttp.IsTokenLike(text)
+	return secret.IsName(name) && isKey && safehttp.IsTokenLike(text)
 }
 
 func urlHoldsSecret(address *url.URL) bool {

@@ -68,7 +68,7 @@ func (k *walk) readIssuer(ctx context.Context, issuer string, address *url.URL, 
 		issuer += "/" // clients guess either spelling
 	}
 	if named.Kind() == jsondoc.String {
-		step.Findings = append(step.Findings, compareIssuer(issuer, named.Str())...)
+		step.Findings = append(step.Findings, compareIssuer(issuer, named.Str(), isGuessed)...)
 	}
 	step.Findings = append(step.Findings, k.judgeFlow(got)...)
 	return issuerVerdict{step: step, isRead: true}
@@ -91,9 +91,12 @@ func issuerPlaces(issuer *url.URL) []place {
 	}
 }
 
-// compareIssuer compares the issuer that was listed with the one that its document names.
-func compareIssuer(listed, named string) []check.Finding {
-	subject := check.Textf("issuer")
+// compareIssuer compares the issuer that was listed or guessed with the one that its document names.
+func compareIssuer(listed, named string, isGuessed bool) []check.Finding {
+	subject, expected := check.Textf("issuer"), "the listed issuer"
+	if isGuessed {
+		expected = "the server's origin"
+	}
 	switch {
 	case named == listed:
 		return nil
@@ -108,7 +111,7 @@ func compareIssuer(listed, named string) []check.Finding {
 			"it has Entra's {tenantid} where authorization_servers has a name, which breaks the TypeScript 2.x and Go clients")}
 	}
 	return []check.Finding{ruleIssuerMismatch.At(subject,
-		"compared with the listed issuer it %s, which breaks the TypeScript 2.x and Go clients", issuerDifference(listed, named))}
+		"compared with %s it %s, which breaks the TypeScript 2.x and Go clients", expected, issuerDifference(listed, named))}
 }
 
 // fillsTenant reports whether listed is the template with one path segment for its placeholder.
@@ -120,14 +123,14 @@ func fillsTenant(listed, template string) bool {
 }
 
 func issuerDifference(listed, named string) check.Text {
-	origin, _ := safehttp.OriginOf(parseAbsolute(listed))
-	address := parseAbsolute(named)
+	expected, address := parseAbsolute(listed), parseAbsolute(named)
+	origin, _ := safehttp.OriginOf(expected)
 	switch {
 	case address == nil:
 		return check.Textf("is no absolute URL")
 	case !origin.Holds(address):
 		return differenceOf(origin, address)
-	case address.Path != parseAbsolute(listed).Path:
+	case address.Path != expected.Path:
 		return check.Textf("has another path")
 	}
 	return check.Textf("differs in letter case, a default port or a query")
@@ -140,7 +143,7 @@ func (k *walk) judgeFlow(got attempt) []check.Finding {
 		fields = openIDFields
 	}
 	findings := k.judgeEndpoints(document)
-	offers := func(field, value string) bool { return lists(document.Get(field), value) }
+	offers := func(field, value string) bool { return document.Get(field).Lists(value) }
 
 	const grants, responseTypes, methods = "grant_types_supported", "response_types_supported", "code_challenge_methods_supported"
 	hasUserGrant := offers(grants, "authorization_code") || offers(grants, "implicit") || offers(grants, "password")
@@ -177,13 +180,4 @@ func (k *walk) judgeEndpoints(document jsondoc.Value) []check.Finding {
 		}
 	}
 	return findings
-}
-
-func lists(array jsondoc.Value, wanted string) bool {
-	for _, item := range array.Items() {
-		if item.Str() == wanted {
-			return true
-		}
-	}
-	return false
 }

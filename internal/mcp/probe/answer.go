@@ -41,14 +41,7 @@ func (a answer) supported() jsondoc.Value {
 	return a.result.Get("supportedVersions")
 }
 
-func (a answer) names(version string) bool {
-	for _, named := range a.supported().Items() {
-		if named.Str() == version {
-			return true
-		}
-	}
-	return false
-}
+func (a answer) names(version string) bool { return a.supported().Lists(version) }
 
 // newestHandshake returns the newest of handshakeRevisions that it names, or "".
 func (a answer) newestHandshake() string {

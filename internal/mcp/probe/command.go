@@ -17,9 +17,7 @@ type Command struct {
 	// Program is a path, or a name on the PATH that the server gets.
 	Program string
 	Args    []string
-	// Inherit chooses which of our own variables the server gets. Nil chooses all.
-	Inherit func(name string) bool
-	// Env is added to those, and Unset then takes variables away.
+	// Env is added to our own variables, and Unset then takes variables away.
 	Env, Unset []string
 	Dir        string
 }
@@ -27,14 +25,8 @@ type Command struct {
 // environment returns all the variables of the server. It is never nil, which
 // package exec would take for "inherit".
 func (c Command) environment() []string {
-	env := []string{}
-	for _, entry := range (&exec.Cmd{Dir: c.Dir}).Environ() {
-		name, _, _ := strings.Cut(entry, "=")
-		if c.Inherit == nil || c.Inherit(name) {
-			env = append(env, entry)
-		}
-	}
-	return executable.Without(append(env, c.Env...), c.Unset)
+	inherited := (&exec.Cmd{Dir: c.Dir}).Environ() // with PWD set to Dir
+	return append([]string{}, executable.Without(append(inherited, c.Env...), c.Unset)...)
 }
 
 // prepare finds the program. A Windows shim is replaced by the program behind it,

@@ -184,17 +184,10 @@ func (e *era) accept(version string, kind lint.ResultKind, method check.Text, fi
 	e.listing.Instructions = first.Get("instructions").Str()
 	e.capabilities = first.Get("capabilities")
 	e.add(lint.JudgeResult(version, kind, method, first)...)
-	if isEmptyObject(e.capabilities) {
+	if e.capabilities.Kind() == jsondoc.Object && !e.capabilities.HasMembers() {
 		finding := ruleNoCapabilities.At(method, "the server declares no capability, so clients will offer nothing of it")
 		finding.Pointer = check.Textf("/capabilities")
 		finding.Entry, finding.Subject = method, check.Textf("%s: %s", method, finding.Pointer)
 		e.add(finding)
 	}
-}
-
-func isEmptyObject(value jsondoc.Value) bool {
-	for range value.Members() {
-		return false
-	}
-	return value.Kind() == jsondoc.Object
 }

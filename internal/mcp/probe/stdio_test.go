@@ -174,13 +174,18 @@ func TestTheServerGetsItsOwnPathAndEnvironment(t *testing.T) {
 	self, _ := os.Executable()
 	command := Command{
 		Program: filepath.Base(self),
-		Inherit: func(name string) bool { return strings.HasPrefix(name, "DRYFIT_TEST_K") || name == "DRYFIT_TEST_UNSET" },
 		Env:     []string{"PATH=" + filepath.Dir(self)},
 		Unset:   []string{"DRYFIT_TEST_UNSET"},
 	}
 	cmd, err := command.prepare()
-	if err != nil || cmd.Path != self || !slices.Equal(cmd.Env, []string{"DRYFIT_TEST_KEPT=1", command.Env[0]}) {
+	if err != nil || cmd.Path != self {
 		t.Fatalf("got %v, %v", cmd, err)
+	}
+	isOther := func(pair string) bool {
+		return !strings.HasPrefix(pair, "DRYFIT_TEST_") && !strings.HasPrefix(pair, "PATH=")
+	}
+	if got := slices.DeleteFunc(cmd.Environ(), isOther); !slices.Equal(got, []string{"DRYFIT_TEST_KEPT=1", command.Env[0]}) {
+		t.Errorf("the server gets %q", got)
 	}
 	command.Env = []string{"PATH=" + t.TempDir()}
 	t.Setenv("PATH", filepath.Dir(self))

@@ -54,9 +54,8 @@ func eachMessage(text []byte, visit visitor) error {
 		case errors.Is(failure, io.EOF):
 			return nil
 		case failure != nil:
-			rest := bytes.TrimSpace(text[decoder.InputOffset():])
-			line := 1 + bytes.Count(bytes.TrimRight(text, " \t\n"), []byte("\n")) - bytes.Count(rest, []byte("\n"))
-			return fmt.Errorf("what starts at line %d is not JSON", line)
+			rest := bytes.TrimLeft(text[decoder.InputOffset():], " \t\n")
+			return fmt.Errorf("what starts at line %d is not JSON", userfile.LineFinder(text)(len(text)-len(rest)))
 		}
 		if err := visitText(raw, count+1, int(decoder.InputOffset())-len(raw), visit); err != nil {
 			return err

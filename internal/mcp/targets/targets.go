@@ -1,6 +1,6 @@
 // Package targets reads the files that name what `dryfit check mcp` checks: a
-// list of URLs, and a saved tool list. Such files hold
-// secrets, so an error gives a line and quotes no value.
+// list of URLs, and a saved tool list. Such files hold secrets, so an error gives
+// a line and quotes no value.
 package targets
 
 import (

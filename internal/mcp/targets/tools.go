@@ -105,23 +105,25 @@ func (p *pages) add(message jsondoc.Value) error {
 
 // addArray takes an array of tools, or else one of messages or results.
 func (p *pages) addArray(array jsondoc.Value) error {
+	if !startsWithMessage(array) {
+		return p.addPage(array, jsondoc.Value{})
+	}
 	for i, item := range array.Items() {
-		isMessage := item.Get("jsonrpc").Exists() || item.Get("tools").Exists()
-		if i == 0 && (item.Get("name").Exists() || !isMessage) {
-			break
-		}
 		if item.Kind() != jsondoc.Object {
 			return fmt.Errorf("message %d is %s, not an object", i+1, item.Kind())
 		}
 		if err := p.add(item); err != nil {
 			return err
 		}
-		array = jsondoc.Value{}
 	}
-	if !array.Exists() {
-		return nil
+	return nil
+}
+
+func startsWithMessage(array jsondoc.Value) bool {
+	for _, first := range array.Items() {
+		return !first.Get("name").Exists() && (first.Get("jsonrpc").Exists() || first.Get("tools").Exists())
 	}
-	return p.addPage(array, jsondoc.Value{})
+	return false
 }
 
 func (p *pages) addPage(tools, nextCursor jsondoc.Value) error {

@@ -40,7 +40,7 @@ func withWaivers(text []byte, waivers []result.Waiver) ([]byte, error) {
 	usesCRLF := bytes.Contains(text, []byte("\r\n"))
 	text = append(bytes.TrimRight(userfile.WithLineFeeds(text), "\n"), '\n') // a final comment needs its line feed
 	// This bounds the nesting, which hujson does not.
-	if _, err := userfile.ParseJSON(bytes.Clone(text)); err != nil {
+	if _, err := userfile.ParseJSON(text); err != nil {
 		return nil, err
 	}
 	document, err := hujson.Parse(text)

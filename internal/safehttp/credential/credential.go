@@ -46,8 +46,6 @@ type Credential struct {
 // are those of the run's targets, and must all be the same.
 func FromEnv(bindings []string, origins []safehttp.Origin) (*Credential, error) {
 	switch {
-	case len(bindings) == 0:
-		return nil, nil
 	case len(bindings) > maxHeaders:
 		return nil, Errorf("there are more headers than the limit of %d", maxHeaders)
 	case len(origins) == 0:

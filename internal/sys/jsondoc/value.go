@@ -90,6 +90,24 @@ func (v Value) Len() int {
 	return n
 }
 
+// Lists reports whether the value is an array that holds the string.
+func (v Value) Lists(text string) bool {
+	for _, item := range v.Items() {
+		if item.Kind() == String && item.Str() == text {
+			return true
+		}
+	}
+	return false
+}
+
+// HasMembers reports whether the value is an object that is not empty.
+func (v Value) HasMembers() bool {
+	for range v.Members() {
+		return true
+	}
+	return false
+}
+
 // Str returns the content of a string, and otherwise "".
 func (v Value) Str() string { return v.result.Str }
 
