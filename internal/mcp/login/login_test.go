@@ -1,9 +1,12 @@
 package login
 
 import (
+	"encoding/json"
 	"fmt"
+	"net/http"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/dryfit/dryfit/check"
@@ -50,6 +53,22 @@ func TestAnIssuerIsReadOnce(t *testing.T) {
 	walks.Wait()
 	if requests := s.atIssuer.Requests(); len(requests) != 1 {
 		t.Errorf("the issuer got %d requests", len(requests))
+	}
+}
+
+func TestAShortRateLimitIsWaitedOut(t *testing.T) {
+	var asked atomic.Int32
+	s := newStage(t, nil)
+	s.AtIssuer[oauthPath] = http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", typeJSON)
+		if asked.Add(1) == 1 {
+			w.Header().Set("Retry-After", "0")
+			w.WriteHeader(http.StatusTooManyRequests)
+		}
+		_ = json.NewEncoder(w).Encode(s.Metadata)
+	})
+	if login := s.walk(t, new(Walker)); !login.Complete || len(findingsOf(login)) > 0 {
+		t.Errorf("got %+v", login)
 	}
 }
 

@@ -83,7 +83,7 @@ func (r *reader) get(ctx context.Context, address *url.URL) reply {
 	}
 
 	var got reply
-	head, err := client.Do(ctx, request, func(resp *safehttp.Response) (err error) {
+	head, err := client.Patient().Do(ctx, request, func(resp *safehttp.Response) (err error) {
 		got, err = readDocument(resp)
 		return err
 	})
