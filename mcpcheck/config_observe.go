@@ -11,6 +11,7 @@ import (
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/mcp/config"
 	"github.com/dryfit/dryfit/internal/mcp/probe"
+	"github.com/dryfit/dryfit/internal/mcp/wire"
 	"github.com/dryfit/dryfit/internal/safehttp"
 )
 
@@ -20,7 +21,7 @@ func (t Target) observeURL(ctx context.Context, client *safehttp.Client, opts pr
 	if err != nil || t.entry == nil {
 		return seen, err
 	}
-	if t.entry.HasHeaders && hasRule(seen.Findings, safehttp.RuleCredentials.ID) {
+	if t.entry.HasHeaders && slices.ContainsFunc(seen.Findings, asksForCredentials) {
 		unsent := ruleHeadersUnsent.At(check.Text{}, `the entry's "headers" were not sent, so this says nothing about them`)
 		seen.Findings = append(seen.Findings, unsent)
 	}
@@ -51,7 +52,7 @@ func (t Target) observeCommand(ctx context.Context, opts probe.Options) (probe.O
 		opts.Log = watch.log
 	}
 	seen, err := probe.Stdio(ctx, *t.command, opts)
-	if err != nil || seen.Listing.Revision != "" || !hasRule(seen.Findings, "transport.exited") {
+	if err != nil || seen.Listing.Revision != "" || !hasRule(seen.Findings, wire.RuleExited.ID) {
 		return seen, err
 	}
 	note := func(message check.Text) {

@@ -61,7 +61,7 @@ func offeredTools(target Target, checked *result.Target) []check.Text {
 // known to lose a tool to that, but in each the model must choose between
 // look-alikes. So the findings name no client, and any that the user named raises them.
 func (g group) noteSharedNames(clientNamed bool) {
-	// Two owners of a name are enough to give each of its owners another.
+	// A finding names one other server, so two owners of each name are enough.
 	owners := map[check.Text][]*result.Target{}
 	for _, m := range slices.Concat(g.own, g.inherited) {
 		for _, name := range m.tools {

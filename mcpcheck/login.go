@@ -163,7 +163,8 @@ func (r *run) revisit(ctx context.Context, target Target, client *safehttp.Clien
 func (v *visit) stopAtLogin(loginOnly bool) {
 	v.isLoginOnly, v.isLocked = loginOnly, true
 	if loginOnly {
-		v.seen = probe.Observation{Findings: []check.Finding{login.RuleOnly.At(check.Text{}, "only the login was checked, and not the tools")}}
+		note := login.RuleOnly.At(check.Text{}, "only the login was checked, and not the tools")
+		v.seen = probe.Observation{Findings: []check.Finding{note}}
 		return
 	}
 	v.seen.Findings = slices.DeleteFunc(v.seen.Findings, asksForCredentials)

@@ -74,7 +74,8 @@ func (a *app) recordWaivers(f policyFlags, run *result.Run) error {
 	}
 	fmt.Fprintf(a.stderr, "Recorded %s in %s.\n", result.Count(len(waivers), "new waiver"), withoutControls(f.path))
 	if run.Fails() {
-		fmt.Fprintln(a.stderr, "None is made for drift, for a target that was not checked whole, or in place of a waiver that has ended.")
+		fmt.Fprintf(a.stderr, "None is made for drift, for a target that was not checked whole, in place of a waiver that has ended, "+
+			"or past the limit of %d findings for one rule.\n", result.MaxPerRule)
 	}
 	return nil
 }

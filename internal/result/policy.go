@@ -98,6 +98,11 @@ func (p Policy) caresAbout(harms check.Harms) bool {
 	return slices.ContainsFunc(harms.List(), func(harm check.Harm) bool { return slices.Contains(p.Clients, harm.Client) })
 }
 
+// FailingOutcomes returns the values of [Policy.FailOn], the default first.
+func FailingOutcomes() []string {
+	return []string{string(check.ReviewNeeded), string(check.Incompatible)}
+}
+
 // FailsOn reports whether the outcome is one that the policy does not let through.
 func (p Policy) FailsOn(outcome check.Outcome) bool {
 	if outcome == check.ReviewNeeded {

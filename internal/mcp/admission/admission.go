@@ -41,7 +41,8 @@ func NewDemands(maxTokens int, directories []string) (Demands, error) {
 	for _, name := range directories {
 		directory := strings.ToLower(name)
 		if !slices.Contains(Directories(), directory) {
-			return Demands{}, fmt.Errorf("there are no rules for the directory %q; choose from %s", check.Name(name), strings.Join(Directories(), ", "))
+			known := strings.Join(Directories(), ", ")
+			return Demands{}, fmt.Errorf("there are no rules for the directory %q; choose from %s", check.Name(name), known)
 		}
 		demands.Directories = append(demands.Directories, directory)
 	}

@@ -57,7 +57,7 @@ func readEntries(doc document, path string, opts Options) ([]Entry, error) {
 	return r.entries, nil
 }
 
-// clientOfContent tells the client of a file whose name does not.
+// clientOfContent guesses the client from what a file holds, for a name that points to none.
 func clientOfContent(root jsondoc.Value) *client {
 	switch {
 	case root.Get("mcpServers").Kind() == jsondoc.Array && holdsEntry(root.Get("mcpServers")):

@@ -82,7 +82,8 @@ func (w *Walker) Walk(ctx context.Context, server Server) Login {
 		issuer = k.checkIssuer(ctx, resource.issuer, false)
 	case resource.isMissing:
 		issuer = k.checkIssuer(ctx, server.Client.Origin().String(), true)
-		// A redirect of one document shows a login. One of every path is a catch-all.
+		// If only one of the two documents redirects, there is a login behind it. If both
+		// do, the server redirects every path, which shows nothing.
 		switch {
 		case issuer.isRead, issuer.isMoved && !resource.isMoved:
 			resource.step.Findings = append(resource.step.Findings, ruleResourceMissing.At(nowhere,

@@ -148,7 +148,7 @@ func (x *httpExchange) surveyHandshake(ctx context.Context, conn *wire.HTTPConn,
 func (x *httpExchange) pingOnNewConnection(ctx context.Context, conn *wire.HTTPConn) (report step, travels bool) {
 	fresh := x.client.Fresh()
 	defer fresh.Close()
-	const afterTheSteps = 7
+	const afterTheSteps = 7 // a fork's number, above those that runSteps gives
 	ping, fork := x.handshake.pingStep(ctx), conn.Fork(afterTheSteps, fresh)
 	findings, err := ping.do(&fork.Conn)
 	findings = append(fork.TakeFindings(), findings...)

@@ -58,13 +58,12 @@ func (n Names) parse(document jsondoc.Value) (File, error) {
 	if version, _ := document.Get("version").Int(); version > formatVersion {
 		return File{}, fmt.Errorf("its version is %d, and this dryfit reads version %d; upgrade dryfit", version, formatVersion)
 	}
-	outcomes := []string{string(check.ReviewNeeded), string(check.Incompatible)}
 	err := readObject("", document, "version", map[string]reader{
 		"$schema":     text(func(string) {}),
 		"version":     positive(func(int) {}),
 		"clients":     list(oneOf(n.Clients, func(name string) { file.Clients = append(file.Clients, name) })),
 		"directories": list(oneOf(n.Directories, func(name string) { file.Directories = append(file.Directories, name) })),
-		"failOn":      oneOf(outcomes, func(outcome string) { file.FailOn = check.Outcome(outcome) }),
+		"failOn":      oneOf(result.FailingOutcomes(), func(outcome string) { file.FailOn = check.Outcome(outcome) }),
 		"maxTokens":   positive(func(tokens int) { file.MaxTokens = tokens }),
 		"waivers":     list(n.waiver(func(waiver result.Waiver) { file.Waivers = append(file.Waivers, waiver) })),
 	})
