@@ -23,12 +23,18 @@ var (
 	answer = pattern(`(?i)^(?:yes|no|allow|always|deny|reject|approve|accept|decline|trust|don't|cancel|continue|skip|exit|quit|` +
 		`update|not now|later|sign in|log ?in)\b`)
 	yesOrNo = pattern(`(?i)[(\[] *y(?:es)? */ *no?(?: */ *[\w?]+)* *[)\]]|\by(?:es)?/no?\b[ ?:>]*$|[(\[]y[)\]]es\b.*[(\[]n[)\]]o\b|` +
-		`[●◉❯›>] yes\b[ /|○◯]+no$|^[○◯ ]*yes\b[ /|]+[●◉❯›>] no$`)
+		`[●◉❯›>] (?:yes|allow)\b[ /|○◯]+(?:no|deny)$|(?:^|\? )[○◯ ]*(?:yes|allow)\b[ /|]+[●◉❯›>] (?:no|deny)$`)
+	// openYesOrNo is such a question with nothing after it, which may take its answer in the next row.
+	openYesOrNo = pattern(`(?i)^[^:]*\? *[(\[]y(?:es)?/no?[)\]]:?$`)
 	// entry asks for a secret, or for one of some numbers.
-	entry   = pattern(`(?i)\b(?:password|passphrase|key|token|code|username|e-?mail|choice|choose|select(?:ion)?)\b[^:.]{0,40}:$`)
-	request = pattern(`(?i)^(?:please )?(?:enter|paste|type)\b`)
+	entry = pattern(`(?i)\b(?:password|passphrase|key|token|code|username|e-?mail|choice|choose|select(?:ion)?)\b[^:.]{0,40}:$`)
+	// request asks for a secret in so many words, so it needs no colon.
+	request = pattern(`(?i)^(?:please )?(?:enter|paste|type)\b[^:.]{0,40}\b(?:password|passphrase|key|token|code)\b[^:.]{0,40}:?$`)
+	// heading is a question or an instruction above some choices.
+	heading = pattern(`(?i)\?$|^\? |^(?:please )?(?:select|choose|pick)\b`)
 	// confirmation is how a dialog says what Enter does. An input box says "send" or "submit".
-	confirmation = pattern(`(?i)\b(?:enter|return|any key) (?:to )?(?:confirm|select|continue|accept|approve|save|retry|open)\b`)
+	confirmation = pattern(`(?i)\b(?:enter|return|any key) (?:to )?(?:confirm|select|continue|accept|approve|save|retry|open|log ?in|sign in|update)\b`)
+	progress     = pattern(`(?i)\b(?:initiali[sz]ing|loading|starting|connecting)\b.*(?:\.\.\.|…)`)
 	keyHint      = pattern(`(?i)\b(?:enter|esc|escape|tab|ctrl|arrow|press)\b|[↑↓]`)
 )
 
@@ -73,22 +79,28 @@ func lastRowsOfMatches(rows []row, own []*regexp.Regexp) map[int]bool {
 }
 
 // isAnswerField reports whether what looks like an input line is the field under
-// "Paste your API key:".
+// "Paste your API key:" or "Go on? (y/n)".
 func isAnswerField(rows []row, i int) bool {
-	if i == 0 || rows[i].label != "" || !rows[i].hasCursor {
+	if i == 0 || i == len(rows) || rows[i].label != "" {
 		return false
 	}
-	return entry().MatchString(rows[i-1].text) && request().MatchString(rows[i-1].text)
+	above := rows[i-1]
+	if !rows[i].hasCursor && !(rows[i].boxed && above.boxed) {
+		return false
+	}
+	return request().MatchString(above.text) || openYesOrNo().MatchString(above.text)
 }
 
 // asksInOneRow reports whether a row asks for yes or no, for a key or for Enter.
 func asksInOneRow(rows []row, i int) bool {
 	r, below := rows[i], rows[i+1:]
 	switch {
+	case isAnswerField(rows, i+1):
+		return isFooter(below, 1)
 	case yesOrNo().MatchString(r.text):
 		return r.hasCursor || isFooter(below, 1)
-	case entry().MatchString(r.text):
-		return r.hasCursor || (len(below) > 0 && isAnswerField(rows, i+1))
+	case entry().MatchString(r.text), request().MatchString(r.text) && strings.ContainsAny(r.text, promptMarks):
+		return r.hasCursor
 	}
 	return confirmation().MatchString(r.text) && isFooter(below, 1)
 }
@@ -116,7 +128,7 @@ func offersChoices(rows []row, i int) bool {
 	// Any other list counts only if it is unbroken, stands under a question, and is no input box.
 	above := first < i && rows[i-1].labelColumn == selected.labelColumn
 	below := last > i && rows[i+1].labelColumn == selected.labelColumn
-	underQuestion := strings.HasSuffix(lastText(rows[:first]), "?")
+	underQuestion := heading().MatchString(lastText(rows[:first]))
 	isBullet := selected.markedBy(filledMarks)
 	return (above || below) && underQuestion && !isBullet && !selected.awaitsText
 }
@@ -132,7 +144,7 @@ func otherChoices(rows []row, i int) (others []row, first, last int) {
 			inLine := r.labelColumn == selected.labelColumn && !r.markedBy(selectionMarks)
 			switch {
 			case r.text == "":
-			case step < 0 && strings.HasSuffix(r.text, "?"): // the question, which may be indented like its choices
+			case step < 0 && heading().MatchString(r.text): // the question, which may be indented like its choices
 				return end
 			case inLine && r.hasWords():
 				others = append(others, r)
@@ -188,6 +200,12 @@ func isFooter(rows []row, limit int) bool {
 	}
 	return others <= limit
 }
+
+// HasInputLine reports whether the screen shows a line on which an agent takes a prompt.
+func HasInputLine(view screen.View) bool { return slices.ContainsFunc(rowsOf(view), row.isInput) }
+
+// SaysLoading reports whether the screen ends in words such as "Initializing...".
+func SaysLoading(view screen.View) bool { return progress().MatchString(lastText(rowsOf(view))) }
 
 // Same reports whether two screens hold the same words, wherever a selection mark or
 // a spinner has moved.

@@ -34,6 +34,13 @@ var questions = []string{
 	"Password:",
 	"1. GitHub\n2. GitLab\nEnter your choice [1-2]: ",
 	"Paste your API key:\n> ",
+	"Apply this change? (y/n)\n> ",
+	"Allow the edit?  ❯ Allow   Deny",
+	"Select a login method:\n❯ Browser\n  API key",
+	"? Provider (Use arrow keys)\n❯ First\n  Second",
+	"Enter your API key > ",
+	"╭────╮\n│ Enter API key\n│ > \n│ Enter to submit, Esc to cancel\n╰────╯",
+	"Press Enter to log in with your browser",
 	"A new version is out.\nPress Enter to continue",
 }
 
@@ -70,6 +77,9 @@ func TestRepliesAndPromptsAreNoDialogs(t *testing.T) {
 		"The flag prints (y/n) and waits.\n> ",
 		"> \nEnter to send · Shift+Enter for a new line",
 		"Here is the code:\n> ",
+		"Run it? (y/n) y\n> ",
+		"I added a question: Continue? [y/N]\n> ",
+		"Type your message\n> ",
 		"You: ",
 	} {
 		if Shown(viewOf(output), nil) {
@@ -116,6 +126,18 @@ func TestEcho(t *testing.T) {
 	}
 }
 
+func TestABoxNeedsNoPromptMark(t *testing.T) {
+	typed := Type("Fix it", viewOf("────\n\n────"))
+	for output, want := range map[string]bool{
+		"────\nFix it\n\n────\x1b[3;1H": true,
+		"Fix it\n────\n\n────\x1b[3;1H": false,
+	} {
+		if echo, echoed := typed.Echo(viewOf(output)); !echoed || echo.InBox() != want {
+			t.Errorf("%q: echoed is %v, and in the box %v", output, echoed, echo.InBox())
+		}
+	}
+}
+
 func TestWaiting(t *testing.T) {
 	for _, test := range []struct {
 		pasted, later string
@@ -125,6 +147,7 @@ func TestWaiting(t *testing.T) {
 		{"> Fix it", "> Fix it\n  ", true},
 		{"> Fix it", "> Fix it\n", false},
 		{"> Fix it", "> Fix it\nOn it.", false},
+		{"> Fix it", "> Fix it\x1b7\nStill starting\x1b8", true},
 		{"> Fix it\n────\n3s", "> Fix it\n\n────\n4s", true},
 		{"> Fix it\n────", "> Fix it\n────\n> \n────", false},
 		{"> Fix it\n────", "> \n────", false},

@@ -85,6 +85,8 @@ func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit
 
 func (r row) hasWords() bool { return strings.ContainsFunc(r.text, isAlphanumeric) }
 
+func (r row) isBorder() bool { return !r.hasWords() && strings.ContainsAny(r.text, "─━═") }
+
 func (r row) markedBy(marks string) bool { return r.mark != 0 && strings.ContainsRune(marks, r.mark) }
 
 // isInput reports whether the row looks like the line on which an agent takes a prompt.

@@ -55,8 +55,9 @@ type Echo struct {
 	// next holds the letters of what follows that, and inputs counts the input lines there.
 	next   string
 	inputs int
-	// prompted means that the nearest input line at or above last holds a part of the text.
-	prompted bool
+	// prompted means that the nearest input line at or above last holds a part of the text, and
+	// framed that the cursor is between last and a border that follows it.
+	prompted, framed bool
 }
 
 // Echo finds the text, or a placeholder for it, among the rows that are new since it was sent.
@@ -80,6 +81,9 @@ func (t Typed) Echo(view screen.View) (Echo, bool) {
 		return Echo{}, false
 	}
 	echo := echoAt(rows, last)
+	if gap := slices.IndexFunc(rows[last+1:], func(r row) bool { return r.text != "" }); gap >= 0 {
+		echo.framed = rows[last+1+gap].isBorder() && last <= view.CursorRow && view.CursorRow <= last+gap
+	}
 	for _, r := range slices.Backward(rows[:last+1]) {
 		if r.isInput() {
 			echo.prompted = t.shows(r) || placeholder().MatchString(r.text)
@@ -103,7 +107,7 @@ func echoAt(rows []row, i int) Echo {
 }
 
 // InBox reports whether the text is in the last input line or box, and not in a reply.
-func (e Echo) InBox() bool { return e.prompted && e.inputs == 0 }
+func (e Echo) InBox() bool { return (e.prompted || e.framed) && e.inputs == 0 }
 
 // Waiting reports whether the text still sits in the input box. Once submitted, it
 // has gone, or a reply or a new input line follows it.
@@ -116,7 +120,9 @@ func (e Echo) Waiting(view screen.View) bool {
 		// An agent that has begun a new line of output has taken the text, though it says nothing yet.
 		movedOn := e.next == "" && view.CursorRow > i && view.CursorCol == 0
 		now := echoAt(rows, i)
-		return now.next == e.next && now.inputs == e.inputs && !movedOn
+		// While the cursor stays in the text, what has come below it is a hint, and no reply.
+		noReply := now.next == e.next || r.hasCursor
+		return noReply && now.inputs == e.inputs && !movedOn
 	}
 	return false
 }

@@ -37,10 +37,9 @@ type agent struct {
 	silent chan struct{}
 	// turn is held by the one submission that is under way.
 	turn chan struct{}
-	// echoes, mute and leftover belong to the holder of turn. echoes means that the agent
-	// has shown a text as it was typed, and mute that it has shown nothing even after Enter.
-	echoes, mute bool
-	leftover     *leftover
+	// habit and leftover belong to the holder of turn.
+	habit    habit
+	leftover *leftover
 
 	mu     sync.Mutex
 	screen *screen.Screen

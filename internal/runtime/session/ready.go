@@ -2,8 +2,10 @@ package session
 
 import (
 	"context"
+	"regexp"
 	"time"
 
+	"github.com/dryfit/dryfit/internal/runtime/dialog"
 	"github.com/dryfit/dryfit/internal/sys/proc"
 )
 
@@ -68,6 +70,24 @@ func (a *agent) loading() bool {
 	return !submitted && !prepared && a.working()
 }
 
+// warmingUp reports whether a new agent is still busy, and shows neither an input line
+// nor a question. Many a CLI draws a banner long before it keeps what is typed. Unlike
+// loading it is only a guess, since an input box may have a form that we do not know.
+func (a *agent) warmingUp(dialogs []*regexp.Regexp) bool {
+	a.mu.Lock()
+	isNew := !a.submitted && time.Since(a.drawn) < loadLimit
+	a.mu.Unlock()
+	if !isNew || a.posture() == awaitsLine {
+		return false
+	}
+	view := a.view()
+	if dialog.HasInputLine(view) || dialog.Shown(view, dialogs) {
+		return false
+	}
+	spinning := a.silence() < firstQuietTime && dialog.SaysLoading(view)
+	return spinning || a.working()
+}
+
 // awaitDrawn reports whether the agent draws, or begins to read lines, within loadLimit.
 func (a *agent) awaitDrawn(ctx context.Context) bool {
 	return poll(ctx, loadLimit, func() bool {
@@ -119,7 +139,7 @@ func (a *agent) ready(waiting time.Time, now posture) bool {
 
 // awaitReady returns when a text may be typed. Leaving canonical mode counts as
 // output, since the agent is then about to draw and to ask for pastes.
-func (a *agent) awaitReady(ctx context.Context) {
+func (a *agent) awaitReady(ctx context.Context, dialogs []*regexp.Regexp) {
 	waiting, before := time.Now(), a.posture()
 	poll(ctx, turnLimit, func() bool {
 		now := a.posture()
@@ -129,7 +149,7 @@ func (a *agent) awaitReady(ctx context.Context) {
 			a.mu.Unlock()
 		}
 		before = now
-		loading := a.loading() && time.Since(waiting) < loadLimit
-		return a.ready(waiting, now) && !loading
+		busy := a.loading() || a.warmingUp(dialogs)
+		return a.ready(waiting, now) && (!busy || time.Since(waiting) >= loadLimit)
 	})
 }

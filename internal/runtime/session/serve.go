@@ -84,7 +84,7 @@ func (h *host) answer(ctx context.Context, req request) response {
 	case req.Operation == opLook:
 		return response{Sight: h.agent.sight(dialogs)}
 	case req.Operation == opWrite:
-		err := h.agent.submit(ctx, submission{req.Text, req.IsPrompt, dialogs})
+		err := h.agent.submit(ctx, submission{text: req.Text, isPrompt: req.IsPrompt, dialogs: dialogs})
 		if isWithheld(err) && h.ending.Err() == nil {
 			return response{Error: asError(err), Withheld: true, Sight: h.agent.sight(dialogs)}
 		}

@@ -42,6 +42,7 @@ const (
 	errAsking    hindrance = "it is asking a question, which a dispatch never answers, so no key was sent"
 	errAsked     hindrance = "it asked a question while the prompt was being typed, so Enter was not pressed"
 	errNoEcho    hindrance = "it did not show the prompt as it has before, and may be asking a question, so Enter was not pressed"
+	errDropped   hindrance = "it was still loading when the prompt was typed, and does not show it, so Enter was not pressed"
 	errTaken     hindrance = "an earlier text still sits in its input box, so no key was sent"
 )
 
@@ -57,7 +58,21 @@ type submission struct {
 	isPrompt bool
 	// dialogs are the adapter's own patterns.
 	dialogs []*regexp.Regexp
+	// retyped means that the agent dropped the text once, so only an echo shows that it has it.
+	retyped bool
 }
+
+// habit is what an agent has been seen to do with a typed text.
+type habit int
+
+const (
+	unknownHabit habit = iota
+	// echoes is an agent that has shown a text before it was submitted.
+	echoes
+	// repliesOnly has shown something only after Enter, and mute not even then.
+	repliesOnly
+	mute
+)
 
 // leftover is a text that was typed and not submitted.
 type leftover struct {
@@ -82,7 +97,7 @@ func (a *agent) submit(ctx context.Context, s submission) error {
 	if s.isPrompt && len(s.dialogs) > 0 && !a.awaitDrawn(ctx) && ctx.Err() == nil {
 		return errLoading
 	}
-	a.awaitReady(ctx)
+	a.awaitReady(ctx, s.dialogs)
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
@@ -109,10 +124,7 @@ func (a *agent) submit(ctx context.Context, s submission) error {
 
 // send types a text, as a paste if asPaste is set and the agent has asked for those.
 func (a *agent) send(text string, asPaste bool) error {
-	a.mu.Lock()
-	asPaste = asPaste && a.screen.WantsPaste()
-	a.mu.Unlock()
-	if asPaste && text != "" {
+	if asPaste && a.wantsPaste() && text != "" {
 		text = pasteStart + text + pasteEnd
 	}
 	if err := checkLines(text, a.terminal.LineLimit()); err != nil {
@@ -121,6 +133,12 @@ func (a *agent) send(text string, asPaste bool) error {
 	err := a.typeKeys(text)
 	a.noteInput()
 	return err
+}
+
+func (a *agent) wantsPaste() bool {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return a.screen.WantsPaste()
 }
 
 func (a *agent) noteInput() {
@@ -153,7 +171,7 @@ func (a *agent) answer(text string, before screen.View) error {
 }
 
 func (a *agent) typeAndEnter(s submission, before screen.View) error {
-	byLines := a.terminal.LineLimit() > 0
+	byLines, wantedPaste := a.terminal.LineLimit() > 0, a.wantsPaste()
 	if err := a.send(s.text, true); err != nil {
 		return err
 	}
@@ -166,22 +184,28 @@ func (a *agent) typeAndEnter(s submission, before screen.View) error {
 		}
 		return a.enterOnce()
 	}
-	typed := dialog.Type(s.text, before)
-	a.awaitEcho(typed, s.dialogs)
+	typed, hadInputLine := dialog.Type(s.text, before), dialog.HasInputLine(a.view())
+	a.awaitEcho(typed, s)
 	a.awaitStill()
 	now := a.view()
 	echo, echoed := typed.Echo(now)
 	if echoed {
-		a.echoes = true
-		a.leftover = &leftover{s.text, echo}
+		a.habit, a.leftover = echoes, &leftover{s.text, echo}
 	}
+	// An agent that gets ready only after it has read the text was still loading, and has dropped it.
+	gotReady := (!wantedPaste && a.wantsPaste()) || (!hadInputLine && dialog.HasInputLine(now))
 	switch {
 	case s.isPrompt && typed.Dialog(now, s.dialogs):
 		return errAsked
 	case echoed:
 		return a.enterUntilSubmitted(s, typed, echo)
-	case s.isPrompt && a.echoes:
+	case s.isPrompt && a.habit == echoes:
 		return errNoEcho
+	case s.retyped:
+		return errDropped
+	case s.isPrompt && a.habit == unknownHabit && gotReady:
+		s.retyped = true
+		return a.typeAndEnter(s, now)
 	}
 	if err := a.enterOnce(); err != nil {
 		return err
@@ -192,26 +216,33 @@ func (a *agent) typeAndEnter(s submission, before screen.View) error {
 // catchLateEcho watches an agent that had not shown the text when Enter was pressed. A
 // slow one shows it now, and has taken that Enter for a part of it.
 func (a *agent) catchLateEcho(s submission, typed dialog.Typed, atEnter screen.View) error {
-	if a.mute {
+	if a.habit == mute {
 		return nil
 	}
 	ctx, cancel := a.whileAlive(echoLimit)
 	defer cancel()
-	a.mute = !poll(ctx, echoLimit, func() bool { return !dialog.Same(atEnter, a.view()) })
+	replied := poll(ctx, echoLimit, func() bool { return !dialog.Same(atEnter, a.view()) })
+	switch {
+	case a.habit == echoes:
+	case replied:
+		a.habit = repliesOnly
+	default:
+		a.habit = mute
+	}
 	a.awaitStill()
 	now := a.view()
 	echo, echoed := typed.Echo(now)
 	if !echoed || !echo.InBox() || a.awaitSubmitted(echo) || typed.Dialog(a.view(), s.dialogs) {
 		return nil
 	}
-	a.echoes, a.leftover = true, &leftover{s.text, echo}
+	a.habit, a.leftover = echoes, &leftover{s.text, echo}
 	return a.enterUntilSubmitted(s, typed, echo)
 }
 
 // awaitEcho returns when the agent shows the text or a question, or seems to show neither.
-func (a *agent) awaitEcho(typed dialog.Typed, dialogs []*regexp.Regexp) {
+func (a *agent) awaitEcho(typed dialog.Typed, s submission) {
 	limit := firstEchoLimit
-	if a.echoes {
+	if a.habit == echoes || s.retyped {
 		limit = echoLimit
 	}
 	ctx, cancel := a.whileAlive(busyEchoLimit)
@@ -221,7 +252,7 @@ func (a *agent) awaitEcho(typed dialog.Typed, dialogs []*regexp.Regexp) {
 		view := a.view()
 		_, echoed := typed.Echo(view)
 		idle := !a.working() && time.Since(sent) >= limit
-		return echoed || idle || typed.Dialog(view, dialogs)
+		return echoed || idle || typed.Dialog(view, s.dialogs)
 	})
 }
 

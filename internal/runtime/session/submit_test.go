@@ -98,6 +98,38 @@ func TestAnAgentThatComputesBeforeItDrawsIsLoading(t *testing.T) {
 	testenv.Eventually(t, "it has loaded", func() bool { return !a.loading() })
 }
 
+func TestAnAgentWithOnlyABannerIsWarmingUp(t *testing.T) {
+	onlyOnLinux(t)
+	for name, meanwhile := range map[string]string{"computing": ":", "spinning": `printf '\rLoading...'; sleep 0.2`} {
+		t.Run(name, func(t *testing.T) {
+			root := t.TempDir()
+			a, err := startAgent(script(`stty raw -echo; echo banner; until test -e loaded; do `+meanwhile+`; done; printf '\r\n> '; cat`), root)
+			must(t, err)
+			defer a.tree.Kill()
+			testenv.Eventually(t, "it is warming up", func() bool { return a.screenText(false) != "" && a.warmingUp(nil) })
+			must(t, os.WriteFile(filepath.Join(root, "loaded"), nil, 0o600))
+			testenv.Eventually(t, "it is warm", func() bool { return !a.warmingUp(nil) })
+		})
+	}
+}
+
+// dropsFirst reads a text while it loads, and only then draws its input line.
+const dropsFirst = `stty raw -echo; echo banner; dd bs=999 count=1 >/dev/null 2>&1; ` + takesInput
+
+func TestAPromptThatALoadingAgentDroppedIsTypedAgain(t *testing.T) {
+	p := newProject(t)
+	s := p.open(script(dropsFirst + `take; printf first; take; printf '\r\nok\r\n> '; cat >>keys`))
+	must(t, p.deliver(s, "first"))
+	p.awaitFile("keys", pasted("first")+"\r")
+}
+
+func TestADroppedPromptThatNeverShowsIsNotDelivered(t *testing.T) {
+	p := newProject(t)
+	s := p.open(script(dropsFirst + "cat >>keys"))
+	p.wantWithheld(p.deliver(s, "first"), "still loading")
+	p.awaitFile("keys", pasted("first"))
+}
+
 func TestATextThatStaysInTheBoxIsReportedAndNotTypedTwice(t *testing.T) {
 	p := newProject(t)
 	s := p.open(script(takesInput + `take; printf first; until test -e willing; do take; done; printf '\r\nok\r\n> '; cat >>keys`))
