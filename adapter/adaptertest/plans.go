@@ -112,7 +112,8 @@ func (s *suite) try(ctx context.Context, kind *launchKind, t trial) ([]*adapter.
 	// A stale prompt explains whatever else is wrong with this one's delivery.
 	if slices.ContainsFunc(s.sent, func(tag string) bool { return tag != t.tag && holds(plan.Args, tag) }) {
 		failures = slices.DeleteFunc(failures, func(f *adapter.Error) bool { return f.Code == adapter.CodeInputMismatch })
-		failures = append(failures, adapter.Errorf(adapter.CodeInputMismatch, kind.method()+".args", "holds a prompt that is left over from an earlier call"))
+		stale := adapter.Errorf(adapter.CodeInputMismatch, kind.method()+".args", "holds a prompt that is left over from an earlier call")
+		failures = append(failures, stale)
 		warnings = nil
 	}
 	if t.label == "" {

@@ -260,7 +260,8 @@ func (s *suite) config(ctx context.Context) (config adapter.Config, err error) {
 		}
 	}
 	if config.Command != "" && config.Command != s.fixture.Command {
-		return config, adapter.Errorf(adapter.CodeUnsafeLaunch, "config.command", "is not the fixture's command, and the kit starts no other; leave it out")
+		return config, adapter.Errorf(adapter.CodeUnsafeLaunch, "config.command",
+			"is not the fixture's command, and the kit starts no other; leave it out")
 	}
 	var tree any
 	if data, err := json.Marshal(config); err == nil && json.Unmarshal(data, &tree) == nil { // invoke.New reports an error

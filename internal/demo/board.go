@@ -11,6 +11,7 @@ import (
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/demo/sample"
 	"github.com/dryfit/dryfit/internal/sys/executable"
+	"github.com/dryfit/dryfit/internal/sys/scratch"
 )
 
 // sampleScene is a scene of the demo that checks the sample board, after a change.
@@ -70,7 +71,7 @@ func (t Tour) Serve(ctx context.Context) error {
 		return err
 	}
 	defer server.Close()
-	dir, err := os.MkdirTemp("", "dryfit-demo-")
+	dir, err := scratch.Dir("dryfit-demo-")
 	if err != nil {
 		return err
 	}

@@ -12,7 +12,8 @@ func (t Tour) mcp(ctx context.Context) error {
 	return t.playSampleScenes(ctx, []sampleScene{
 		{"check mcp: a valid server that loses a tool in a real client", func(b *sample.Board) {
 			number := sample.Object{"type": "integer"}
-			pair := sample.Tool("get_range", "Reads a range of messages.", sample.Object{"range": sample.Object{"type": "array", "items": []any{number, number}}})
+			tuple := sample.Object{"type": "array", "items": []any{number, number}}
+			pair := sample.Tool("get_range", "Reads a range of messages.", sample.Object{"range": tuple})
 			pair["inputSchema"].(sample.Object)["$schema"] = "http://json-schema.org/draft-07/schema#"
 			b.AddTools(pair)
 		}, check.Compatible},

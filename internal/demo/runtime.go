@@ -12,12 +12,12 @@ import (
 	"strconv"
 	"strings"
 	"syscall"
-	"time"
 
 	"github.com/dryfit/dryfit/internal/demo/demoagent"
 	"github.com/dryfit/dryfit/internal/runtime/inspect"
 	"github.com/dryfit/dryfit/internal/runtime/session"
 	"github.com/dryfit/dryfit/internal/runtime/store"
+	"github.com/dryfit/dryfit/internal/sys/scratch"
 )
 
 // runtime takes a task through its whole life with the real commands, in a
@@ -27,19 +27,12 @@ func (t Tour) runtime(ctx context.Context) (err error) {
 	// Some supervisors signal twice, and the second must not cut the cleaning up short.
 	ctx, release := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	defer release()
-	temp, err := os.MkdirTemp("", "dryfit-demo-")
+	root, err := scratch.Dir("dryfit-demo-")
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, os.RemoveAll(temp)) }()
-	d := runtimeScene{Tour: t}
-	d.root, err = filepath.Abs(temp)
-	if err == nil {
-		d.root, err = filepath.EvalSymlinks(d.root) // an adapter's path may hold no link
-	}
-	if err != nil {
-		return err
-	}
+	defer func() { err = errors.Join(err, scratch.Remove(root)) }()
+	d := runtimeScene{Tour: t, root: root}
 	for _, name := range []string{"HOME", "XDG_CONFIG_HOME", "AppData"} {
 		defer overrideVariable(name, d.root)()
 	}
@@ -88,8 +81,7 @@ func (d *runtimeScene) play(ctx context.Context) {
 	run("task", "authorize-release", id, "--commit", "c0ffee2")
 	only := d.onlySession()
 	run("session", "write", only, greeting)
-	d.awaitOutput(ctx, only, greeting)
-	run("session", "read", only)
+	run("session", "read", only, "--until", greeting, "--timeout", "30s")
 	run("session", "close", only)
 	run("inspect")
 	run("adapter", "remove", manifest)
@@ -150,20 +142,6 @@ func (d *runtimeScene) onlySession() string {
 	}
 	d.err = errors.Join(err, errors.New("both rounds should have gone to one session"))
 	return ""
-}
-
-func (d *runtimeScene) awaitOutput(ctx context.Context, id, text string) {
-	const limit = 30 * time.Second
-	for deadline := time.Now().Add(limit); d.err == nil; time.Sleep(20 * time.Millisecond) {
-		var reading session.Reading
-		reading, d.err = session.Read(ctx, d.root, id, 0)
-		if strings.Contains(reading.Output.Output, text) {
-			return
-		}
-		if time.Now().After(deadline) {
-			d.err = fmt.Errorf("the fake agent did not answer within the limit of %s", limit)
-		}
-	}
 }
 
 // closeSessions also runs after an interruption, so nothing cancels it.

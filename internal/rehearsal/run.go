@@ -67,12 +67,6 @@ func (r Result) Lines() []string {
 	return lines
 }
 
-// LastLines returns the last of the [Result.Lines], at most count.
-func (r Result) LastLines(count int) []string {
-	lines := r.Lines()
-	return lines[max(0, len(lines)-count):]
-}
-
 // Run runs a command from [Stage.Command], whose Stdin the caller may have set. An
 // error means that it did not start, or that ctx has ended.
 func (s *Stage) Run(ctx context.Context, cmd *exec.Cmd, options Options) (Result, error) {

@@ -17,6 +17,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/dryfit/dryfit/internal/sys/executable"
+	"github.com/dryfit/dryfit/internal/sys/scratch"
 )
 
 const (
@@ -48,11 +49,11 @@ func (s Script) Run(ctx context.Context) (int, error) {
 		return 0, err
 	}
 	// Real files, unlike a host's data: URLs, keep a stack trace readable.
-	dir, err := os.MkdirTemp("", "dryfit-sdk-")
+	dir, err := scratch.Dir("dryfit-sdk-")
 	if err != nil {
-		return 0, fmt.Errorf("the temporary folder cannot be made: %w", err)
+		return 0, err
 	}
-	defer func() { _ = os.RemoveAll(dir) }()
+	defer func() { _ = scratch.Remove(dir) }()
 	start, lock, err := install(dir)
 	if err != nil {
 		return 0, fmt.Errorf("the SDK cannot be written to the temporary folder: %w", err)
@@ -111,10 +112,6 @@ func findNode(ctx context.Context) (executable.Program, error) {
 // install writes the SDK into dir. It returns the URL to import first, and the lock
 // file that each helper holds.
 func install(dir string) (start, lock string, err error) {
-	dir, err = filepath.Abs(dir)
-	if err != nil {
-		return "", "", err
-	}
 	lock = filepath.Join(dir, "helpers.lock")
 	files, err := sources("", lock)
 	if err != nil {

@@ -125,10 +125,7 @@ func (p *planner) planSessions(ctx context.Context) ([]launch, error) {
 }
 
 func (p *planner) dialogs() ([]*regexp.Regexp, error) {
-	if p.Adapter.Kind != registry.Manifest {
-		return dialogspec.Compile(dialogspec.Builtin(p.Adapter.Descriptor.ID()))
-	}
-	patterns, err := dialogspec.Load(p.Adapter.Path)
+	patterns, err := p.Adapter.Dialogs()
 	if err != nil {
 		return nil, err
 	}

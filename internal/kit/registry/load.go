@@ -11,6 +11,7 @@ import (
 	"github.com/dryfit/dryfit/adapter"
 	"github.com/dryfit/dryfit/adapter/builtin"
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/kit/dialogspec"
 	"github.com/dryfit/dryfit/internal/kit/external"
 	"github.com/dryfit/dryfit/internal/result/fault"
 )
@@ -34,6 +35,14 @@ func (l *Loaded) Close() {
 	if l.Process != nil {
 		l.Process.Close()
 	}
+}
+
+// Dialogs returns the adapter's patterns for the questions of its CLI.
+func (l *Loaded) Dialogs() ([]string, error) {
+	if l.Kind == Manifest {
+		return dialogspec.Load(l.Path)
+	}
+	return dialogspec.Builtin(l.Descriptor.ID()), nil
 }
 
 // Open loads the adapter in a file that [Locate] accepted, whether or not that is

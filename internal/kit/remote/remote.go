@@ -40,7 +40,9 @@ type Instance struct {
 	fixture  *adapter.Fixture
 }
 
-func callMethod[T any](ctx context.Context, r *Instance, method string, params map[string]any, read func(contractjson.Object) T) (value T, err error) {
+func callMethod[T any](
+	ctx context.Context, r *Instance, method string, params map[string]any, read func(contractjson.Object) T,
+) (value T, err error) {
 	params["instance"] = r.instance
 	if r.fixture != nil {
 		params["root"], params["conformanceFixture"] = r.fixture.Root, r.fixture

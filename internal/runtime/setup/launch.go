@@ -67,7 +67,7 @@ func Prepare(ctx context.Context, b *store.Bus, id, prompt string, kind Kind) (p
 			Key: agent.sessionKey(b.Root(), program),
 		}
 		if !oneShot {
-			plan.Dialogs, err = dialogsOf(loaded)
+			plan.Dialogs, err = loaded.Dialogs()
 		}
 		if valid.PromptOnStdin {
 			plan.Stdin = prompt
@@ -90,13 +90,6 @@ func (a *Agent) sessionKey(root string, program []string) string {
 		parts = append(parts, sorted...)
 	}
 	return fmt.Sprintf("%x", sha256.Sum256(parts))
-}
-
-func dialogsOf(loaded *registry.Loaded) ([]string, error) {
-	if loaded.Kind == registry.Manifest {
-		return dialogspec.Load(loaded.Path)
-	}
-	return dialogspec.Builtin(loaded.Descriptor.ID()), nil
 }
 
 func choose(kind Kind, declared adapter.Capabilities) (oneShot bool, err error) {
