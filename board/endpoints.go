@@ -131,7 +131,7 @@ func (e *endpointSearch) record(value string) {
 		return
 	}
 	u, err := url.Parse(address)
-	if err != nil || u.Host == "" && !strings.HasPrefix(address, "/") {
+	if err != nil || (u.Host == "" && !strings.HasPrefix(address, "/")) {
 		return
 	}
 	e.count++
