@@ -31,24 +31,32 @@ type lossGroup struct {
 	isRead bool
 }
 
-// groupClients returns the groups that lose something: the measured ones first, and then the worst.
+// worstFirst returns a copy with the measured clients before the read ones, and each kind by its effect.
+func worstFirst(clients []result.Client) []result.Client {
+	effects := slices.Concat(losses, []check.Effect{check.Works})
+	rank := func(client result.Client) int {
+		if client.Evidence == result.Read {
+			return len(effects) + slices.Index(effects, client.Effect)
+		}
+		return slices.Index(effects, client.Effect)
+	}
+	return slices.SortedStableFunc(slices.Values(clients), func(a, b result.Client) int { return rank(a) - rank(b) })
+}
+
+// groupClients returns the groups that lose something, worst first.
 func groupClients(clients []result.Client) []lossGroup {
 	var groups []lossGroup
-	for _, isRead := range []bool{false, true} {
-		for _, effect := range losses {
-			for _, client := range clients {
-				if client.Effect != effect || (client.Evidence == result.Read) != isRead {
-					continue
-				}
-				loss := lossOf(client)
-				i := slices.IndexFunc(groups, func(g lossGroup) bool { return g.isRead == isRead && g.loss == loss })
-				if i < 0 {
-					i = len(groups)
-					groups = append(groups, lossGroup{effect: effect, loss: loss, isRead: isRead})
-				}
-				groups[i].names = append(groups[i].names, nameOf(client))
-			}
+	for _, client := range worstFirst(clients) {
+		if client.Effect == check.Works {
+			continue
 		}
+		loss, isRead := lossOf(client), client.Evidence == result.Read
+		i := slices.IndexFunc(groups, func(g lossGroup) bool { return g.isRead == isRead && g.loss == loss })
+		if i < 0 {
+			i = len(groups)
+			groups = append(groups, lossGroup{effect: client.Effect, loss: loss, isRead: isRead})
+		}
+		groups[i].names = append(groups[i].names, nameOf(client))
 	}
 	return groups
 }

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -43,7 +44,8 @@ func TestClientsAreGroupedAndCounted(t *testing.T) {
 		"✓ Compatible: 3 clients lose something (2 measured, 1 read)\n",
 		"| three | `3.0` | measured | ✓ works |\n",
 		"| editor | `2026-12-25` | read | no known fault |\n",
-		"| Tool | one | two | api |\n|---|---|---|---|\n| `a¦b` | tool lost | tool lost | tool lost |\n",
+		"| Tool | one | two | api |\n|---|---|---|---|\n| `a¦b` | tool lost | tool lost | tool lost? |\n",
+		"| api | `2026-12-25` | read | ? tool lost |\n",
 	} {
 		if !strings.Contains(got, want) {
 			t.Errorf("%q is not in:\n%s", want, got)
@@ -55,5 +57,17 @@ func TestNoClientGetsATickAboveAFailure(t *testing.T) {
 	got := textAndMarkdown(runWithClients(check.Finding{Rule: "rpc.any", Level: check.Fail, Message: check.Textf("is broken")}))
 	if strings.Contains(got, "✓") || !strings.Contains(got, "the tool list suits 1 of 3 measured clients") {
 		t.Errorf("got:\n%s", got)
+	}
+}
+
+func TestAFullMatrixKeepsTheWorstTools(t *testing.T) {
+	client := result.Client{Name: "one", Evidence: result.Measured, Effect: check.ToolLost}
+	for i := range matrixTools {
+		client.Tools = append(client.Tools, result.ToolEffect{Tool: check.Name(fmt.Sprint("cut", i)), Effect: check.Changed})
+	}
+	client.Tools = append(client.Tools, result.ToolEffect{Tool: check.Name("gone"), Effect: check.ToolLost})
+	got := matrixOf([]result.Client{client})
+	if got.Rows[0].Tool.String() != "gone" || got.Left != 1 {
+		t.Errorf("the first row is %s, and %d are left out", got.Rows[0].Tool, got.Left)
 	}
 }

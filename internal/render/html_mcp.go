@@ -11,21 +11,12 @@ import (
 // clientsView shows what each client gets, and a matrix of those that lose something.
 type clientsView struct {
 	Groups []clientGroup
-	// Columns are the clients, and Rows the tools, that something happens to.
-	Columns []result.Client
-	Rows    []matrixRow
-	Left    int
+	Matrix matrix
 }
 
 type clientGroup struct {
 	Verdict verdict
 	Clients []result.Client
-}
-
-type matrixRow struct {
-	Tool check.Text
-	// Cells has a zero verdict where nothing happens.
-	Cells []verdict
 }
 
 // effectWords words each effect for a group of clients, and for one tool.
@@ -41,18 +32,11 @@ func clientsViewOf(target *result.Target) *clientsView {
 	if !hasClientNews(target) {
 		return nil
 	}
-	view := new(clientsView)
-	for _, isRead := range []bool{false, true} {
-		for _, effect := range slices.Concat(losses, []check.Effect{check.Works}) {
-			for _, client := range target.Clients {
-				if client.Effect == effect && (client.Evidence == result.Read) == isRead {
-					view.add(client, headingFor(client, isBacked(target)))
-				}
-			}
-		}
+	view := &clientsView{Matrix: matrixOf(target.Clients)}
+	backed := isBacked(target)
+	for _, client := range worstFirst(target.Clients) {
+		view.add(client, headingFor(client, backed))
 	}
-	rows := matrixOf(view.Columns)
-	view.Rows, view.Left = rows[:min(len(rows), matrixTools)], max(0, len(rows)-matrixTools)
 	return view
 }
 
@@ -78,31 +62,15 @@ func (v *clientsView) add(client result.Client, heading verdict) {
 	}
 	group := &v.Groups[len(v.Groups)-1]
 	group.Clients = append(group.Clients, client)
-	if len(client.Tools) > 0 {
-		v.Columns = append(v.Columns, client)
-	}
 }
 
-// matrixOf returns a row for each affected tool, those with the worst effect first.
-func matrixOf(columns []result.Client) []matrixRow {
-	var rows []matrixRow
-	rowOf := map[check.Text]int{}
-	for _, effect := range losses {
-		for column, client := range columns {
-			for _, tool := range client.ToolsWith(effect) {
-				if _, listed := rowOf[tool]; !listed {
-					rowOf[tool] = len(rows)
-					rows = append(rows, matrixRow{tool, make([]verdict, len(columns))})
-				}
-				cell := verdict{Word: effectWords[effect].forTool, Tone: tones[effectLooks[effect].ink]}
-				if client.Evidence == result.Read {
-					cell.Word, cell.Tone = cell.Word+"?", "quiet"
-				}
-				rows[rowOf[tool]].Cells[column] = cell
-			}
-		}
+// Verdict words a cell for the page.
+func (c matrixCell) Verdict() verdict {
+	look := verdict{Word: c.marked(effectWords[c.effect].forTool), Tone: tones[effectLooks[c.effect].ink]}
+	if c.isRead {
+		look.Tone = "quiet"
 	}
-	return rows
+	return look
 }
 
 type driftView struct {

@@ -3,15 +3,11 @@ package render
 import (
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/result"
 )
-
-// matrixTools is how many tools the matrix has rows for.
-const matrixTools = 30
 
 // markdownClients writes a row for each client, and then a matrix of the affected tools
 // by the clients that they are affected in.
@@ -22,45 +18,37 @@ func markdownClients(out io.Writer, target *result.Target) {
 	fmt.Fprint(out, "\n| Client | Version | Evidence | Effect |\n|---|---|---|---|\n")
 	for _, client := range target.Clients {
 		effect := effectLooks[client.Effect].mark + " " + effectLooks[client.Effect].word
+		works, isRead := client.Effect == check.Works, client.Evidence == result.Read
 		switch {
-		case client.Effect != check.Works:
-		case client.Evidence == result.Read:
+		case isRead && works:
 			effect = "no known fault"
-		case !isBacked(target):
+		case isRead:
+			effect = "? " + effectLooks[client.Effect].word
+		case works && !isBacked(target):
 			effect = "no fault in the tool list"
 		}
 		fmt.Fprintf(out, "| %s | %s | %s | %s |\n", client.Name, cell(client.Version), client.Evidence, effect)
 	}
-	markdownMatrix(out, slices.DeleteFunc(slices.Clone(target.Clients), func(client result.Client) bool { return len(client.Tools) == 0 }))
+	markdownMatrix(out, matrixOf(target.Clients))
 }
 
-func markdownMatrix(out io.Writer, clients []result.Client) {
-	if len(clients) == 0 {
+func markdownMatrix(out io.Writer, m matrix) {
+	if len(m.Rows) == 0 {
 		return
 	}
-	var tools []check.Text
-	rows := map[check.Text][]check.Effect{}
 	fmt.Fprint(out, "\n| Tool |")
-	for column, client := range clients {
+	for _, client := range m.Columns {
 		fmt.Fprintf(out, " %s |", client.Name)
-		for _, affected := range client.Tools {
-			if rows[affected.Tool] == nil {
-				rows[affected.Tool] = make([]check.Effect, len(clients))
-				tools = append(tools, affected.Tool)
-			}
-			row := rows[affected.Tool]
-			row[column] = row[column].Worse(affected.Effect)
-		}
 	}
-	fmt.Fprintf(out, "\n|---|%s\n", strings.Repeat("---|", len(clients)))
-	for _, tool := range tools[:min(len(tools), matrixTools)] {
-		fmt.Fprintf(out, "| %s |", cell(tool.String()))
-		for _, effect := range rows[tool] {
-			fmt.Fprintf(out, " %s |", effectLooks[effect].word)
+	fmt.Fprintf(out, "\n|---|%s\n", strings.Repeat("---|", len(m.Columns)))
+	for _, row := range m.Rows {
+		fmt.Fprintf(out, "| %s |", cell(row.Tool.String()))
+		for _, c := range row.Cells {
+			fmt.Fprintf(out, " %s |", c.marked(effectLooks[c.effect].word))
 		}
 		fmt.Fprintln(out)
 	}
-	if len(tools) > matrixTools {
-		fmt.Fprintf(out, "\n%d more tools are past the limit of %d rows; the JSON report has them all.\n", len(tools)-matrixTools, matrixTools)
+	if m.Left > 0 {
+		fmt.Fprintf(out, "\n%d more tools are past the limit of %d rows; the JSON report has them all.\n", m.Left, matrixTools)
 	}
 }
