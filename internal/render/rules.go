@@ -48,9 +48,10 @@ func RulesMarkdown(w io.Writer, rules []check.Rule) error {
 		rows[area] = append(rows[area], fmt.Sprintf("| `%s` | %s | %s | %s | %s |\n", rule.ID, rule.Level,
 			markdownEscapes.Replace(rule.Requirement), markdownEscapes.Replace(rule.Fix), markdownEscapes.Replace(source)))
 	}
+	const header = "| Rule | Level | Requirement | Fix | Source |\n|---|---|---|---|---|\n"
 	var sections []string
 	for _, area := range areas {
-		sections = append(sections, "## "+area+"\n\n| Rule | Level | Requirement | Fix | Source |\n|---|---|---|---|---|\n"+strings.Join(rows[area], ""))
+		sections = append(sections, "## "+area+"\n\n"+header+strings.Join(rows[area], ""))
 	}
 	_, err := io.WriteString(w, strings.Join(sections, "\n"))
 	return err

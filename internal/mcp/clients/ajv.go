@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/mcp/lint"
 	"github.com/dryfit/dryfit/internal/schema/ecmaregexp"
 	"github.com/dryfit/dryfit/internal/schema/graph"
 	"github.com/dryfit/dryfit/internal/sys/jsondoc"
@@ -167,7 +168,7 @@ const invalidPattern = `is not a regular expression under JavaScript's u flag, w
 
 // keyword returns why Ajv cannot compile a keyword, or "".
 func (c *compiler) keyword(n *graph.Node, keyword string, value any) string {
-	kind := kindOf(value)
+	kind := graph.KindOf(value)
 	if owed := c.kindsOf(keyword); owed != nil && !slices.Contains(owed, kind) {
 		return "is " + string(kind) + ", and Ajv needs " + string(owed[0])
 	}
@@ -283,7 +284,7 @@ func (c *compiler) applies(n *graph.Node, keyword string) bool {
 	case "then", "else":
 		return n.Has("if")
 	case "additionalItems":
-		return c.knows(keyword) && kindOf(n.Keywords["items"]) == jsondoc.Array
+		return c.knows(keyword) && graph.KindOf(n.Keywords["items"]) == jsondoc.Array
 	case "anyOf":
 		// Later dialects must know which properties each branch evaluated.
 		return c.dialect >= graph.Draft2019 || !slices.ContainsFunc(n.Under(keyword), takesAnything)
@@ -349,7 +350,7 @@ func leadsBack(start *graph.Node) bool {
 }
 
 func isAnchor(name string) bool {
-	return name != "" && madeOf(name, "_-.") && (name[0] == '_' || isLetter(rune(name[0])))
+	return name != "" && lint.MadeOf(name, "_-.") && (name[0] == '_' || lint.IsLetter(rune(name[0])))
 }
 
 func isType(name string) bool {

@@ -39,7 +39,8 @@ var (
 			}
 			for _, keyword := range []string{"anyOf", "oneOf"} {
 				if len(t.Input.Root.Under(keyword)) > 1 {
-					s.atNode(inputSchema, t.Input.Root, keyword, says("is flattened into one list of parameters, and the choice is left to prose"))
+					const problem = "is flattened into one list of parameters, and the choice is left to prose"
+					s.atNode(inputSchema, t.Input.Root, keyword, says(problem))
 				}
 			}
 		},
@@ -70,7 +71,7 @@ func checkInClaude(s *search, t *tool) {
 	sent := sentByClaude(root)
 	for _, f := range faults {
 		isAtRoot := f.Node == root
-		isBrokenUnion := isAtRoot && slices.Contains(compositions, f.Keyword) && kindOf(root.Keywords[f.Keyword]) != jsondoc.Array
+		isBrokenUnion := isAtRoot && slices.Contains(compositions, f.Keyword) && graph.KindOf(root.Keywords[f.Keyword]) != jsondoc.Array
 		switch {
 		case isNullAtRoot(root, f):
 		case isBrokenUnion, isValidated && sent(f):

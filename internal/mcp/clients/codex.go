@@ -25,9 +25,7 @@ var (
 	emptiedParameter = &trait{
 		rule: &ruleChanged, restates: schemaRules,
 		summary: "A parameter has no known type and no sign of one, or refers to a place outside `$defs` and `definitions`",
-		inTool: func(s *search, t *tool) {
-			reportFaults(s, inputSchema, t.lowered().emptied)
-		},
+		inTool:  func(s *search, t *tool) { reportFaults(s, inputSchema, t.lowered().emptied) },
 	}
 
 	codexCompaction = &trait{
@@ -77,7 +75,7 @@ func (l *lowering) node(n *graph.Node) {
 	l.kept = append(l.kept, n)
 	if n.Keywords == nil {
 		isLeftOut := n.Value == nil && (n.Keyword == "items" || n.Keyword == "additionalProperties")
-		if kind := kindOf(n.Value); kind != jsondoc.Bool && !isLeftOut {
+		if kind := graph.KindOf(n.Value); kind != jsondoc.Bool && !isLeftOut {
 			l.fail(n, "", "is "+string(kind)+", not a schema")
 		}
 		return
@@ -107,7 +105,7 @@ func (l *lowering) node(n *graph.Node) {
 }
 
 func subsetProblem(n *graph.Node, keyword string, value any) string {
-	kind, owed := kindOf(value), jsondoc.Missing
+	kind, owed := graph.KindOf(value), jsondoc.Missing
 	switch keyword {
 	case "$ref", "description":
 		owed = jsondoc.String

@@ -3,6 +3,7 @@ package clients
 import (
 	"strings"
 
+	"github.com/dryfit/dryfit/internal/mcp/lint"
 	"github.com/dryfit/dryfit/internal/schema/ecmaregexp"
 	"github.com/dryfit/dryfit/internal/schema/graph"
 )
@@ -89,7 +90,7 @@ func isPythonEscape(rest string) bool {
 	if strings.HasPrefix(rest, "u{") {
 		return false
 	}
-	return !isLetter(rune(rest[0])) || strings.IndexByte("aAbBdDfnNrsStuUvwWxZ", rest[0]) >= 0
+	return !lint.IsLetter(rune(rest[0])) || strings.IndexByte("aAbBdDfnNrsStuUvwWxZ", rest[0]) >= 0
 }
 
 // boundsRange reports whether an escape for many characters, such as \w, is an end of a range.

@@ -155,7 +155,7 @@ func (list *deviations) inSchema(field string, schema *graph.Schema) {
 	add := func(keyword string, owed jsondoc.Kind) {
 		kind := jsondoc.Missing
 		if root.Has(keyword) {
-			kind = kindOf(root.Keywords[keyword])
+			kind = graph.KindOf(root.Keywords[keyword])
 		}
 		pointer := field + "/" + keyword
 		*list = append(*list, deviation{path: pointer, pointer: pointer, kind: kind, required: keyword == "type", owed: owed})
@@ -163,18 +163,18 @@ func (list *deviations) inSchema(field string, schema *graph.Schema) {
 	if root.Type != "object" {
 		add("type", jsondoc.String)
 	}
-	if value, ok := root.Keywords["$schema"]; ok && kindOf(value) != jsondoc.String {
+	if value, ok := root.Keywords["$schema"]; ok && graph.KindOf(value) != jsondoc.String {
 		add("$schema", jsondoc.String)
 	}
 	if value, ok := root.Keywords["required"]; ok && !isStringList(value) {
 		add("required", jsondoc.Array)
 	}
-	if value, ok := root.Keywords["properties"]; ok && kindOf(value) != jsondoc.Object {
+	if value, ok := root.Keywords["properties"]; ok && graph.KindOf(value) != jsondoc.Object {
 		add("properties", jsondoc.Object)
 	}
 	for _, property := range root.Under("properties") {
 		// To JavaScript an array is an object too.
-		if kind := kindOf(property.Value); kind != jsondoc.Object && kind != jsondoc.Array {
+		if kind := graph.KindOf(property.Value); kind != jsondoc.Object && kind != jsondoc.Array {
 			path := field + "/properties/*"
 			if list.hasRoom(path, kind) {
 				*list = append(*list, deviation{path: path, pointer: field + property.Pointer(), kind: kind, owed: jsondoc.Object})
@@ -183,24 +183,7 @@ func (list *deviations) inSchema(field string, schema *graph.Schema) {
 	}
 }
 
-// kindOf returns the kind of a decoded value.
-func kindOf(value any) jsondoc.Kind {
-	switch value.(type) {
-	case nil:
-		return jsondoc.Null
-	case bool:
-		return jsondoc.Bool
-	case string:
-		return jsondoc.String
-	case []any:
-		return jsondoc.Array
-	case map[string]any:
-		return jsondoc.Object
-	}
-	return jsondoc.Number
-}
-
 func isStringList(value any) bool {
 	list, isList := value.([]any)
-	return isList && !slices.ContainsFunc(list, func(item any) bool { return kindOf(item) != jsondoc.String })
+	return isList && !slices.ContainsFunc(list, func(item any) bool { return graph.KindOf(item) != jsondoc.String })
 }

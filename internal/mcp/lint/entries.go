@@ -59,7 +59,7 @@ func (j *judge) toolName(name string) {
 	switch {
 	case name == "":
 		j.report(&toolNameFormat, "/name", check.Textf("is empty"))
-	case !madeOf(name, "_-."):
+	case !MadeOf(name, "_-."):
 		j.report(&toolNameFormat, "/name", check.Textf("has a character outside A-Z a-z 0-9 _ - ."))
 	case len(name) > maxToolName:
 		j.report(&toolNameFormat, "/name", check.Textf("has %d characters, over the limit of %d", len(name), maxToolName))

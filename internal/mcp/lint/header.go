@@ -25,7 +25,7 @@ func (j *judge) headers(schema *graph.Schema) {
 			j.badHeader(n, "is not a string")
 		case name == "":
 			j.badHeader(n, "is empty")
-		case !madeOf(name, "!#$%&'*+-.^_`|~"):
+		case !MadeOf(name, "!#$%&'*+-.^_`|~"):
 			j.badHeader(n, "has a character that an HTTP field name cannot have")
 		case taken[strings.ToLower(name)]:
 			j.badHeader(n, "repeats another header of this tool, letter case aside")

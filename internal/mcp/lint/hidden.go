@@ -138,9 +138,11 @@ func flagTags(run string) int {
 			return i + utf8.RuneLen(r)
 		}
 		c := r - firstTag
-		if letters++; letters > longest || (c < 'a' || c > 'z') && (c < '0' || c > '9') {
+		isLetterOrDigit := (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9')
+		if letters == longest || !isLetterOrDigit {
 			break
 		}
+		letters++
 	}
 	return 0
 }

@@ -98,7 +98,7 @@ func isMetaKey(key string) bool {
 		return isMetaWord(key, "-_.")
 	}
 	for label := range strings.SplitSeq(prefix, ".") {
-		if label == "" || !isLetter(rune(label[0])) || !isMetaWord(label, "-") {
+		if label == "" || !IsLetter(rune(label[0])) || !isMetaWord(label, "-") {
 			return false
 		}
 	}
@@ -116,14 +116,15 @@ func isCustomaryMetaKey(key string) bool {
 }
 
 // isMetaWord reports whether s is letters and digits, with inner only inside.
-func isMetaWord(s, inner string) bool { return madeOf(s, inner) && strings.Trim(s, inner) == s }
+func isMetaWord(s, inner string) bool { return MadeOf(s, inner) && strings.Trim(s, inner) == s }
 
-// madeOf reports whether s has only ASCII letters, digits and those of others.
-func madeOf(s, others string) bool {
+// MadeOf reports whether s has only ASCII letters, digits and those of others.
+func MadeOf(s, others string) bool {
 	return !strings.ContainsFunc(s, func(r rune) bool {
 		isDigit := r >= '0' && r <= '9'
-		return !isLetter(r) && !isDigit && !strings.ContainsRune(others, r)
+		return !IsLetter(r) && !isDigit && !strings.ContainsRune(others, r)
 	})
 }
 
-func isLetter(r rune) bool { return (r >= 'a' && r <= 'z') || (r >= 'A' && r <= 'Z') }
+// IsLetter reports whether r is an ASCII letter.
+func IsLetter(r rune) bool { return (r >= 'a' && r <= 'z') || (r >= 'A' && r <= 'Z') }

@@ -17,7 +17,7 @@ const maxTemplate = 64 << 10
 // net/url is no judge of URIs: it refuses "db://users:all" and allows spaces.
 func schemeOf(uri string) string {
 	scheme, _, found := strings.Cut(uri, ":")
-	if !found || scheme == "" || !isLetter(rune(scheme[0])) || !madeOf(scheme, "+-.") {
+	if !found || scheme == "" || !IsLetter(rune(scheme[0])) || !MadeOf(scheme, "+-.") {
 		return ""
 	}
 	return strings.ToLower(scheme)
@@ -30,7 +30,7 @@ func (j *judge) resourceURI(pointer, uri string) {
 		j.report(&uriInvalid, pointer, check.Textf("is not a URI: it does not start with a valid scheme"))
 	case strings.ContainsFunc(uri, unicode.IsControl):
 		j.report(&uriInvalid, pointer, check.Textf("is not a URI: it holds a control character"))
-	case badEscape != nil || !madeOf(uri, "-._~:/?#[]@!$&'()*+,;=%"):
+	case badEscape != nil || !MadeOf(uri, "-._~:/?#[]@!$&'()*+,;=%"):
 		j.report(&uriUnescaped, pointer, check.Textf("holds a character that is not percent-encoded"))
 	}
 }

@@ -53,7 +53,8 @@ func main() {
 
 	opts := options{clients: clientsNamed(*clients), files: flag.Args(), verbose: *verbose, newVersion: *newVersion}
 	var err error
-	if opts.cases, err = regexp.Compile(*cases); err == nil {
+	opts.cases, err = regexp.Compile(*cases)
+	if err == nil {
 		err = run(opts)
 	}
 	if err != nil {

@@ -158,3 +158,10 @@ func sortBy(list []any, keyOf func(any) string) {
 		list[i] = sorted[i].item
 	}
 }
+
+// WithToolsOf returns s with the tools of other in place of its own. A saved tool
+// list says nothing about prompts or instructions, so those stay as pinned.
+func (s Snapshot) WithToolsOf(other Snapshot) Snapshot {
+	s.tools = other.tools
+	return s
+}

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"sync"
+
+	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
 
 // A demand returns what is wrong with the value of a keyword, or "". It does not
@@ -98,35 +100,36 @@ func (d Dialect) refuses(keyword string, value any) string {
 }
 
 func anything(any) string       { return "" }
-func aBoolean(value any) string { return mustBe(value, "a boolean") }
-func aNumber(value any) string  { return mustBe(value, "a number") }
-func aString(value any) string  { return mustBe(value, "a string") }
-func anArray(value any) string  { return mustBe(value, "an array") }
-func anObject(value any) string { return mustBe(value, "an object") }
+func aBoolean(value any) string { return mustBe(value, jsondoc.Bool) }
+func aNumber(value any) string  { return mustBe(value, jsondoc.Number) }
+func aString(value any) string  { return mustBe(value, jsondoc.String) }
+func anArray(value any) string  { return mustBe(value, jsondoc.Array) }
+func anObject(value any) string { return mustBe(value, jsondoc.Object) }
 
-func mustBe(value any, kind string) string {
-	if kindOf(value) != kind {
-		return isNot(value, kind)
+func mustBe(value any, kind jsondoc.Kind) string {
+	if KindOf(value) != kind {
+		return isNot(value, string(kind))
 	}
 	return ""
 }
 
-func isNot(value any, wanted string) string { return "is " + kindOf(value) + ", not " + wanted }
+func isNot(value any, wanted string) string { return "is " + string(KindOf(value)) + ", not " + wanted }
 
-func kindOf(value any) string {
+// KindOf returns the kind of a decoded value.
+func KindOf(value any) jsondoc.Kind {
 	switch value.(type) {
+	case nil:
+		return jsondoc.Null
 	case bool:
-		return "a boolean"
-	case json.Number:
-		return "a number"
+		return jsondoc.Bool
 	case string:
-		return "a string"
+		return jsondoc.String
 	case []any:
-		return "an array"
+		return jsondoc.Array
 	case map[string]any:
-		return "an object"
+		return jsondoc.Object
 	}
-	return "null"
+	return jsondoc.Number
 }
 
 func aSchema(value any) string {
