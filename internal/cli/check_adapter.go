@@ -64,7 +64,7 @@ needs no account or network either, but it is no sandbox.
 	flags.BoolVar(&f.options.Kit.Strict, "strict", false, "make each warning a failure")
 	flags.StringVar(&f.config, "config", "", "the adapter's configuration, as a `JSON` object")
 	flags.DurationVar(&f.options.Kit.Timeout, "timeout", invoke.DefaultTimeout,
-		"the deadline of each call into an adapter and, if given, of each real start (otherwise "+realcli.DefaultLimit.String()+")")
+		"time limit of each call into an adapter; it also replaces the "+realcli.DefaultLimit.String()+" of each start under --real")
 	flags.BoolVar(&f.options.ShowPlans, "show-plan", false, "print each launch kind's arguments for a sample prompt")
 	flags.BoolVar(&f.real, "real", false, "also start the installed CLI, against a stand-in model")
 	flags.StringVar(&f.command, "command", "", "with --real, the `CMD` to start in place of the adapter's default")

@@ -19,7 +19,7 @@ func (a *app) checkBoardCommand() *cobra.Command {
 document, its JSON Feed, MCP initialize and a stateless tools/list.
 
 It registers no agent, posts no message, calls no tool and takes no credentials.
-It writes a file only where --report or --badge names one.
+It writes a file only where --report, --output or --badge names one.
 
 ` + exitCodeHelp,
 		Example: `  dryfit check board --base-url https://board.example

@@ -26,9 +26,10 @@ func (a *app) checkMCPCommand() *cobra.Command {
 	var f mcpFlags
 	cmd := &cobra.Command{
 		Use:   "mcp [URL...] [flags] [-- COMMAND [ARG...]]",
-		Short: "Check that any MCP server is sound and has not drifted",
+		Short: "Check an MCP server: what real clients will lose, its login, and drift",
 		Long: `Check MCP servers: the transport, the handshake, and every tool, prompt and
-resource that they list. The transport and the revision are detected.
+resource that they list. The transport and the revision are detected. The
+report says which real clients will lose a tool, or the whole server.
 
 It is safe to aim at production: it calls no tool, gets no prompt and reads no
 resource. Of a server behind a login it reads the login's public metadata, which
@@ -47,12 +48,12 @@ may be on another origin. It never logs in, and sends no credential but that of
 		RunE:                  func(cmd *cobra.Command, args []string) error { return a.checkMCP(cmd, args, &f) },
 	}
 	flags := cmd.Flags()
-	flags.StringArrayVar(&f.toolFiles, "tools", nil, "check the tools/list result saved in `FILE`, for a server behind a login")
+	flags.StringArrayVar(&f.toolFiles, "tools", nil, "check the tools/list result saved in `FILE`")
 	flags.StringArrayVar(&f.targetFiles, "targets", nil, "check the URLs in `FILE`: one a line, or a CSV or TSV url column")
 	flags.StringArrayVar(&f.configFiles, "config", nil, "check the servers in a client's configuration `FILE`: JSON, TOML or YAML")
 	flags.BoolVar(&f.trust.RunCommands, "run-commands", false, "start the stdio servers of --config too")
 	flags.BoolVar(&f.trust.AllowHTTP, "allow-http", false, "allow plain http: to other hosts than this machine")
-	flags.StringSliceVar(&f.options.Clients, "client", nil, "treat what client `NAME` loses as review: "+strings.Join(mcpcheck.Clients(), ", "))
+	flags.StringSliceVar(&f.options.Clients, "client", nil, "ask for a review if client `NAME` loses anything: "+strings.Join(mcpcheck.Clients(), ", "))
 	flags.BoolVar(&f.options.Real, "real", false, "replay the lists to the installed CLI of each --client, offline, and judge by what it does")
 	flags.StringArrayVar(&f.options.Ignore, "ignore", nil, "waive `RULE[:SUBJECT]`, for a tool, prompt or request; its findings become notes")
 	flags.StringVar(&f.options.PinFile, "pin", "", "compare tools, prompts and instructions with the pin `FILE`")

@@ -26,7 +26,7 @@ type outputFlags struct {
 
 func (f *outputFlags) register(cmd *cobra.Command) {
 	choiceFlag(cmd, cmd.Flags(), &f.format, "format", "what to print", render.Formats()...)
-	choiceFlag(cmd, cmd.Flags(), &f.failOn, "fail-on", "the best outcome that exits non-zero", result.FailingOutcomes()...)
+	choiceFlag(cmd, cmd.Flags(), &f.failOn, "fail-on", "exit non-zero on this outcome or a worse one", result.FailingOutcomes()...)
 	cmd.Flags().StringVar(&f.report, "report", "", "write the JSON report to `PATH`")
 	cmd.Flags().StringArrayVar(&f.outputs, "output", nil, "also write `FORMAT=PATH`, such as html=report.html; repeat it for more")
 	cmd.Flags().StringVar(&f.badge, "badge", "", "write an SVG badge to `PATH`, if the outcome is compatible")
