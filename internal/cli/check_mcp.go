@@ -191,6 +191,9 @@ func looksLikeCommandOrFile(arg string) bool {
 	isFile := func(extension string) bool { return !hasPath && strings.HasSuffix(strings.ToLower(arg), extension) }
 	isRelativePath := strings.Trim(host, ".") == ""
 	isBareWord := !strings.ContainsAny(host, ".:") && host != "localhost"
-	return isRelativePath || isBareWord ||
-		slices.ContainsFunc([]string{".json", ".jsonc", ".csv", ".tsv", ".txt", ".js", ".mjs", ".cjs", ".ts", ".py", ".exe"}, isFile)
+	extensions := []string{
+		".json", ".jsonc", ".toml", ".yaml", ".yml", ".code-workspace", ".csv", ".tsv", ".txt",
+		".js", ".mjs", ".cjs", ".ts", ".py", ".exe",
+	}
+	return isRelativePath || isBareWord || slices.ContainsFunc(extensions, isFile)
 }
