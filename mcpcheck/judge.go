@@ -20,6 +20,7 @@ func (r *run) judge(ctx context.Context, target Target, seen *probe.Observation)
 	verdict := clients.Judge(ctx, clients.Server{
 		Name: cmp.Or(target.name.String(), seen.Listing.ServerName), HTTP: target.address != nil,
 		Newest: seen.Listing, Older: seen.Older, NoHandshake: whyNoHandshake(*seen), Exchange: seen.Findings,
+		HandshakeUntried: seen.Modern == probe.Works && seen.Handshake == probe.Untried,
 	})
 	findings := verdict.Findings
 	if seen.Older != nil {

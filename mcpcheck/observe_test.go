@@ -52,7 +52,11 @@ func TestBothErasAreJudgedAndEachFindingComesOnce(t *testing.T) {
 			t.Errorf("%s is reported %d times", finding, count)
 		}
 	}
-	requireVerdict(t, checkAll(t, Options{Revision: "2026-07-28"}, target)[0], check.Compatible, "")
+	newest := checkAll(t, Options{Revision: "2026-07-28"}, target)[0]
+	requireVerdict(t, newest, check.Compatible, "")
+	if len(newest.Clients) == 0 || len(newest.Clients) >= len(both.Clients) {
+		t.Errorf("the clients whose era was not tried must have no entry, and there are %d of %d", len(newest.Clients), len(both.Clients))
+	}
 	if got := checkAll(t, Options{Revision: "2025-03-26"}, target)[0].ProtocolVersion; got != "2025-03-26" {
 		t.Errorf("it checked %s", got)
 	}

@@ -20,6 +20,8 @@ type Server struct {
 	Older *lint.Listing
 	// NoHandshake says why such a client gets nothing, if it does not.
 	NoHandshake check.Text
+	// HandshakeUntried means that nothing is known of what such a client gets.
+	HandshakeUntried bool
 	// Exchange holds the findings about the exchange. Their harms are filled in.
 	Exchange []check.Finding
 }
@@ -29,7 +31,7 @@ type Verdict struct {
 	// Findings are those of [lint.Judge] and of the profiles on the newest listing,
 	// and OlderFindings the same on the older one.
 	Findings, OlderFindings []check.Finding
-	// Clients has an entry for each of [Names].
+	// Clients has an entry for each of [Names] whose era was tried.
 	Clients []result.Client
 }
 
@@ -41,16 +43,20 @@ func judge(ctx context.Context, server Server, profiles []profile) Verdict {
 		verdict           Verdict
 		all, newest, rest []*forecast
 	)
-	hasOneListing := server.Older == nil && server.NoHandshake.IsZero()
+	hasOneListing := server.Older == nil && server.NoHandshake.IsZero() && !server.HandshakeUntried
 	for i := range profiles {
 		f := &forecast{profile: &profiles[i], effect: check.Works}
-		all = append(all, f)
-		// Nothing that was read says which revisions those clients speak.
-		if hasOneListing || f.isModernWith(&server) || f.evidence == result.Read {
+		switch {
+		case hasOneListing, f.isModernWith(&server):
 			newest = append(newest, f)
-		} else {
+		case f.evidence == result.Read: // nothing that was read says which revisions it speaks
+			newest = append(newest, f)
+		case server.HandshakeUntried:
+			continue
+		default:
 			rest = append(rest, f)
 		}
+		all = append(all, f)
 	}
 
 	verdict.Findings = judgeListing(ctx, &server, &server.Newest, newest)
