@@ -93,16 +93,14 @@ func reportOf(run *result.Run) *Report {
 	return report
 }
 
-// longReportOf is the same projection for the JSON, which takes one target at a time.
+// longReportOf is the same projection for the JSON, which takes one target and one finding at a time.
 func longReportOf(run *result.Run) result.LongReport {
-	items := func(yield func(any) bool) {
-		for _, target := range run.Targets {
-			if !yield(resultOf(target)) {
-				return
-			}
-		}
-	}
-	return result.LongReport{Head: headOf(run), Items: items}
+	return result.Long(headOf(run), run.Targets, func(target *result.Target) any {
+		head := resultOf(target)
+		findings := head.Findings
+		head.Findings = []check.Finding{}
+		return result.Long(head, findings, func(finding check.Finding) any { return finding })
+	})
 }
 
 func headOf(run *result.Run) *Report {

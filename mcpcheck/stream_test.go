@@ -37,5 +37,6 @@ func TestTheStreamedJSONIsThatOfTheReport(t *testing.T) {
 	}
 	requireSameJSON(report)
 	run.Targets = nil
+	run.Reports = []any{longReportOf(&run)}
 	requireSameJSON(reportOf(&run))
 }
