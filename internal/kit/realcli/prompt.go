@@ -60,6 +60,9 @@ func findArrival(prompt string, requests []model.Request) arrival {
 			copies += strings.Count(text, prompt)
 		}
 		for _, text := range texts {
+			if mostWords == 0 && isStump(prompt, text) {
+				closest = arrival{change: "cut", api: request.API}
+			}
 			words := countWords(text)
 			mayBeIntact := copies == 1 && strings.Contains(text, prompt)
 			if words <= mostWords && !mayBeIntact {
@@ -73,6 +76,11 @@ func findArrival(prompt string, requests []model.Request) arrival {
 		}
 	}
 	return closest
+}
+
+// isStump reports whether text is the prompt's beginning, which may be too short to hold its first word.
+func isStump(prompt, text string) bool {
+	return len(text) > len("- d") && strings.HasPrefix(prompt, text)
 }
 
 func stringsIn(value jsondoc.Value, texts []string) []string {

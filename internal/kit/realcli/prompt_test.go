@@ -32,6 +32,7 @@ func TestEachKindOfChangeIsNamed(t *testing.T) {
 		"line feeds spelt":   {replacing("\n", `\n`), "escaped"},
 		"entities":           {html.EscapeString(p), "escaped"},
 		"first line":         {strings.Split(p, "\n")[0], "cut"},
+		"first bytes":        {p[:8], "cut"},
 		"last line":          {promptEnd, "cut"},
 		"no dash":            {p[2:], "cut"},
 		"no last character":  {p[:len(p)-1], "cut"},

@@ -201,6 +201,27 @@ func isFooter(rows []row, limit int) bool {
 	return others <= limit
 }
 
+// AtCursor returns the question that takes its answer in its own row, or "".
+func AtCursor(view screen.View) string {
+	rows := rowsOf(view)
+	if r := rows[view.CursorRow]; r.hasCursor && asksInOneRow(rows, view.CursorRow) {
+		return view.Rows[view.CursorRow]
+	}
+	return ""
+}
+
+// WithoutAnswered returns the screen without a question from [AtCursor] that the cursor has
+// since left. If its answer was not echoed, the input line below would pass for its field.
+func WithoutAnswered(view screen.View, question string) screen.View {
+	view.Rows = slices.Clone(view.Rows)
+	for i, text := range view.Rows[:view.CursorRow] {
+		if text == question {
+			view.Rows[i] = ""
+		}
+	}
+	return view
+}
+
 // HasInputLine reports whether the screen shows a line on which an agent takes a prompt.
 func HasInputLine(view screen.View) bool { return slices.ContainsFunc(rowsOf(view), row.isInput) }
 

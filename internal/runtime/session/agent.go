@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"io"
@@ -11,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/dryfit/dryfit/internal/runtime/dialog"
 	"github.com/dryfit/dryfit/internal/runtime/pty"
 	"github.com/dryfit/dryfit/internal/runtime/screen"
 	"github.com/dryfit/dryfit/internal/sys/proc"
@@ -46,6 +48,8 @@ type agent struct {
 	// printed is the time of the last output, and active that of the last output or input.
 	started, drawn, printed, active time.Time
 	submitted                       bool
+	// answered is the last question of one row to which a person has sent keys.
+	answered string
 	// worked is when the agent was last seen to compute, and sampled when that was last checked.
 	worked, sampled time.Time
 }
@@ -168,8 +172,15 @@ func (a *agent) look(use func(*screen.Screen)) {
 }
 
 func (a *agent) view() (view screen.View) {
-	a.look(func(s *screen.Screen) { view = s.View() })
+	a.look(func(s *screen.Screen) { view = dialog.WithoutAnswered(s.View(), a.answered) })
 	return view
+}
+
+// noteAnswer is called before a person's keys are sent.
+func (a *agent) noteAnswer() {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.answered = cmp.Or(dialog.AtCursor(a.screen.View()), a.answered)
 }
 
 func (a *agent) snapshot() (snapshot screen.Snapshot) {
@@ -229,6 +240,7 @@ func (a *agent) takeKeys(input *json.Decoder, conn io.Closer) {
 			a.mu.Unlock()
 			_ = a.terminal.Resize(cols, rows) // at worst it keeps its size
 		}
+		a.noteAnswer()
 		_ = a.keyboard.send(context.Background(), next.Keys) // the user sees that nothing happens
 	}
 }

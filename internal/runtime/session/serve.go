@@ -104,7 +104,7 @@ func (a *agent) sight(dialogs []*regexp.Regexp) *sight {
 	var view screen.View
 	var snapshot screen.Snapshot
 	a.look(func(s *screen.Screen) {
-		view, snapshot, seen.Text = s.View(), s.Snapshot(), s.Text(true)
+		view, snapshot, seen.Text = dialog.WithoutAnswered(s.View(), a.answered), s.Snapshot(), s.Text(true)
 	})
 	seen.Cursor = snapshot.Redact(snapshot.End(), true).End()
 	if a.terminal != nil {

@@ -150,6 +150,7 @@ func (a *agent) noteInput() {
 // answer types a person's text into a dialog. One character is sent as a key, since a
 // dialog ignores a paste, and Enter would then pick its default.
 func (a *agent) answer(text string, before screen.View) error {
+	a.noteAnswer()
 	isKey := utf8.RuneCountInString(text) == 1
 	if err := a.send(text, !isKey); err != nil {
 		return err

@@ -57,6 +57,16 @@ func TestAnAnswerThatIsEchoedGetsItsEnter(t *testing.T) {
 	p.awaitFile("keys", "y\r")
 }
 
+func TestAQuestionWhoseAnswerWasNotEchoedIsOver(t *testing.T) {
+	p := newProject(t)
+	s := p.open(script(takesInput + `printf '\rEnter your API key: '; take; take; printf '\r\n> '; take; printf first; take; printf '\r\nok'; cat`))
+	p.awaitOutput(s, "API key")
+	must(t, p.write(s, "made-up"))
+	p.awaitOutput(s, "\n>")
+	must(t, p.deliver(s, "first"))
+	p.awaitFile("keys", pasted("made-up")+"\r"+pasted("first")+"\r")
+}
+
 func TestADialogThatComesDuringThePasteGetsNoEnter(t *testing.T) {
 	p := newProject(t)
 	s := p.open(script(echoesOnce + "take; " + permission + "cat >>keys"))
