@@ -115,7 +115,7 @@ func (a *agent) submit(ctx context.Context, s submission) error {
 		if s.isPrompt {
 			return errAsking
 		}
-		return a.answer(s.text, before)
+		return a.answer(s.text, before, s.dialogs)
 	case stillThere && s.isPrompt:
 		return errTaken
 	}
@@ -149,7 +149,7 @@ func (a *agent) noteInput() {
 
 // answer types a person's text into a dialog. One character is sent as a key, since a
 // dialog ignores a paste, and Enter would then pick its default.
-func (a *agent) answer(text string, before screen.View) error {
+func (a *agent) answer(text string, before screen.View, dialogs []*regexp.Regexp) error {
 	a.noteAnswer()
 	isKey := utf8.RuneCountInString(text) == 1
 	if err := a.send(text, !isKey); err != nil {
@@ -158,12 +158,13 @@ func (a *agent) answer(text string, before screen.View) error {
 	if isKey && a.terminal.LineLimit() == 0 {
 		ctx, cancel := a.whileAlive(firstEchoLimit)
 		defer cancel()
-		poll(ctx, firstEchoLimit, func() bool { return !dialog.Same(before, a.view()) })
+		movedOn := func(now screen.View) bool { return !dialog.Same(before, now) || !dialog.Shown(now, dialogs) }
+		poll(ctx, firstEchoLimit, func() bool { return movedOn(a.view()) })
 		a.awaitStill()
 		after := a.view()
 		_, echoed := dialog.Type(text, before).Echo(after)
 		atSameQuestion := echoed && after.CursorRow == before.CursorRow
-		if !dialog.Same(before, after) && !atSameQuestion {
+		if movedOn(after) && !atSameQuestion {
 			return nil // the key was the whole answer, and Enter would go to what came next
 		}
 	}

@@ -40,11 +40,11 @@ func (p project) wantWithheld(err error, words ...string) {
 
 func TestOnlyAPersonAnswersADialog(t *testing.T) {
 	p := newProject(t)
-	s := p.open(script(takesInput + permission + `take; printf '\r\nRefused.\r\n> '; cat >>keys`))
+	s := p.open(script(takesInput + permission + `take; printf '\r\n> '; cat >>keys`))
 	p.awaitOutput(s, "2. No")
 	p.wantWithheld(p.deliver(s, "a prompt"), "no key was sent", "\n  Run rm? token=[redacted]\n  > 1. Yes\n")
 	must(t, p.write(s, "2"))
-	p.awaitOutput(s, "Refused")
+	p.awaitOutput(s, "2. No\n>")
 	must(t, p.deliver(s, "a prompt"))
 	p.awaitFile("keys", "2"+pasted("a prompt")+"\r")
 }
