@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/mcp/lint"
 	"github.com/dryfit/dryfit/internal/schema/ecmaregexp"
 	"github.com/dryfit/dryfit/internal/schema/graph"
@@ -15,80 +14,6 @@ import (
 // The TypeScript SDKs compile schemas with Ajv 8, with strict mode and the metaschema
 // off. Ajv then throws only on what it cannot turn into code, and only in the subschemas
 // that it reaches: a definition that nothing refers to can hold anything.
-
-var schemaRules = []string{
-	"mcp.schema-invalid", "mcp.schema-pattern", "mcp.schema-dialect", "mcp.schema-id-duplicate", "mcp.schema-root-type",
-	"mcp.schema-ref-dangling", "mcp.schema-ref-external", "mcp.schema-ref-loop",
-}
-
-var (
-	outputInDraft7 = &trait{
-		rule: &ruleOutputCompiles, restates: schemaRules, summary: "Ajv cannot compile an output schema as draft-07",
-		inTool: func(s *search, t *tool) { reportFaults(s, outputSchema, t.outputFaultsInDraft7()) },
-	}
-
-	// opencode asks for a page again, and skips its output schemas, if the first error
-	// is about the form of one or about a reference.
-	outputInDraft7WithRetry = &trait{
-		rule: &ruleOutputCompiles, restates: schemaRules, summary: "Ajv cannot compile an output schema as draft-07, references aside",
-		inTool: func(s *search, t *tool) {
-			faults := t.outputFaultsInDraft7()
-			isMalformed := slices.ContainsFunc(t.deviations, func(d deviation) bool {
-				return isUnder(d.path, outputSchema) && d.path != "/outputSchema/$schema"
-			})
-			if isMalformed || (len(faults) > 0 && faults[0].isReference) {
-				s.retried = true
-			}
-			if !s.retried {
-				reportFaults(s, outputSchema, faults)
-			}
-		},
-	}
-
-	outputInOwnDialect = &trait{
-		rule: &ruleOutputCompiles, restates: schemaRules, summary: "Ajv cannot compile an output schema in its dialect, or that is draft-04",
-		inTool: func(s *search, t *tool) { reportFaults(s, outputSchema, compileAsDeclared(t.Output)) },
-	}
-	inputInOwnDialect = &trait{
-		rule: &ruleInputCompiles, restates: schemaRules, summary: "Ajv cannot compile an input schema in its dialect, or that is draft-04",
-		inTool: func(s *search, t *tool) { reportFaults(s, inputSchema, compileAsDeclared(t.Input)) },
-	}
-)
-
-// fault is something in a schema that a client cannot take.
-type fault struct {
-	node             *graph.Node
-	keyword, problem string
-	isReference      bool
-}
-
-func reportFaults(s *search, field string, faults []fault) {
-	for _, f := range faults {
-		s.atNode(field, f.node, f.keyword, func() check.Text { return check.Line(f.problem) })
-	}
-}
-
-func (t *tool) outputFaultsInDraft7() []fault {
-	if !t.outputCompiled {
-		t.outputCompiled, t.outputFaults = true, compile(t.Output, graph.Draft7)
-	}
-	return t.outputFaults
-}
-
-// compileAsDeclared picks Ajv's engine by $schema, as SDK 2.x does.
-func compileAsDeclared(schema *graph.Schema) []fault {
-	if schema == nil {
-		return nil
-	}
-	declared, isDeclared := schema.Root.Keywords["$schema"].(string)
-	switch dialect := schema.Root.Dialect; {
-	case !isDeclared:
-		return compile(schema, graph.Draft2020)
-	case dialect >= graph.Draft6 && dialect <= graph.Draft2020 && strings.HasPrefix(declared, "http"):
-		return compile(schema, max(dialect, graph.Draft7))
-	}
-	return []fault{{node: schema.Root, keyword: "$schema", problem: "names none of 2020-12, 2019-09, draft-07 and draft-06"}}
-}
 
 // compiler follows Ajv through one schema.
 type compiler struct {
@@ -102,9 +27,6 @@ type compiler struct {
 }
 
 func compile(schema *graph.Schema, dialect graph.Dialect) []fault {
-	if schema == nil {
-		return nil
-	}
 	c := compiler{schema: schema, dialect: dialect}
 	if len(schema.Refs) > 0 {
 		c.reached = make([]bool, len(schema.Nodes))
@@ -287,21 +209,22 @@ func (c *compiler) applies(n *graph.Node, keyword string) bool {
 		return c.knows(keyword) && graph.KindOf(n.Keywords["items"]) == jsondoc.Array
 	case "anyOf":
 		// Later dialects must know which properties each branch evaluated.
-		return c.dialect >= graph.Draft2019 || !slices.ContainsFunc(n.Under(keyword), takesAnything)
+		return c.dialect >= graph.Draft2019 || !slices.ContainsFunc(n.Under(keyword), c.takesAnything)
 	}
 	return c.knows(keyword)
 }
 
 func (c *compiler) needsPatternOf(property *graph.Node) bool {
 	others := property.Parent.Under("additionalProperties")
-	limitsOthers := len(others) > 0 && !takesAnything(others[0])
-	return c.dialect >= graph.Draft2019 || limitsOthers || !takesAnything(property)
+	limitsOthers := len(others) > 0 && !c.takesAnything(others[0])
+	return c.dialect >= graph.Draft2019 || limitsOthers || !c.takesAnything(property)
 }
 
-// takesAnything reports whether a subschema is true, or has nothing but annotations.
-func takesAnything(n *graph.Node) bool {
+// takesAnything reports whether a subschema is true, or has no keyword that Ajv writes code for.
+func (c *compiler) takesAnything(n *graph.Node) bool {
 	for keyword := range n.Keywords {
-		if keyword != "title" && keyword != "description" && keyword != "default" && keyword != "examples" {
+		isChecked := c.kindsOf(keyword) != nil && keyword != "$id"
+		if isChecked || keyword == "const" || keyword == "id" || keyword == "$comment" {
 			return false
 		}
 	}
@@ -312,7 +235,7 @@ func (c *compiler) reference(n *graph.Node) {
 	target, hasRef := n.Keywords["$ref"].(string)
 	switch {
 	case !hasRef, target == "#/", c.leadsToData[n]:
-	case len(n.Targets) == 0 && !c.isOwnMetaschema(target):
+	case len(n.Targets) == 0 && !c.isOwnMetaschema(target) && !c.namesDefinition(target):
 		c.faults = append(c.faults, fault{node: n, keyword: "$ref", problem: "leads to nothing in this schema", isReference: true})
 	case leadsBack(n):
 		c.fail(n, "", "its $ref leads only to other references, and back to it")
@@ -321,6 +244,18 @@ func (c *compiler) reference(n *graph.Node) {
 			c.node(next)
 		}
 	}
+}
+
+// namesDefinition follows a reference as Ajv does, which decodes each step alone. A
+// name can therefore hold a slash that is written as %2F.
+func (c *compiler) namesDefinition(target string) bool {
+	steps := strings.Split(target, "/")
+	if len(steps) != 3 || steps[0] != "#" {
+		return false
+	}
+	definitions, _ := c.schema.Root.Keywords[steps[1]].(map[string]any)
+	name, _ := url.PathUnescape(steps[2])
+	return definitions[name] != nil
 }
 
 // isOwnMetaschema recognises the only other documents that Ajv has.

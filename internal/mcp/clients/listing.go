@@ -71,7 +71,7 @@ func (l *listing) searchFor(wanted *trait) *search {
 	if i >= 0 {
 		return l.searches[i]
 	}
-	s := &search{trait: wanted, listing: l, names: map[string]int{}}
+	s := &search{trait: wanted, listing: l, names: map[string]int{}, compiled: map[string]*digest{}}
 	l.searches = append(l.searches, s)
 	return s
 }

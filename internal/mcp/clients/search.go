@@ -25,6 +25,8 @@ type search struct {
 
 	// names is like that of the listing, for the names that the client has rewritten or given to a later tool.
 	names map[string]int
+	// compiled holds the output schemas that the client has compiled, by their $id.
+	compiled map[string]*digest
 	// retried means that the client has asked for the current page again, less strictly.
 	retried bool
 }

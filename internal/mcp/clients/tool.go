@@ -24,10 +24,8 @@ type tool struct {
 	// firstOfName is the index of the first tool with this name.
 	firstOfName int
 
-	// These are worked out on first use.
-	lowering       lowering
-	outputCompiled bool
-	outputFaults   []fault
+	// lowering is worked out on first use.
+	lowering lowering
 }
 
 func newTool(judged *lint.Tool) tool {

@@ -1,0 +1,119 @@
+package clients
+
+import (
+	"crypto/sha256"
+	"slices"
+	"strings"
+
+	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/schema/graph"
+)
+
+// This file says how each client uses Ajv, and ajv.go what Ajv then refuses.
+
+var schemaRules = []string{
+	"mcp.schema-invalid", "mcp.schema-pattern", "mcp.schema-dialect", "mcp.schema-id-duplicate", "mcp.schema-root-type",
+	"mcp.schema-ref-dangling", "mcp.schema-ref-external", "mcp.schema-ref-loop",
+}
+
+var (
+	outputInDraft7 = &trait{
+		rule: &ruleOutputCompiles, restates: schemaRules, summary: "Ajv cannot compile an output schema as draft-07",
+		inTool: func(s *search, t *tool) { reportFaults(s, outputSchema, s.outputFaults(t, compileAsDraft7)) },
+	}
+
+	// opencode asks for a page again, and skips its output schemas, if the first error
+	// is about the form of one or about a reference.
+	outputInDraft7WithRetry = &trait{
+		rule: &ruleOutputCompiles, restates: schemaRules, summary: "Ajv cannot compile an output schema as draft-07, references aside",
+		inTool: func(s *search, t *tool) {
+			faults := s.outputFaults(t, compileAsDraft7)
+			isMalformed := slices.ContainsFunc(t.deviations, func(d deviation) bool {
+				return isUnder(d.path, outputSchema) && d.path != "/outputSchema/$schema"
+			})
+			if isMalformed || (len(faults) > 0 && faults[0].isReference) {
+				s.retried = true
+			}
+			if !s.retried {
+				reportFaults(s, outputSchema, faults)
+			}
+		},
+	}
+
+	outputInOwnDialect = &trait{
+		rule: &ruleOutputCompiles, restates: schemaRules, summary: "Ajv cannot compile an output schema in its dialect, or that is draft-04",
+		inTool: func(s *search, t *tool) { reportFaults(s, outputSchema, s.outputFaults(t, compileAsDeclared)) },
+	}
+	inputInOwnDialect = &trait{
+		rule: &ruleInputCompiles, restates: schemaRules, summary: "Ajv cannot compile an input schema in its dialect, or that is draft-04",
+		inTool: func(s *search, t *tool) { reportFaults(s, inputSchema, compileAsDeclared(t.Input)) },
+	}
+)
+
+// fault is something in a schema that a client cannot take.
+type fault struct {
+	node             *graph.Node
+	keyword, problem string
+	isReference      bool
+}
+
+func reportFaults(s *search, field string, faults []fault) {
+	for _, f := range faults {
+		s.atNode(field, f.node, f.keyword, func() check.Text { return check.Line(f.problem) })
+	}
+}
+
+// compileAsDraft7 ignores $schema, as SDK 1.x does.
+func compileAsDraft7(schema *graph.Schema) []fault { return compile(schema, graph.Draft7) }
+
+// compileAsDeclared picks Ajv's engine by $schema, as SDK 2.x does.
+func compileAsDeclared(schema *graph.Schema) []fault {
+	if schema == nil {
+		return nil
+	}
+	declared, isDeclared := schema.Root.Keywords["$schema"].(string)
+	switch dialect := schema.Root.Dialect; {
+	case !isDeclared:
+		return compile(schema, graph.Draft2020)
+	case dialect >= graph.Draft6 && dialect <= graph.Draft2020 && strings.HasPrefix(declared, "http"):
+		return compile(schema, max(dialect, graph.Draft7))
+	}
+	return []fault{{node: schema.Root, keyword: "$schema", problem: "names none of 2020-12, 2019-09, draft-07 and draft-06"}}
+}
+
+// outputFaults compiles the output schema of the next tool. An SDK has one Ajv for the
+// whole list, which remembers each schema that has an $id at its root.
+func (s *search) outputFaults(t *tool, compile func(*graph.Schema) []fault) []fault {
+	if t.Output == nil {
+		return nil
+	}
+	isEarlier := func(n *graph.Node, keyword string) bool { return s.compiled[addressIn(n, keyword)] != nil }
+	root := t.Output.Root
+	if isEarlier(root, "$id") {
+		return nil // the earlier schema is used in its place
+	}
+	faults := slices.DeleteFunc(compile(t.Output), func(f fault) bool {
+		return f.keyword == "$ref" && isEarlier(f.node, "$ref")
+	})
+	for _, n := range t.Output.Nodes {
+		if len(s.compiled) > 0 && isEarlier(n, "$id") && *s.compiled[addressIn(n, "$id")] != *digestOf(n) {
+			const problem = "differs from an earlier tool's output schema with the same $id"
+			return append(faults, fault{node: n, problem: problem, isReference: true})
+		}
+	}
+	if id := addressIn(root, "$id"); id != "" {
+		s.compiled[id] = digestOf(root)
+	}
+	return faults
+}
+
+// addressIn returns the URI under a keyword as it is written, less its fragment.
+func addressIn(n *graph.Node, keyword string) string {
+	uri, _ := n.Keywords[keyword].(string)
+	address, _, _ := strings.Cut(uri, "#")
+	return address
+}
+
+type digest = [sha256.Size]byte
+
+func digestOf(n *graph.Node) *digest { return new(sha256.Sum256([]byte(graph.Canonical(n.Value)))) }
