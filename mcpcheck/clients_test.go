@@ -43,7 +43,9 @@ func TestOneWaiverCoversAFaultAndItsHarms(t *testing.T) {
 }
 
 func TestAConfiguredServerIsKnownByItsKey(t *testing.T) {
-	address := serve(t, func(b *sample.Board) { b.AddTools(sample.Tool(strings.Repeat("k", 100), "Has a long name.", sample.Object{})) })
+	address := serve(t, func(b *sample.Board) {
+		b.AddTools(sample.Tool(strings.Repeat("k", 100), "Has a long name.", sample.Object{}))
+	})
 	for length, want := range map[int]check.Effect{21: check.Works, 22: check.ToolLost} {
 		text, _ := json.Marshal(sample.Object{"mcpServers": sample.Object{strings.Repeat("s", length): sample.Object{"type": "http", "url": address}}})
 		targets, err := ReadConfig(save(t, "mcp.json", string(text)), Trust{})

@@ -85,7 +85,8 @@ func isAnswerField(rows []row, i int) bool {
 		return false
 	}
 	above := rows[i-1]
-	if !rows[i].hasCursor && !(rows[i].boxed && above.boxed) {
+	inOneBox := rows[i].boxed && above.boxed
+	if !rows[i].hasCursor && !inOneBox {
 		return false
 	}
 	return request().MatchString(above.text) || openYesOrNo().MatchString(above.text)
