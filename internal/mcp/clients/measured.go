@@ -59,6 +59,7 @@ var measuredProfiles = []profile{
 		traits: []weakness{
 			{qwenFields, check.ServerLost},
 			{repeatedNames, check.ServerLost},
+			{inheritedName, check.ServerLost},
 			{stopsAfter100Tools, check.ToolLost},
 			{stopsAtEmptyCursor, check.ToolLost},
 			{unnamed, check.ToolLost},

@@ -75,6 +75,20 @@ var (
 		},
 	}
 
+	// Qwen Code looks for repeats in a plain object, where these names seem to be taken.
+	inheritedName = &trait{
+		rule: &ruleName, summary: "A tool is named like a member of every JavaScript object, such as `constructor`",
+		inTool: func(s *search, t *tool) {
+			if slices.Contains(objectMembers, t.name.Str()) {
+				s.at("/name", says("is that of a member of every JavaScript object, so the client takes it for a repeat"))
+			}
+		},
+	}
+	objectMembers = []string{
+		"constructor", "hasOwnProperty", "isPrototypeOf", "propertyIsEnumerable", "toLocaleString", "toString", "valueOf",
+		"__proto__", "__defineGetter__", "__defineSetter__", "__lookupGetter__", "__lookupSetter__",
+	}
+
 	geminiWithheld = &trait{
 		rule: &ruleWithheld, summary: "A tool is named like one of Gemini CLI's own that needs approval, such as `write_file`",
 		inTool: func(s *search, t *tool) {

@@ -34,8 +34,8 @@ var (
 	}
 	ruleName = check.Rule{
 		ID: "client.tool-name", Level: check.Note, Source: sourceMeasured,
-		Requirement: "A tool has a name, which stays within the client's limit once the server's name is put before it.",
-		Fix:         "Use a name of 1 to 64 characters.",
+		Requirement: "A tool has a name that JavaScript does not reserve, and that fits the client's limit after the server's name.",
+		Fix:         "Use another name, of 1 to 64 characters.",
 	}
 	ruleCollision = check.Rule{
 		ID: "client.tool-name-collision", Level: check.Note, Source: sourceMeasured,
