@@ -152,6 +152,7 @@ func testDemoLeavesNothing(t *testing.T, binary string) {
 		"demo adapter": "8 compatible", "demo runtime": "release of c0ffee2 authorized",
 	} {
 		empty := testenv.TempDir(t)
+		testenv.RemoveIfKilled(t, empty)
 		demo := exec.Command(binary, strings.Fields(command)...)
 		demo.Dir, demo.Env = empty, []string{"TMPDIR=" + empty, "TMP=" + empty}
 		for name, value := range testenv.HomeVariables(empty) {

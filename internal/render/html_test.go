@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -55,6 +56,9 @@ func TestThePageShowsEachPart(t *testing.T) {
 // browse opens a page in headless Chromium, and returns its DOM and the requests
 // that the page made. Every host name leads to the test's own server.
 func browse(t *testing.T, page string) (dom string, requests []string) {
+	if runtime.GOOS != "linux" {
+		t.Skip("the page is tested in a browser on Linux")
+	}
 	browser, err := exec.LookPath("google-chrome")
 	if err != nil {
 		browser = testenv.Program(t, "chromium")

@@ -169,22 +169,22 @@ func TestASlowStartIsNoted(t *testing.T) {
 }
 
 func TestTheServerGetsItsOwnPathAndEnvironment(t *testing.T) {
-	t.Setenv("DRYFIT_TEST_KEPT", "1")
-	t.Setenv("DRYFIT_TEST_UNSET", "1")
+	t.Setenv("NOTES_TEST_KEPT", "1")
+	t.Setenv("NOTES_TEST_UNSET", "1")
 	self, _ := os.Executable()
 	command := Command{
 		Program: filepath.Base(self),
 		Env:     []string{"PATH=" + filepath.Dir(self)},
-		Unset:   []string{"DRYFIT_TEST_UNSET"},
+		Unset:   []string{"NOTES_TEST_UNSET"},
 	}
 	cmd, err := command.prepare()
 	if err != nil || cmd.Path != self {
 		t.Fatalf("got %v, %v", cmd, err)
 	}
 	isOther := func(pair string) bool {
-		return !strings.HasPrefix(pair, "DRYFIT_TEST_") && !strings.HasPrefix(pair, "PATH=")
+		return !strings.HasPrefix(pair, "NOTES_TEST_") && !strings.HasPrefix(pair, "PATH=")
 	}
-	if got := slices.DeleteFunc(cmd.Environ(), isOther); !slices.Equal(got, []string{"DRYFIT_TEST_KEPT=1", command.Env[0]}) {
+	if got := slices.DeleteFunc(cmd.Environ(), isOther); !slices.Equal(got, []string{"NOTES_TEST_KEPT=1", command.Env[0]}) {
 		t.Errorf("the server gets %q", got)
 	}
 	command.Env = []string{"PATH=" + t.TempDir()}
