@@ -28,8 +28,12 @@ type stage struct {
 
 func newStage(t *testing.T, change func(*stage)) *stage {
 	s := &stage{path: "/mcp"}
+	// A request from another process does not order the fixture's writes before the handler's reads.
+	arranged := make(chan struct{})
+	defer close(arranged)
 	listen := func(requests *testenv.Recorder, serve func(*sample.Login, http.ResponseWriter, *http.Request)) string {
 		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			<-arranged
 			requests.Record(r)
 			serve(s.Login, w, r)
 		}))
