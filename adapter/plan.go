@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dryfit/dryfit/internal/sys/executable"
+	"github.com/dryfit/dryfit/internal/sys"
 )
 
 // The rules of the warnings that [ValidatePlan] gives.
@@ -48,7 +48,7 @@ func ValidatePlan(plan Plan, want Expectation) (failures []*Error, warnings []Wa
 	if plan.HasEnv {
 		v.warn(RuleIgnoredEnv, CodeInvalidConfig, "env", "is no part of the contract, so the agent starts without these variables")
 	}
-	if err := executable.CheckLength(plan.Argv()); err != nil && len(v.failures) == 0 {
+	if err := sys.CheckArgumentLength(plan.Argv()); err != nil && len(v.failures) == 0 {
 		v.fail(CodeUnsafeLaunch, "args", "%v; send a long prompt on stdin, or let the host type it", err)
 	}
 	return v.failures, v.warnings
@@ -94,15 +94,15 @@ func (v *planValidator) field(index int) string {
 }
 
 func (v *planValidator) safety() {
-	if v.plan.Cwd != "" && !executable.SamePath(v.plan.Cwd, v.Request.Root) {
+	if v.plan.Cwd != "" && !sys.SamePath(v.plan.Cwd, v.Request.Root) {
 		v.fail(CodeUnsafeLaunch, "cwd", "is %q, and must be the root that the host passed, or be left out", v.plan.Cwd)
 	}
 	switch {
 	case v.Fixture == nil:
-		if executable.NeedsShell(v.plan.Command) {
+		if sys.NeedsShell(v.plan.Command) {
 			v.fail(CodeUnsafeLaunch, "command", "is a batch file, and a prompt may not pass through cmd.exe; name the program behind it")
 		}
-	case !executable.SamePath(v.plan.Command, v.Fixture.Command):
+	case !sys.SamePath(v.plan.Command, v.Fixture.Command):
 		v.fail(CodeUnsafeLaunch, "command", "is %q and not the fixture's command; use config.command", v.plan.Command)
 	case !slices.Equal(v.plan.Prefix, v.Fixture.Prefix):
 		v.fail(CodeUnsafeLaunch, "prefix", "is %q and not the fixture's prefix; use config.conformanceFixture.prefix", v.plan.Prefix)
@@ -115,7 +115,7 @@ func (v *planValidator) agreement() {
 		return
 	}
 	differ := func(planned, detected string) bool {
-		return planned != "" && detected != "" && !executable.SamePath(planned, detected)
+		return planned != "" && detected != "" && !sys.SamePath(planned, detected)
 	}
 	if command := cmp.Or(found.RuntimeCommand, found.Command); differ(v.plan.Command, command) {
 		v.fail(CodeInvalidConfig, "command", "is %q, but detection found %q; the two must agree", v.plan.Command, command)

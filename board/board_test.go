@@ -190,7 +190,7 @@ func TestImportGraph(t *testing.T) {
 		}
 	}
 	slices.Sort(ours)
-	if diff := cmp.Diff([]string{"board", "check", "internal/mcp/revision", "internal/mcp/wire", "internal/result", "internal/safehttp", sealed, "internal/sys/jsondoc", "internal/version"}, ours); diff != "" {
+	if diff := cmp.Diff([]string{"board", "check", "internal/mcp/revision", "internal/mcp/wire", "internal/result", "internal/safehttp", sealed, "internal/jsondoc", "internal/version"}, ours); diff != "" {
 		t.Error(diff)
 	}
 }

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/dryfit/dryfit/internal/demo/sample"
+	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/safehttp"
-	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
 
 var dates = map[dateForm][]string{

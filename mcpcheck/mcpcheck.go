@@ -27,7 +27,7 @@ import (
 	"github.com/dryfit/dryfit/internal/mcp/login"
 	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/safehttp"
-	"github.com/dryfit/dryfit/internal/sys/userfile"
+	"github.com/dryfit/dryfit/internal/sys"
 )
 
 const (
@@ -213,7 +213,7 @@ func prepare(ctx context.Context, targets []Target, opts Options) (r *run, err e
 	if err != nil && ctx.Err() == nil {
 		return nil, err
 	}
-	r.pin, err = userfile.Await(ctx, func() (*pinning, error) { return openPin(opts, targets) })
+	r.pin, err = sys.Await(ctx, func() (*pinning, error) { return openPin(opts, targets) })
 	if errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
 		return r, nil // the targets are reported as interrupted
 	}

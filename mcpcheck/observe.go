@@ -10,13 +10,13 @@ import (
 	"time"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/mcp/lint"
 	"github.com/dryfit/dryfit/internal/mcp/probe"
 	"github.com/dryfit/dryfit/internal/mcp/revision"
 	"github.com/dryfit/dryfit/internal/mcp/targets"
 	"github.com/dryfit/dryfit/internal/mcp/wire"
 	"github.com/dryfit/dryfit/internal/safehttp"
-	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
 
 // timeLimit bounds the exchange with one server, and then its judging. Without

@@ -14,7 +14,7 @@ import (
 	"github.com/dryfit/dryfit/internal/mcp/probe"
 	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/secret"
-	"github.com/dryfit/dryfit/internal/sys/userfile"
+	"github.com/dryfit/dryfit/internal/sys"
 )
 
 // pinning is the pin file of a run. A nil one does nothing.
@@ -54,7 +54,7 @@ func openPin(opts Options, targets []Target) (*pinning, error) {
 		return nil, err
 	}
 	if update {
-		if err := userfile.CheckWritable(path); err != nil {
+		if err := sys.CheckWritable(path); err != nil {
 			return nil, err
 		}
 	}

@@ -5,10 +5,10 @@ import (
 	"encoding/json"
 	"fmt"
 
+	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/mcp/probe"
 	"github.com/dryfit/dryfit/internal/secret"
-	"github.com/dryfit/dryfit/internal/sys/jsondoc"
-	"github.com/dryfit/dryfit/internal/sys/userfile"
+	"github.com/dryfit/dryfit/internal/sys"
 )
 
 // toolSaver writes the tools of a run's only target. A nil toolSaver does nothing.
@@ -25,7 +25,7 @@ func newToolSaver(path string, targets int) (*toolSaver, error) {
 	if targets > 1 {
 		return nil, fmt.Errorf("a file of saved tools holds those of one server, and there are %d targets; check each by itself", targets)
 	}
-	if err := userfile.CheckWritable(path); err != nil {
+	if err := sys.CheckWritable(path); err != nil {
 		return nil, fmt.Errorf("cannot save the tools: %w", err)
 	}
 	return &toolSaver{path: path}, nil
@@ -65,5 +65,5 @@ func (s *toolSaver) save() error {
 	case s.document == nil:
 		return fmt.Errorf("%s was not written, because the tool list was not read whole", s.path)
 	}
-	return userfile.Write(s.path, s.document, 0o666)
+	return sys.WriteFile(s.path, s.document, 0o666)
 }

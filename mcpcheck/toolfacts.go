@@ -1,9 +1,9 @@
 package mcpcheck
 
 import (
+	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/mcp/lint"
 	"github.com/dryfit/dryfit/internal/result"
-	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
 
 // toolFactsOf returns the size and hints of each tool that [lint.ToolNames] names.

@@ -10,7 +10,7 @@ import (
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/render"
 	"github.com/dryfit/dryfit/internal/secret"
-	"github.com/dryfit/dryfit/internal/sys/executable"
+	"github.com/dryfit/dryfit/internal/sys"
 )
 
 // A target's log keeps this many lines of its start and of its end.
@@ -59,7 +59,7 @@ func (v *verbose) open(target Target) *targetLog {
 	log := &targetLog{verbose: v, secrets: target.secrets()}
 	if target.command != nil {
 		// A server may print what it inherits. PWD is named like a password, and is a folder.
-		log.secrets = log.secrets.WithArguments(executable.Without(os.Environ(), []string{"PWD", "OLDPWD"}))
+		log.secrets = log.secrets.WithArguments(sys.WithoutVariables(os.Environ(), []string{"PWD", "OLDPWD"}))
 	}
 	log.first = []string{check.Join([]check.Text{target.name, target.shown}, " ").String()}
 	return log

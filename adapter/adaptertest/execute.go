@@ -10,7 +10,7 @@ import (
 	"github.com/dryfit/dryfit/adapter"
 	"github.com/dryfit/dryfit/internal/kit/fakeagent"
 	"github.com/dryfit/dryfit/internal/kit/invoke"
-	"github.com/dryfit/dryfit/internal/sys/executable"
+	"github.com/dryfit/dryfit/internal/sys"
 )
 
 // maxFakeOutput holds the longest arguments that a plan may have, escaped as JSON.
@@ -62,7 +62,7 @@ func (s *suite) execute(ctx context.Context, kind *launchKind) error {
 	cmd := exec.Command(s.fixture.Command, slices.Concat(s.fixture.Prefix, plan.Args)...)
 	cmd.Dir, cmd.Env, cmd.Stdin = s.fixture.Root, s.fixture.environment(), strings.NewReader(stdin)
 	// A short deadline for the adapter is no reason to hurry the kit's own program.
-	run, err := executable.Run(ctx, cmd, max(s.options.Timeout, invoke.DefaultTimeout), maxFakeOutput)
+	run, err := sys.RunProgram(ctx, cmd, max(s.options.Timeout, invoke.DefaultTimeout), maxFakeOutput)
 	kind.observation.Executed = cmd.Process != nil
 	switch seen, printed := fakeagent.Parse(run.Stdout); {
 	case err != nil:
@@ -71,7 +71,7 @@ func (s *suite) execute(ctx context.Context, kind *launchKind) error {
 		return adapter.Errorf(adapter.CodeProcessFailed, kind.method(), "its process exited with code %d", run.ExitCode)
 	case !printed:
 		return adapter.Errorf(adapter.CodeProcessFailed, kind.method(), "its process did not print the fake agent's line")
-	case !executable.SamePath(seen.Cwd, s.fixture.Root):
+	case !sys.SamePath(seen.Cwd, s.fixture.Root):
 		return adapter.Errorf(adapter.CodeProcessFailed, kind.method(), "its process ran outside the root")
 	case !slices.Equal(seen.Argv, plan.Args) || seen.Stdin != stdin:
 		return adapter.Errorf(adapter.CodeInputMismatch, kind.method(), "its process received other arguments or input than were planned")

@@ -8,7 +8,7 @@ import (
 
 	"github.com/dryfit/dryfit/adapter"
 	"github.com/dryfit/dryfit/internal/kit/fakeagent"
-	"github.com/dryfit/dryfit/internal/sys/scratch"
+	"github.com/dryfit/dryfit/internal/sys"
 )
 
 // Marker starts the line that the fake agent prints. The rest of the line is a JSON
@@ -35,7 +35,7 @@ type Fixture struct {
 func NewFixture() (*Fixture, error) { return newFixture("") }
 
 func newFixture(node string) (*Fixture, error) {
-	base, err := scratch.Dir("dryfit-adapter-")
+	base, err := sys.ScratchDir("dryfit-adapter-")
 	if err != nil {
 		return nil, adapter.Errorf(adapter.CodeFixtureFailed, "", "%w", err)
 	}
@@ -51,7 +51,7 @@ func (f *Fixture) populate(node string) error {
 	f.Fixture = adapter.Fixture{
 		Root: root, Command: node, Script: script, Prefix: []string{script}, Marker: Marker, Prompt: samplePrompt, Repository: true,
 	}
-	err := errors.Join(scratch.InitRepository(root), os.Mkdir(filepath.Dir(script), 0o700), os.WriteFile(script, fakeagent.Script, 0o600))
+	err := errors.Join(sys.InitRepository(root), os.Mkdir(filepath.Dir(script), 0o700), os.WriteFile(script, fakeagent.Script, 0o600))
 	if err == nil && node == "" {
 		f.Command, err = linkSelf(filepath.Dir(script))
 	}
@@ -77,7 +77,7 @@ func linkSelf(dir string) (string, error) {
 // Cleanup removes the fixture, and returns nil only once it is gone. It may be
 // called again.
 func (f *Fixture) Cleanup() error {
-	if err := scratch.Remove(f.base); err != nil {
+	if err := sys.RemoveScratch(f.base); err != nil {
 		return adapter.Errorf(adapter.CodeFixtureFailed, "", "the fixture cannot be removed: %w", err)
 	}
 	return nil

@@ -12,7 +12,7 @@ import (
 
 	"github.com/dryfit/dryfit/adapter"
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/sys/executable"
+	"github.com/dryfit/dryfit/internal/sys"
 )
 
 const (
@@ -30,7 +30,7 @@ func (e *engine) Detect(ctx context.Context, request adapter.DetectRequest) (ada
 	}
 	plan, err := e.plan(request.Root)
 	switch {
-	case e.command == "" || errors.Is(err, executable.ErrNotFound):
+	case e.command == "" || errors.Is(err, sys.ErrNotFound):
 		return unavailable("COMMAND_NOT_FOUND", err)
 	case err != nil:
 		return unavailable("COMMAND_NOT_EXECUTABLE", err)
@@ -51,12 +51,12 @@ func (e *engine) Detect(ctx context.Context, request adapter.DetectRequest) (ada
 	}
 	cmd := exec.Command(plan.Command, plan.Argv()[1:]...)
 	cmd.Dir = request.Root
-	run, err := executable.Run(ctx, cmd, limit, maxProbeOutput)
+	run, err := sys.RunProgram(ctx, cmd, limit, maxProbeOutput)
 	switch {
 	case err == nil && run.ExitCode == 0 && e.fixture != nil: // the fake agent has no version
 	case err == nil && run.ExitCode == 0:
 		found.Version = versionIn(cmp.Or(strings.TrimSpace(run.Stdout), run.Stderr))
-	case errors.Is(err, executable.ErrTimeout): // it starts, so it is there
+	case errors.Is(err, sys.ErrTimeout): // it starts, so it is there
 	case err != nil:
 		return unavailable("COMMAND_NOT_EXECUTABLE", fmt.Errorf("%s does not start: %w", e.command, err))
 	case !e.generic:

@@ -7,7 +7,7 @@ import (
 
 	"github.com/dryfit/dryfit/adapter"
 	"github.com/dryfit/dryfit/internal/rehearsal/recipe"
-	"github.com/dryfit/dryfit/internal/sys/executable"
+	"github.com/dryfit/dryfit/internal/sys"
 )
 
 // cli describes one agent CLI.
@@ -98,7 +98,7 @@ func (e *engine) ResolveLaunch(_ context.Context, request adapter.LaunchRequest)
 	}
 	if e.oneShot != nil {
 		plan.Args = e.oneShot.with(e.extra).expand(request)
-		tooLong := executable.CheckLength(plan.Argv())
+		tooLong := sys.CheckArgumentLength(plan.Argv())
 		if tooLong == nil {
 			return plan, nil
 		}
@@ -119,7 +119,7 @@ func (e *engine) ResolveSessionLaunch(_ context.Context, request adapter.LaunchR
 	// A prompt that is too long for an argument is left for the host to type.
 	if request.Prompt != "" && e.session.hasPrompt() {
 		plan.Args = e.session.with(e.extra).expand(request)
-		plan.InitialInputConsumed = executable.CheckLength(plan.Argv()) == nil
+		plan.InitialInputConsumed = sys.CheckArgumentLength(plan.Argv()) == nil
 		if plan.InitialInputConsumed {
 			return plan, nil
 		}
@@ -133,7 +133,7 @@ func (e *engine) plan(root string) (adapter.Plan, error) {
 	if e.command == "" {
 		return adapter.Plan{}, e.noCommand()
 	}
-	program, err := executable.Resolve(e.command, root)
+	program, err := sys.ResolveProgram(e.command, root)
 	if err != nil {
 		return adapter.Plan{}, err
 	}

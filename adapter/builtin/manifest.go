@@ -5,10 +5,10 @@ import (
 	"strings"
 
 	"github.com/dryfit/dryfit/adapter"
+	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/kit/contractjson"
 	"github.com/dryfit/dryfit/internal/kit/dialogspec"
-	"github.com/dryfit/dryfit/internal/sys/jsondoc"
-	"github.com/dryfit/dryfit/internal/sys/userfile"
+	"github.com/dryfit/dryfit/internal/sys"
 )
 
 const maxManifest = 1 << 20
@@ -17,7 +17,7 @@ const maxManifest = 1 << 20
 // comments, trailing commas and a byte order mark. A command that is a relative
 // path starts from the file's folder. An error is an [*adapter.Error].
 func LoadManifest(path string) (adapter.Descriptor, error) {
-	document, err := userfile.ReadJSON(path, maxManifest)
+	document, err := sys.ReadJSON(path, maxManifest)
 	if err != nil {
 		return adapter.Descriptor{}, adapter.Errorf(adapter.CodeInvalidConfig, "", "%w", err)
 	}

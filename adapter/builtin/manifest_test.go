@@ -10,7 +10,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"github.com/dryfit/dryfit/adapter"
-	"github.com/dryfit/dryfit/internal/sys/userfile"
+	"github.com/dryfit/dryfit/internal/sys"
 )
 
 const head = `{"contractVersion": 1, "id": "my-cli", "command": "my", `
@@ -92,7 +92,7 @@ func TestManifestsAndTheirSchemaAgree(t *testing.T) {
 		t.Fatal(err)
 	}
 	validate := func(text string) error {
-		document, err := userfile.ParseJSON([]byte(strings.TrimPrefix(text, "\ufeff")))
+		document, err := sys.ParseJSON([]byte(strings.TrimPrefix(text, "\ufeff")))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -131,7 +131,7 @@ func FuzzManifest(f *testing.F) {
 	}
 	self, _ := os.Executable()
 	f.Fuzz(func(t *testing.T, text []byte) {
-		document, err := userfile.ParseJSON(text)
+		document, err := sys.ParseJSON(text)
 		if err != nil {
 			return
 		}

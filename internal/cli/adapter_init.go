@@ -10,7 +10,7 @@ import (
 
 	"github.com/dryfit/dryfit/internal/kit/starter"
 	"github.com/dryfit/dryfit/internal/result/fault"
-	"github.com/dryfit/dryfit/internal/sys/userfile"
+	"github.com/dryfit/dryfit/internal/sys"
 )
 
 func (a *app) adapterInitCommand() *cobra.Command {
@@ -32,7 +32,7 @@ existing file is never replaced.`,
 			if _, err := os.Lstat(path); err == nil {
 				return fault.Errorf(fault.InvalidInput, "%s already exists, and was left as it is", path)
 			}
-			if err := userfile.Write(path, []byte(text), 0o666); err != nil {
+			if err := sys.WriteFile(path, []byte(text), 0o666); err != nil {
 				return err
 			}
 			return a.reply(cmd, map[string]string{"path": path, "id": id}, func() {

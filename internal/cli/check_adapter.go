@@ -18,8 +18,7 @@ import (
 	"github.com/dryfit/dryfit/internal/kit/registry"
 	"github.com/dryfit/dryfit/internal/render"
 	"github.com/dryfit/dryfit/internal/result"
-	"github.com/dryfit/dryfit/internal/sys/executable"
-	"github.com/dryfit/dryfit/internal/sys/userfile"
+	"github.com/dryfit/dryfit/internal/sys"
 )
 
 type checkAdapterFlags struct {
@@ -82,7 +81,7 @@ func (a *app) checkAdapters(cmd *cobra.Command, f checkAdapterFlags, targets []s
 		return usageError(cmd, "--timeout must be more than zero")
 	}
 	if cmd.Flags().Changed("config") {
-		document, err := userfile.ParseJSON([]byte(f.config))
+		document, err := sys.ParseJSON([]byte(f.config))
 		if err == nil {
 			err = json.Unmarshal([]byte(document.Raw()), &f.options.Kit.Config)
 		}
@@ -139,7 +138,7 @@ func (f checkAdapterFlags) realOptions(cmd *cobra.Command) (*realcli.Options, er
 	}
 	if f.command != "" {
 		// The CLI starts in another folder and home, so the command is looked up here.
-		path, err := executable.LookUp(f.command, "")
+		path, err := sys.LookUpProgram(f.command, "")
 		if err != nil {
 			return nil, fmt.Errorf("--command: %w", err)
 		}

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/dryfit/dryfit/internal/sys/userfile"
+	"github.com/dryfit/dryfit/internal/sys"
 	"github.com/dryfit/dryfit/mcpcheck"
 )
 
@@ -95,7 +95,7 @@ func (a *app) checkMCP(cmd *cobra.Command, args []string, f *mcpFlags) error {
 		return err
 	}
 	options.ExtraCAs = roots
-	targets, err := userfile.Await(cmd.Context(), func() ([]mcpcheck.Target, error) { return f.targets(cmd, args) })
+	targets, err := sys.Await(cmd.Context(), func() ([]mcpcheck.Target, error) { return f.targets(cmd, args) })
 	if err != nil {
 		return err
 	}

@@ -13,7 +13,7 @@ import (
 
 	"github.com/dryfit/dryfit/internal/render"
 	"github.com/dryfit/dryfit/internal/result"
-	"github.com/dryfit/dryfit/internal/sys/userfile"
+	"github.com/dryfit/dryfit/internal/sys"
 )
 
 // outputFile is a file that a flag asks for, in one of the formats.
@@ -37,7 +37,7 @@ func checkOutputPath(cmd *cobra.Command, flag, path string, taken []string) erro
 	if slices.ContainsFunc(taken, func(other string) bool { return other != "" && sameFile(path, other) }) {
 		return usageError(cmd, "--%s would overwrite %s, which this command also uses", flag, path)
 	}
-	if err := userfile.CheckWritable(path); err != nil {
+	if err := sys.CheckWritable(path); err != nil {
 		return fmt.Errorf("--%s: %w", flag, err)
 	}
 	return nil
@@ -63,7 +63,7 @@ func writeFiles(files []outputFile, run *result.Run) error {
 	var failures []error
 	for _, file := range files {
 		fill := func(w io.Writer) error { return render.Write(w, file.format, run, render.Style{ForFile: true}) }
-		failures = append(failures, userfile.WriteWith(file.path, fill, 0o666))
+		failures = append(failures, sys.WriteFileWith(file.path, fill, 0o666))
 	}
 	return errors.Join(failures...)
 }

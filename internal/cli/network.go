@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dryfit/dryfit/internal/safehttp"
-	"github.com/dryfit/dryfit/internal/sys/userfile"
+	"github.com/dryfit/dryfit/internal/sys"
 )
 
 const maxCAFile = 4 << 20
@@ -33,7 +33,7 @@ func (f *networkFlags) prepare(cmd *cobra.Command) (*x509.CertPool, error) {
 	if f.caFile == "" {
 		return nil, nil
 	}
-	pem, err := userfile.Await(cmd.Context(), func() ([]byte, error) { return userfile.Read(f.caFile, maxCAFile) })
+	pem, err := sys.Await(cmd.Context(), func() ([]byte, error) { return sys.ReadFile(f.caFile, maxCAFile) })
 	if err != nil {
 		return nil, fmt.Errorf("--ca-file: %w", err)
 	}

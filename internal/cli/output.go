@@ -11,7 +11,7 @@ import (
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/render"
 	"github.com/dryfit/dryfit/internal/result"
-	"github.com/dryfit/dryfit/internal/sys/userfile"
+	"github.com/dryfit/dryfit/internal/sys"
 )
 
 // outputFlags are the flags that every check command has.
@@ -118,5 +118,5 @@ func (a *app) writeBadge(path string, run *result.Run) error {
 		fmt.Fprintln(a.stderr, "No badge was written, because the outcome is not compatible. An existing one is left as it is.")
 		return nil
 	}
-	return userfile.Write(path, render.Badge(run), 0o666)
+	return sys.WriteFile(path, render.Badge(run), 0o666)
 }

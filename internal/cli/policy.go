@@ -9,7 +9,7 @@ import (
 
 	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/result/policyfile"
-	"github.com/dryfit/dryfit/internal/sys/userfile"
+	"github.com/dryfit/dryfit/internal/sys"
 	"github.com/dryfit/dryfit/mcpcheck"
 )
 
@@ -35,9 +35,9 @@ func (f *policyFlags) read(cmd *cobra.Command) error {
 		return nil
 	}
 	names := policyfile.Names{Rules: catalogue(), Clients: mcpcheck.Clients(), Directories: mcpcheck.Directories()}
-	file, err := userfile.Await(cmd.Context(), func() (policyfile.File, error) { return policyfile.Read(f.path, names) })
+	file, err := sys.Await(cmd.Context(), func() (policyfile.File, error) { return policyfile.Read(f.path, names) })
 	if f.updateWaivers && (err == nil || errors.Is(err, fs.ErrNotExist)) {
-		err = userfile.CheckWritable(f.path)
+		err = sys.CheckWritable(f.path)
 	}
 	if err != nil {
 		return fmt.Errorf("--policy: %w", err)

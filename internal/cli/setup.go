@@ -9,10 +9,10 @@ import (
 
 	"github.com/dryfit/dryfit/adapter"
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/runtime/setup"
 	"github.com/dryfit/dryfit/internal/runtime/store"
-	"github.com/dryfit/dryfit/internal/sys/jsondoc"
-	"github.com/dryfit/dryfit/internal/sys/userfile"
+	"github.com/dryfit/dryfit/internal/sys"
 )
 
 func (a *app) setupCommand() *cobra.Command {
@@ -74,7 +74,7 @@ What is not given stays as it is; --command '' removes the command.`,
 }
 
 func jsonObject(text string) (json.RawMessage, error) {
-	document, err := userfile.ParseJSON([]byte(text))
+	document, err := sys.ParseJSON([]byte(text))
 	if err != nil {
 		return nil, err
 	}

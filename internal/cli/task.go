@@ -7,7 +7,7 @@ import (
 
 	"github.com/dryfit/dryfit/internal/runtime/store"
 	"github.com/dryfit/dryfit/internal/runtime/task"
-	"github.com/dryfit/dryfit/internal/sys/userfile"
+	"github.com/dryfit/dryfit/internal/sys"
 )
 
 func (a *app) taskCommand() *cobra.Command {
@@ -96,7 +96,7 @@ func (a *app) taskCreate() *cobra.Command {
 			return task.Task{}, err
 		}
 		if c.Flags().Changed("spec-file") {
-			text, err := userfile.Await(c.Context(), func() ([]byte, error) { return userfile.ReadText(file, task.MaxText) })
+			text, err := sys.Await(c.Context(), func() ([]byte, error) { return sys.ReadText(file, task.MaxText) })
 			if c.Context().Err() != nil {
 				return task.Task{}, c.Context().Err()
 			}

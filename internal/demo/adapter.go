@@ -14,7 +14,7 @@ import (
 	"github.com/dryfit/dryfit/internal/kit/realcli"
 	"github.com/dryfit/dryfit/internal/kit/registry"
 	"github.com/dryfit/dryfit/internal/result"
-	"github.com/dryfit/dryfit/internal/sys/scratch"
+	"github.com/dryfit/dryfit/internal/sys"
 )
 
 func (t Tour) adapters(ctx context.Context) error {
@@ -64,7 +64,7 @@ func checkRealCLI(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	dir, err := scratch.Dir("dryfit-demo-")
+	dir, err := sys.ScratchDir("dryfit-demo-")
 	if err != nil {
 		return err
 	}
@@ -74,7 +74,7 @@ func checkRealCLI(ctx context.Context) error {
 		subjects := []conformance.Subject{{File: registry.Entry{Path: path}}}
 		err = conformance.CheckAll(ctx, subjects, conformance.Options{Real: &realcli.Options{Command: self}})
 	}
-	return errors.Join(err, scratch.Remove(dir))
+	return errors.Join(err, sys.RemoveScratch(dir))
 }
 
 // quotingAdapter makes a common mistake: it quotes the prompt, although no shell

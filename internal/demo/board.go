@@ -10,8 +10,7 @@ import (
 	"github.com/dryfit/dryfit/board"
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/demo/sample"
-	"github.com/dryfit/dryfit/internal/sys/executable"
-	"github.com/dryfit/dryfit/internal/sys/scratch"
+	"github.com/dryfit/dryfit/internal/sys"
 )
 
 // sampleScene is a scene of the demo that checks the sample board, after a change.
@@ -71,7 +70,7 @@ func (t Tour) Serve(ctx context.Context) error {
 		return err
 	}
 	defer server.Close()
-	dir, err := scratch.Dir("dryfit-demo-")
+	dir, err := sys.ScratchDir("dryfit-demo-")
 	if err != nil {
 		return err
 	}
@@ -90,7 +89,7 @@ func (t Tour) Serve(ctx context.Context) error {
   %[2]s check mcp %[1]s/mcp --ca-file %[3]s
 
 Ctrl-C stops it and removes the certificate.
-`, server.Origin, executable.ShellWord(self), executable.ShellWord(caFile))
+`, server.Origin, sys.ShellWord(self), sys.ShellWord(caFile))
 	<-ctx.Done()
 	return nil
 }

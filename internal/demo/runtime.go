@@ -17,7 +17,7 @@ import (
 	"github.com/dryfit/dryfit/internal/runtime/inspect"
 	"github.com/dryfit/dryfit/internal/runtime/session"
 	"github.com/dryfit/dryfit/internal/runtime/store"
-	"github.com/dryfit/dryfit/internal/sys/scratch"
+	"github.com/dryfit/dryfit/internal/sys"
 )
 
 // runtime takes a task through its whole life with the real commands, in a
@@ -27,11 +27,11 @@ func (t Tour) runtime(ctx context.Context) (err error) {
 	// Some supervisors signal twice, and the second must not cut the cleaning up short.
 	ctx, release := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	defer release()
-	root, err := scratch.Dir("dryfit-demo-")
+	root, err := sys.ScratchDir("dryfit-demo-")
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, scratch.Remove(root)) }()
+	defer func() { err = errors.Join(err, sys.RemoveScratch(root)) }()
 	d := runtimeScene{Tour: t, root: root}
 	for _, name := range []string{"HOME", "XDG_CONFIG_HOME", "AppData"} {
 		defer overrideVariable(name, d.root)()

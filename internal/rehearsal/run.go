@@ -12,7 +12,7 @@ import (
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/rehearsal/model"
-	"github.com/dryfit/dryfit/internal/sys/executable"
+	"github.com/dryfit/dryfit/internal/sys"
 )
 
 const (
@@ -72,7 +72,7 @@ func (r Result) Lines() []string {
 func (s *Stage) Run(ctx context.Context, cmd *exec.Cmd, options Options) (Result, error) {
 	output := newTail()
 	cmd.Stdout, cmd.Stderr = output, output
-	tree, err := executable.Start(cmd)
+	tree, err := sys.StartProgram(cmd)
 	if err != nil {
 		return Result{}, fmt.Errorf("the CLI does not start: %w", err)
 	}

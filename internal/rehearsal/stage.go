@@ -16,8 +16,7 @@ import (
 
 	"github.com/dryfit/dryfit/internal/rehearsal/model"
 	"github.com/dryfit/dryfit/internal/rehearsal/recipe"
-	"github.com/dryfit/dryfit/internal/sys/proc"
-	"github.com/dryfit/dryfit/internal/sys/scratch"
+	"github.com/dryfit/dryfit/internal/sys"
 )
 
 // markVariable holds the stage's folder, by which its stray processes are known.
@@ -35,13 +34,13 @@ type Stage struct {
 
 // New sets a stage for a recipe.
 func New(offline recipe.Recipe) (*Stage, error) {
-	base, err := scratch.Dir("dryfit-real-")
+	base, err := sys.ScratchDir("dryfit-real-")
 	if err != nil {
 		return nil, err
 	}
 	standIn, err := model.Start()
 	if err != nil {
-		return nil, errors.Join(err, scratch.Remove(base))
+		return nil, errors.Join(err, sys.RemoveScratch(base))
 	}
 	s := &Stage{Root: filepath.Join(base, "repo"), Home: filepath.Join(base, "home"), Model: standIn, base: base}
 	// A backslash would have to be escaped in a JSON or TOML file, and Windows takes slashes too.
@@ -53,7 +52,7 @@ func New(offline recipe.Recipe) (*Stage, error) {
 }
 
 func (s *Stage) furnish() error {
-	if err := errors.Join(scratch.InitRepository(s.Root), os.Mkdir(s.Home, 0o700), os.Mkdir(s.temp(), 0o700)); err != nil {
+	if err := errors.Join(sys.InitRepository(s.Root), os.Mkdir(s.Home, 0o700), os.Mkdir(s.temp(), 0o700)); err != nil {
 		return fmt.Errorf("the temporary folders cannot be made: %w", err)
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.recipe.Files)) {
@@ -124,7 +123,7 @@ func (s *Stage) Environment() []string {
 // Close ends the stand-in and what is left of the CLI, and removes the folders. It
 // returns nil only once they are gone. It may be called again.
 func (s *Stage) Close() error {
-	proc.KillMarked(markVariable + "=" + s.base)
+	sys.KillMarked(markVariable + "=" + s.base)
 	s.Model.Close()
-	return scratch.Remove(s.base)
+	return sys.RemoveScratch(s.base)
 }

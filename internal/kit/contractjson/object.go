@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/dryfit/dryfit/adapter"
-	"github.com/dryfit/dryfit/internal/sys/jsondoc"
+	"github.com/dryfit/dryfit/internal/jsondoc"
 )
 
 // maxStrings is the limit on the elements of a list of arguments. It leaves room for

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/rehearsal/recipe"
-	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
 
 // maxOfflineMembers is the limit on the variables of a recipe, and on its files.

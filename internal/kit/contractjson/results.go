@@ -4,8 +4,8 @@ import (
 	"encoding/json"
 
 	"github.com/dryfit/dryfit/adapter"
-	"github.com/dryfit/dryfit/internal/sys/jsondoc"
-	"github.com/dryfit/dryfit/internal/sys/userfile"
+	"github.com/dryfit/dryfit/internal/jsondoc"
+	"github.com/dryfit/dryfit/internal/sys"
 )
 
 // maxMetadata bounds the one result that is decoded into a tree.
@@ -95,7 +95,7 @@ func SessionPlan(result Object) adapter.Plan {
 // Metadata reads the result of capabilities.
 func Metadata(result Object) (facts map[string]any) {
 	if len(result.value.Raw()) > maxMetadata {
-		result.Fail("", "is larger than the limit of %s", userfile.Size(maxMetadata))
+		result.Fail("", "is larger than the limit of %s", sys.FormatSize(maxMetadata))
 	} else if err := json.Unmarshal([]byte(result.value.Raw()), &facts); err != nil {
 		result.Fail("", "holds a number that is out of range")
 	}

@@ -11,7 +11,7 @@ import (
 	"slices"
 
 	"github.com/dryfit/dryfit/internal/kit/contractjson"
-	"github.com/dryfit/dryfit/internal/sys/userfile"
+	"github.com/dryfit/dryfit/internal/sys"
 )
 
 const (
@@ -50,7 +50,7 @@ func Read(session contractjson.Object) []string {
 
 // Load returns the patterns in the file of a manifest that has a session.
 func Load(path string) ([]string, error) {
-	document, err := userfile.ReadJSON(path, maxManifest)
+	document, err := sys.ReadJSON(path, maxManifest)
 	if err != nil {
 		return nil, err
 	}
@@ -67,7 +67,7 @@ func Compile(patterns []string) ([]*regexp.Regexp, error) {
 	compiled := make([]*regexp.Regexp, len(patterns))
 	for i, pattern := range patterns {
 		if len(pattern) > maxPattern {
-			return nil, fmt.Errorf("has a pattern at index %d that is longer than the limit of %s", i, userfile.Size(maxPattern))
+			return nil, fmt.Errorf("has a pattern at index %d that is longer than the limit of %s", i, sys.FormatSize(maxPattern))
 		}
 		var err error
 		compiled[i], err = regexp.Compile("(?m)" + pattern)

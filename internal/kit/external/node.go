@@ -8,10 +8,10 @@ import (
 	"slices"
 	"time"
 
+	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/kit/invoke"
 	"github.com/dryfit/dryfit/internal/kit/jssdk"
-	"github.com/dryfit/dryfit/internal/sys/executable"
-	"github.com/dryfit/dryfit/internal/sys/jsondoc"
+	"github.com/dryfit/dryfit/internal/sys"
 )
 
 const oldestNode = 18
@@ -43,7 +43,7 @@ var bootstrap = fmt.Sprintf(
 // PATH, and reads its descriptor. A fault of the module is an *adapter.Error.
 func StartModule(ctx context.Context, path string, timeout time.Duration) (*Process, error) {
 	around := surroundingsOf(ctx)
-	node, err := executable.Resolve(around.node, "")
+	node, err := sys.ResolveProgram(around.node, "")
 	if err != nil {
 		return nil, fmt.Errorf("%w, and no usable node is on PATH; install it, or write the adapter as a manifest", ErrNode)
 	}
@@ -79,8 +79,8 @@ func StartModule(ctx context.Context, path string, timeout time.Duration) (*Proc
 }
 
 // diagnose says why a Node.js did not run the host.
-func diagnose(ctx context.Context, node executable.Program) error {
-	run, _ := executable.Run(ctx, exec.Command(node.Path, append(node.Prefix, "--version")...), invoke.DefaultTimeout, 64)
+func diagnose(ctx context.Context, node sys.Program) error {
+	run, _ := sys.RunProgram(ctx, exec.Command(node.Path, append(node.Prefix, "--version")...), invoke.DefaultTimeout, 64)
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}

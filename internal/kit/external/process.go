@@ -18,11 +18,10 @@ import (
 	"time"
 
 	"github.com/dryfit/dryfit/adapter"
+	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/kit/invoke"
 	"github.com/dryfit/dryfit/internal/kit/remote"
-	"github.com/dryfit/dryfit/internal/sys/executable"
-	"github.com/dryfit/dryfit/internal/sys/jsondoc"
-	"github.com/dryfit/dryfit/internal/sys/proc"
+	"github.com/dryfit/dryfit/internal/sys"
 )
 
 const (
@@ -38,8 +37,8 @@ type Process struct {
 	// Node is the path of the Node.js that runs a JavaScript module.
 	Node string
 
-	tree   *proc.Piped
-	stderr executable.Head
+	tree   *sys.Piped
+	stderr sys.Head
 	stray  atomic.Int64
 
 	turn    sync.Mutex // held during a call
@@ -47,10 +46,10 @@ type Process struct {
 }
 
 func start(cmd *exec.Cmd) (*Process, error) {
-	p := &Process{stderr: executable.Head{Keep: maxStderr}}
+	p := &Process{stderr: sys.Head{Keep: maxStderr}}
 	cmd.Stderr = &p.stderr
 	var err error
-	p.tree, err = proc.StartPiped(cmd)
+	p.tree, err = sys.StartPiped(cmd)
 	if err != nil {
 		if cause, ok := errors.AsType[*fs.PathError](err); ok {
 			err = cause.Err // the caller names the program

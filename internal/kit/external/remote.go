@@ -8,11 +8,11 @@ import (
 	"time"
 
 	"github.com/dryfit/dryfit/adapter"
+	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/kit/contractjson"
 	"github.com/dryfit/dryfit/internal/kit/invoke"
 	"github.com/dryfit/dryfit/internal/kit/remote"
-	"github.com/dryfit/dryfit/internal/sys/executable"
-	"github.com/dryfit/dryfit/internal/sys/jsondoc"
+	"github.com/dryfit/dryfit/internal/sys"
 )
 
 // LoadError is the fault of a program that did not describe itself.
@@ -27,7 +27,7 @@ func (e *LoadError) Unwrap() error { return e.error }
 // StartProgram starts the program at an absolute path and reads its descriptor.
 // An error is an [*adapter.Error].
 func StartProgram(ctx context.Context, path string, timeout time.Duration) (*Process, error) {
-	program, err := executable.Resolve(path, "")
+	program, err := sys.ResolveProgram(path, "")
 	var p *Process
 	if err == nil {
 		cmd := exec.Command(program.Path, program.Prefix...)

@@ -6,14 +6,14 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/dryfit/dryfit/internal/sys/jsondoc"
-	"github.com/dryfit/dryfit/internal/sys/userfile"
+	"github.com/dryfit/dryfit/internal/jsondoc"
+	"github.com/dryfit/dryfit/internal/sys"
 )
 
 // maxOutput is the limit on what a program writes during one call, reply included.
 const maxOutput = 16 << 20
 
-var errFlood = fmt.Errorf("wrote more than the limit of %s in one call", userfile.Size(maxOutput))
+var errFlood = fmt.Errorf("wrote more than the limit of %s in one call", sys.FormatSize(maxOutput))
 
 // readReply returns the reply with an id, and how many other lines came first.
 func readReply(from *bufio.Reader, id string) (reply jsondoc.Value, stray int, err error) {

@@ -7,8 +7,8 @@ import (
 
 	"github.com/dryfit/dryfit/adapter"
 	"github.com/dryfit/dryfit/adapter/builtin"
+	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/kit/remote"
-	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
 
 // callBuiltin creates a built-in adapter and calls one of its methods. Without a

@@ -17,8 +17,8 @@ import (
 
 	"github.com/dryfit/dryfit/adapter"
 	"github.com/dryfit/dryfit/adapter/adaptertest"
+	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/kit/remote"
-	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
 
 // helperArgument makes any binary that links this package the helper. The next

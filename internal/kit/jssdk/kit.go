@@ -9,9 +9,9 @@ import (
 	"github.com/dryfit/dryfit/adapter"
 	"github.com/dryfit/dryfit/adapter/adaptertest"
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/kit/contractjson"
 	"github.com/dryfit/dryfit/internal/kit/remote"
-	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
 
 // runKit runs the conformance kit on an adapter that lives in the module's process.

@@ -16,8 +16,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/dryfit/dryfit/internal/sys/executable"
-	"github.com/dryfit/dryfit/internal/sys/scratch"
+	"github.com/dryfit/dryfit/internal/sys"
 )
 
 const (
@@ -49,11 +48,11 @@ func (s Script) Run(ctx context.Context) (int, error) {
 		return 0, err
 	}
 	// Real files, unlike a host's data: URLs, keep a stack trace readable.
-	dir, err := scratch.Dir("dryfit-sdk-")
+	dir, err := sys.ScratchDir("dryfit-sdk-")
 	if err != nil {
 		return 0, err
 	}
-	defer func() { _ = scratch.Remove(dir) }()
+	defer func() { _ = sys.RemoveScratch(dir) }()
 	start, lock, err := install(dir)
 	if err != nil {
 		return 0, fmt.Errorf("the SDK cannot be written to the temporary folder: %w", err)
@@ -88,12 +87,12 @@ func exitCode(state *os.ProcessState) int {
 }
 
 // findNode returns a Node.js that can register module hooks before a script runs.
-func findNode(ctx context.Context) (executable.Program, error) {
-	node, err := executable.Resolve("node", "")
+func findNode(ctx context.Context) (sys.Program, error) {
+	node, err := sys.ResolveProgram("node", "")
 	if err != nil {
 		return node, fmt.Errorf("%w, and no usable node is on PATH", errNode)
 	}
-	run, _ := executable.Run(ctx, exec.Command(node.Path, append(node.Prefix, "--version")...), versionLimit, 64)
+	run, _ := sys.RunProgram(ctx, exec.Command(node.Path, append(node.Prefix, "--version")...), versionLimit, 64)
 	if ctx.Err() != nil {
 		return node, ctx.Err()
 	}

@@ -5,9 +5,9 @@ import (
 	"context"
 
 	"github.com/dryfit/dryfit/adapter"
+	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/kit/contractjson"
 	"github.com/dryfit/dryfit/internal/kit/invoke"
-	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
 
 // validate answers the module's validators with the checks that a host applies.

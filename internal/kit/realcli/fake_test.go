@@ -17,7 +17,7 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/dryfit/dryfit/internal/sys/proc"
+	"github.com/dryfit/dryfit/internal/sys"
 	"github.com/dryfit/dryfit/internal/testenv"
 )
 
@@ -96,7 +96,7 @@ func act(habit, prompt string) int {
 func leaveDaemon() {
 	daemon := exec.Command(os.Args[0])
 	daemon.Env, daemon.Stdout = append(os.Environ(), "FAKE_HABIT=sleeps"), os.Stdout
-	proc.Detach(daemon)
+	sys.Detach(daemon)
 	if daemon.Start() == nil {
 		_ = os.WriteFile(os.Getenv("FAKE_LOG"), fmt.Append(nil, daemon.Process.Pid), 0o600)
 	}

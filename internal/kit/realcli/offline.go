@@ -5,14 +5,14 @@ import (
 
 	"github.com/dryfit/dryfit/internal/kit/contractjson"
 	"github.com/dryfit/dryfit/internal/rehearsal/recipe"
-	"github.com/dryfit/dryfit/internal/sys/userfile"
+	"github.com/dryfit/dryfit/internal/sys"
 )
 
 const maxOfflineFile = 1 << 20
 
 // ReadOffline reads a file that holds what a manifest's "offline" would.
 func ReadOffline(path string) (recipe.Recipe, error) {
-	document, err := userfile.ReadJSON(path, maxOfflineFile)
+	document, err := sys.ReadJSON(path, maxOfflineFile)
 	if err != nil {
 		return recipe.Recipe{}, err
 	}

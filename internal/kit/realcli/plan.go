@@ -15,7 +15,7 @@ import (
 	"github.com/dryfit/dryfit/internal/kit/registry"
 	"github.com/dryfit/dryfit/internal/rehearsal"
 	"github.com/dryfit/dryfit/internal/rehearsal/recipe"
-	"github.com/dryfit/dryfit/internal/sys/executable"
+	"github.com/dryfit/dryfit/internal/sys"
 )
 
 // ErrNotInstalled is the cause of an error for a CLI that cannot be found or started.
@@ -190,7 +190,7 @@ func (p *planner) resolve(ctx context.Context, prompt string, session bool) (lau
 	if err != nil {
 		return launch{}, err
 	}
-	program, err := executable.Resolve(plan.Command, stage.Root)
+	program, err := sys.ResolveProgram(plan.Command, stage.Root)
 	if err != nil {
 		return launch{}, p.notInstalled(err)
 	}

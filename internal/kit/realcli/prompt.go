@@ -5,8 +5,8 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/rehearsal/model"
-	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
 
 // A changed prompt is recognised by these words, which no escaping alters.

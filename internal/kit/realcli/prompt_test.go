@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/dryfit/dryfit/internal/rehearsal/model"
-	"github.com/dryfit/dryfit/internal/sys/executable"
+	"github.com/dryfit/dryfit/internal/sys"
 )
 
 func requestWith(texts ...string) model.Request {
@@ -70,7 +70,7 @@ func TestThePromptsHaveTheirHazards(t *testing.T) {
 			t.Errorf("%.40q must start with a dash, and have no @ and no outer space", prompt)
 		}
 	}
-	if executable.CheckLength([]string{longPrompt()}) == nil {
+	if sys.CheckArgumentLength([]string{longPrompt()}) == nil {
 		t.Error("the long prompt fits in an argument")
 	}
 }

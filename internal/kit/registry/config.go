@@ -12,10 +12,10 @@ import (
 	"path/filepath"
 
 	"github.com/dryfit/dryfit/adapter"
+	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/kit/contractjson"
 	"github.com/dryfit/dryfit/internal/result/fault"
-	"github.com/dryfit/dryfit/internal/sys/jsondoc"
-	"github.com/dryfit/dryfit/internal/sys/userfile"
+	"github.com/dryfit/dryfit/internal/sys"
 )
 
 const (
@@ -66,14 +66,14 @@ func Read() (*Config, error) {
 	if info, err := os.Stat(config.Path); err == nil && !info.Mode().IsRegular() {
 		return nil, fault.Errorf(fault.BadUserConfig, "cannot use %s: it is not a regular file", config.Path)
 	}
-	text, err := userfile.ReadText(config.Path, maxConfig)
+	text, err := sys.ReadText(config.Path, maxConfig)
 	if errors.Is(err, fs.ErrNotExist) {
 		text, err = []byte(emptyConfig), nil
 	}
 	if err != nil {
 		return nil, fault.Errorf(fault.BadUserConfig, "%w", err)
 	}
-	if err := config.parse(userfile.WithLineFeeds(text)); err != nil {
+	if err := config.parse(sys.WithLineFeeds(text)); err != nil {
 		return nil, fault.Errorf(fault.BadUserConfig, "cannot use %s, and left it as it is: %w", config.Path, err)
 	}
 	return config, nil
@@ -90,9 +90,9 @@ func (c *Config) ConfiguredPaths() []string {
 
 func (c *Config) parse(text []byte) error {
 	if len(text) > maxConfig {
-		return fmt.Errorf("it is larger than the limit of %s", userfile.Size(maxConfig))
+		return fmt.Errorf("it is larger than the limit of %s", sys.FormatSize(maxConfig))
 	}
-	document, err := userfile.ParseJSON(bytes.Clone(text))
+	document, err := sys.ParseJSON(bytes.Clone(text))
 	if err != nil {
 		return err
 	}

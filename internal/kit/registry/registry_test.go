@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/dryfit/dryfit/internal/result/fault"
-	"github.com/dryfit/dryfit/internal/sys/userfile"
+	"github.com/dryfit/dryfit/internal/sys"
 	"github.com/dryfit/dryfit/internal/testenv"
 )
 
@@ -229,7 +229,7 @@ func FuzzConfig(f *testing.F) {
 	f.Add(strings.TrimPrefix(handWritten, "\ufeff"))
 	f.Fuzz(func(t *testing.T, text string) {
 		var config Config
-		if config.parse(userfile.WithLineFeeds([]byte(text))) != nil {
+		if config.parse(sys.WithLineFeeds([]byte(text))) != nil {
 			return
 		}
 		before := slices.Clone(config.Adapters)

@@ -16,9 +16,9 @@ import (
 	"github.com/gofrs/flock"
 	"github.com/tailscale/hujson"
 
+	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/result/fault"
-	"github.com/dryfit/dryfit/internal/sys/jsondoc"
-	"github.com/dryfit/dryfit/internal/sys/userfile"
+	"github.com/dryfit/dryfit/internal/sys"
 )
 
 const (
@@ -88,13 +88,13 @@ func lock(ctx context.Context, path string) (unlock func(), err error) {
 func replace(path string, text []byte) (undo func() error, err error) {
 	switch old, err := os.ReadFile(path); {
 	case err == nil:
-		undo = func() error { return userfile.Write(path, old, 0o600) }
+		undo = func() error { return sys.WriteFile(path, old, 0o600) }
 	case errors.Is(err, fs.ErrNotExist):
 		undo = func() error { return os.Remove(path) }
 	default:
 		return nil, err
 	}
-	return undo, userfile.Write(path, text, 0o600)
+	return undo, sys.WriteFile(path, text, 0o600)
 }
 
 // operation is one step of a JSON Patch (RFC 6902).

@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"github.com/dryfit/dryfit/adapter"
+	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/kit/contractjson"
 	"github.com/dryfit/dryfit/internal/kit/invoke"
-	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
 
 // Caller calls one method of the protocol and returns its result.

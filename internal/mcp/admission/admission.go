@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/mcp/lint"
 	"github.com/dryfit/dryfit/internal/result"
-	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
 
 // namedTools is how many of the heaviest tools a finding names.

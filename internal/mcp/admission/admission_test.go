@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/dryfit/dryfit/internal/sys/jsondoc"
+	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/testenv"
 )
 

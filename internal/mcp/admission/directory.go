@@ -6,8 +6,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/result"
-	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
 
 // Directories returns the names of the directories that have rules.

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/mcp/lint"
 	"github.com/dryfit/dryfit/internal/schema/ecmaregexp"
 	"github.com/dryfit/dryfit/internal/schema/graph"
-	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
 
 // The TypeScript SDKs compile schemas with Ajv 8, with strict mode and the metaschema

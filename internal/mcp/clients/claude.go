@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/schema/graph"
-	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
 
 // Claude Code drops a tool that Anthropic's API would refuse. Before it decides, it

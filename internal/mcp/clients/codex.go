@@ -6,8 +6,8 @@ import (
 	"strconv"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/schema/graph"
-	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
 
 // Codex lowers an input schema to a subset of JSON Schema, and reads that into a Rust

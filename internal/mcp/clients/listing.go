@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/mcp/lint"
 	"github.com/dryfit/dryfit/internal/mcp/revision"
-	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
 
 // listing is the state of the judging of one listing.

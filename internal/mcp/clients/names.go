@@ -7,8 +7,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/mcp/lint"
-	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
 
 // naming is how a client rewrites the name of a tool. A client that makes a rewritten

@@ -4,8 +4,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/mcp/lint"
-	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
 
 // spelling describes the names that a client takes as they are.

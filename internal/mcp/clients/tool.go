@@ -6,8 +6,8 @@ import (
 	"unicode/utf16"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/mcp/lint"
-	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
 
 // The fields of a tool that hold a schema, as pointers.

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/mcp/lint"
-	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
 
 // validator is how a client checks a tools/list result: by [toolShape] and

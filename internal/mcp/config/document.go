@@ -8,8 +8,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/dryfit/dryfit/internal/sys/jsondoc"
-	"github.com/dryfit/dryfit/internal/sys/userfile"
+	"github.com/dryfit/dryfit/internal/jsondoc"
+	"github.com/dryfit/dryfit/internal/sys"
 )
 
 // The limits on a file. TOML and YAML are read into trees, so theirs is lower.
@@ -38,17 +38,17 @@ func readDocument(path string) (document, error) {
 	case ".yaml", ".yml":
 		parse, limit = parseYAML, maxTree
 	}
-	text, err := userfile.Read(path, limit)
+	text, err := sys.ReadFile(path, limit)
 	if err != nil {
 		return document{}, err
 	}
 	if bytes.ContainsRune(text, '\r') {
-		text = userfile.WithLineFeeds(text)
+		text = sys.WithLineFeeds(text)
 	}
 	doc, err := parse(text)
 	switch {
-	case err != nil && !userfile.IsText(text):
-		return document{}, fmt.Errorf("cannot read %s: %w", path, userfile.ErrEncoding)
+	case err != nil && !sys.IsText(text):
+		return document{}, fmt.Errorf("cannot read %s: %w", path, sys.ErrEncoding)
 	case err != nil:
 		return document{}, fmt.Errorf("cannot read %s: %w%s", path, err, pasteHint(text))
 	}
@@ -59,7 +59,7 @@ func readDocument(path string) (document, error) {
 func pasteHint(text []byte) string {
 	for _, mark := range []struct{ text, name string }{{"```", "a Markdown fence"}, {"\u00a0", "a no-break space"}, {"“", "a curly quote"}} {
 		if i := bytes.Index(text, []byte(mark.text)); i >= 0 {
-			return fmt.Sprintf("; line %d has %s", userfile.LineFinder(text)(i), mark.name)
+			return fmt.Sprintf("; line %d has %s", sys.LineFinder(text)(i), mark.name)
 		}
 	}
 	return ""
@@ -72,11 +72,11 @@ func parseJSON(text []byte) (document, error) {
 	if hasOddBytes {
 		text = bytes.ToValidUTF8(text, []byte("\uFFFD"))
 	}
-	root, err := userfile.ParseJSON(text)
+	root, err := sys.ParseJSON(text)
 	if err != nil {
 		return document{}, err
 	}
-	lineAt := userfile.LineFinder(text)
+	lineAt := sys.LineFinder(text)
 	lineOf := func(value jsondoc.Value) int { return lineAt(value.Offset()) }
 	return document{root: root, lineOf: lineOf, commented: !json.Valid(text), hasOddBytes: hasOddBytes}, nil
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/joho/godotenv"
 
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/sys/userfile"
+	"github.com/dryfit/dryfit/internal/sys"
 )
 
 const maxEnvFile = 1 << 20
@@ -19,12 +19,12 @@ func (e *entryReader) readEnvFile(path string) map[string]string {
 	if path == "" {
 		return map[string]string{}
 	}
-	text, err := userfile.Read(path, maxEnvFile)
+	text, err := sys.ReadFile(path, maxEnvFile)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		e.reject(ruleEnvFile.At(nowhere, `its "envFile" does not exist, so %s does not start the server`, e.client.name))
 	case err != nil:
-		e.reject(ruleEnvFile.At(nowhere, `its "envFile" cannot be read, or passes the limit of %s`, userfile.Size(maxEnvFile)))
+		e.reject(ruleEnvFile.At(nowhere, `its "envFile" cannot be read, or passes the limit of %s`, sys.FormatSize(maxEnvFile)))
 	}
 
 	// The library expands $NAME, and the clients do not. Text has no NUL, so that can stand in.
@@ -33,10 +33,10 @@ func (e *entryReader) readEnvFile(path string) map[string]string {
 	valuesDecoded := !slices.Contains(text, 0)
 	for name, value := range env {
 		env[name] = strings.ReplaceAll(value, "\x00", "$")
-		valuesDecoded = valuesDecoded && userfile.IsDecoded(env[name])
+		valuesDecoded = valuesDecoded && sys.IsDecoded(env[name])
 	}
 	switch {
-	case !valuesDecoded && !userfile.IsText(text):
+	case !valuesDecoded && !sys.IsText(text):
 		e.reject(ruleEnvFile.At(nowhere, `its "envFile" is not UTF-8 text; save the file as UTF-8`))
 	case err != nil:
 		e.skip(check.Textf(`its "envFile" has a line that is not NAME=value, or a quote that is never closed`))

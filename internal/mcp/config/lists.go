@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/sys/jsondoc"
-	"github.com/dryfit/dryfit/internal/sys/userfile"
+	"github.com/dryfit/dryfit/internal/jsondoc"
+	"github.com/dryfit/dryfit/internal/sys"
 )
 
 // usualLists are where some client keeps servers. One that this client does not
@@ -177,8 +177,8 @@ func (r *reader) readList(list jsondoc.Value, faults ...check.Finding) error {
 		if value.Kind() == jsondoc.String && isRemark(key) {
 			continue
 		}
-		if r.hasOddBytes && !userfile.IsDecoded(key+value.Raw()) {
-			return fmt.Errorf("the entry at line %d: %w", r.lineOf(value), userfile.ErrEncoding)
+		if r.hasOddBytes && !sys.IsDecoded(key+value.Raw()) {
+			return fmt.Errorf("the entry at line %d: %w", r.lineOf(value), sys.ErrEncoding)
 		}
 		entry := r.entry(key, value)
 		entry.Findings = slices.Concat(faults, entry.Findings)

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/safehttp"
 	"github.com/dryfit/dryfit/internal/secret"
-	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
 
 // noteSecrets notes each field of an entry that holds a secret.

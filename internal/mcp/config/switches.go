@@ -2,7 +2,7 @@ package config
 
 import (
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/sys/jsondoc"
+	"github.com/dryfit/dryfit/internal/jsondoc"
 )
 
 // switchesOf reads the lists with which a file or a project turns servers off.

@@ -8,8 +8,8 @@ import (
 	"github.com/pelletier/go-toml/v2/unstable"
 	"go.yaml.in/yaml/v3"
 
-	"github.com/dryfit/dryfit/internal/sys/jsondoc"
-	"github.com/dryfit/dryfit/internal/sys/userfile"
+	"github.com/dryfit/dryfit/internal/jsondoc"
+	"github.com/dryfit/dryfit/internal/sys"
 )
 
 // tomlTree builds the tree of a TOML file, in the nodes that YAML is read into.
@@ -27,7 +27,7 @@ type tomlKey struct {
 }
 
 func parseTOML(text []byte) (document, error) {
-	t := tomlTree{lineAt: userfile.LineFinder(text), members: map[tomlKey]*yaml.Node{}, headed: map[*yaml.Node]bool{}}
+	t := tomlTree{lineAt: sys.LineFinder(text), members: map[tomlKey]*yaml.Node{}, headed: map[*yaml.Node]bool{}}
 	root := &yaml.Node{Kind: yaml.MappingNode}
 	table := root
 	var parser unstable.Parser
@@ -55,7 +55,7 @@ func tomlError(err error, text []byte) error {
 	if syntax, ok := errors.AsType[*unstable.ParserError](err); ok && syntax.Highlight != nil {
 		offset = max(cap(text)-cap(syntax.Highlight), 0) // the highlight is a part of text
 	}
-	line := userfile.LineFinder(text)(offset)
+	line := sys.LineFinder(text)(offset)
 	switch {
 	case strings.Contains(err.Error(), "nested more than"):
 		return jsondoc.ErrTooDeep

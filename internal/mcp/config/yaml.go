@@ -10,14 +10,14 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/dryfit/dryfit/internal/sys/jsondoc"
-	"github.com/dryfit/dryfit/internal/sys/userfile"
+	"github.com/dryfit/dryfit/internal/jsondoc"
+	"github.com/dryfit/dryfit/internal/sys"
 )
 
 // maxExpanded bounds a tree with its aliases written out, and the work of merging its maps.
 const maxExpanded = 8 << 20
 
-var errAliases = fmt.Errorf("its aliases expand past the limit of %s", userfile.Size(maxExpanded))
+var errAliases = fmt.Errorf("its aliases expand past the limit of %s", sys.FormatSize(maxExpanded))
 
 func parseYAML(text []byte) (document, error) {
 	var file yaml.Node

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/result"
-	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
 
 const sourceApps = "MCP Apps extension (SEP-1865)"

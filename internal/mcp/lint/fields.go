@@ -1,8 +1,8 @@
 package lint
 
 import (
+	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/mcp/revision"
-	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
 
 // field is a member of an object in the protocol's schema.

@@ -2,9 +2,9 @@ package lint
 
 import (
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/schema/graph"
-	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
 
 // Tool is an entry of the tool list, as [Options.Inspect] gets it.

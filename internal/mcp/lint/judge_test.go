@@ -11,9 +11,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/mcp/revision"
 	"github.com/dryfit/dryfit/internal/result"
-	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
 
 // secret marks text in a fixture that no finding may show.

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/schema/graph"
-	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
 
 // Listing is what one server offers.

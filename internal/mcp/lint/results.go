@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/mcp/revision"
-	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
 
 // ResultKind is the kind of a result whose own fields [JudgeResult] checks.

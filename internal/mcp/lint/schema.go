@@ -4,10 +4,10 @@ import (
 	"slices"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/mcp/revision"
 	"github.com/dryfit/dryfit/internal/schema/ecmaregexp"
 	"github.com/dryfit/dryfit/internal/schema/graph"
-	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
 
 // The fields of a tool that hold a schema, as pointers.

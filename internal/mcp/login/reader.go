@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/safehttp"
-	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
 
 const (

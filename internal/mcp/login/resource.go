@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/safehttp"
-	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
 
 const resourcePath = "/.well-known/oauth-protected-resource"

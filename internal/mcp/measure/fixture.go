@@ -11,9 +11,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/mcp/replay"
 	"github.com/dryfit/dryfit/internal/mcp/revision"
-	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
 
 const defaultServer = "srv"

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"maps"
 
+	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/mcp/replay"
-	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
 
 // maxInstanceDepth ends a schema that requires itself.

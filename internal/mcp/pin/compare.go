@@ -5,10 +5,10 @@ import (
 	"slices"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/schema/diff"
 	"github.com/dryfit/dryfit/internal/secret"
-	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
 
 // Options adjust a comparison.

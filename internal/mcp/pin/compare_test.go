@@ -11,8 +11,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/mcp/lint"
-	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
 
 type failer interface{ Fatalf(string, ...any) }

@@ -9,10 +9,10 @@ import (
 	"strings"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/mcp/lint"
 	"github.com/dryfit/dryfit/internal/mcp/wire"
-	"github.com/dryfit/dryfit/internal/sys/jsondoc"
-	"github.com/dryfit/dryfit/internal/sys/userfile"
+	"github.com/dryfit/dryfit/internal/sys"
 )
 
 const (
@@ -50,7 +50,7 @@ func (f *File) Names() []string { return slices.Sorted(maps.Keys(f.targets)) }
 
 // Load reads a pin file. The error for a missing one matches [io/fs.ErrNotExist].
 func Load(path string) (*File, error) {
-	text, err := userfile.ReadText(path, maxFile)
+	text, err := sys.ReadText(path, maxFile)
 	if err != nil {
 		return nil, err
 	}
@@ -66,7 +66,7 @@ func damaged(cause error) error {
 }
 
 func parse(text []byte) (*File, error) {
-	document, err := userfile.ParseJSON(text)
+	document, err := sys.ParseJSON(text)
 	switch {
 	case err != nil && bytes.Contains(text, []byte("\n<<<<<<< ")):
 		return nil, damaged(errors.New("it holds the markers of a merge conflict"))

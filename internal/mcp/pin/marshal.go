@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/dryfit/dryfit/internal/schema/graph"
-	"github.com/dryfit/dryfit/internal/sys/userfile"
+	"github.com/dryfit/dryfit/internal/sys"
 )
 
 // maxIndent is the depth past which values stay on one line, so that nesting
@@ -33,7 +33,7 @@ func (f *File) Marshal() ([]byte, error) {
 	}
 	out.write("}}")
 	if len(out.text) >= maxFile {
-		return nil, fmt.Errorf("the pin file would be larger than the limit of %s; pin fewer targets in each file", userfile.Size(maxFile))
+		return nil, fmt.Errorf("the pin file would be larger than the limit of %s; pin fewer targets in each file", sys.FormatSize(maxFile))
 	}
 	return append(out.text, '\n'), nil
 }

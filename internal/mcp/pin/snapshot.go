@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/mcp/lint"
 	"github.com/dryfit/dryfit/internal/schema/graph"
-	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
 
 // Snapshot is one server's instructions, tools and prompts, in a form in which

@@ -13,7 +13,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/dryfit/dryfit/internal/sys/userfile"
+	"github.com/dryfit/dryfit/internal/sys"
 )
 
 const lockWait, lockRetry = 30 * time.Second, 20 * time.Millisecond
@@ -46,7 +46,7 @@ func Update(ctx context.Context, path string, edit func(*File)) error {
 	if err != nil {
 		return err
 	}
-	return userfile.Write(path, text, 0o666)
+	return sys.WriteFile(path, text, 0o666)
 }
 
 // lockFor locks the pin's folder: the file itself is replaced by each write, and

@@ -5,10 +5,10 @@ import (
 	"net/http"
 	"slices"
 
+	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/mcp/revision"
 	"github.com/dryfit/dryfit/internal/mcp/wire"
 	"github.com/dryfit/dryfit/internal/safehttp"
-	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
 
 // handshakeRevisions are those that begin with initialize, oldest first.

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/sys/executable"
+	"github.com/dryfit/dryfit/internal/sys"
 )
 
 // Command starts a stdio server.
@@ -26,14 +26,14 @@ type Command struct {
 // package exec would take for "inherit".
 func (c Command) environment() []string {
 	inherited := (&exec.Cmd{Dir: c.Dir}).Environ() // with PWD set to Dir
-	return append([]string{}, executable.Without(append(inherited, c.Env...), c.Unset)...)
+	return append([]string{}, sys.WithoutVariables(append(inherited, c.Env...), c.Unset)...)
 }
 
 // prepare finds the program. A Windows shim is replaced by the program behind it,
 // since cmd.exe would cut an argument at a character such as &.
 func (c Command) prepare() (*exec.Cmd, error) {
 	env := c.environment()
-	program, err := executable.ResolveIn(c.Program, c.Dir, env)
+	program, err := sys.ResolveProgramIn(c.Program, c.Dir, env)
 	if err != nil {
 		return nil, err
 	}
@@ -48,11 +48,11 @@ func (c Command) whyNotStarted(err error) check.Text {
 	if info, statErr := os.Stat(c.Dir); c.Dir != "" && (statErr != nil || !info.IsDir()) {
 		return check.Textf("the command's working folder does not exist")
 	}
-	isMissing := errors.Is(err, executable.ErrNotFound)
+	isMissing := errors.Is(err, sys.ErrNotFound)
 	switch {
-	case errors.Is(err, executable.ErrBatchFile):
+	case errors.Is(err, sys.ErrBatchFile):
 		return check.Textf("the command is a batch file that only cmd.exe can run: give the program behind it")
-	case errors.Is(err, executable.ErrNoNode):
+	case errors.Is(err, sys.ErrNoNode):
 		return check.Textf("the command is a script of Node.js, and node.exe was not found on PATH")
 	case isMissing && strings.Contains(c.Program, " "):
 		return check.Textf("the command was not found, and it holds a space: give each argument as a word of its own")

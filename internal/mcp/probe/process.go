@@ -9,7 +9,7 @@ import (
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/mcp/wire"
-	"github.com/dryfit/dryfit/internal/sys/proc"
+	"github.com/dryfit/dryfit/internal/sys"
 )
 
 const (
@@ -24,7 +24,7 @@ const (
 
 // server is a started Command, as a [wire.Process].
 type server struct {
-	tree    *proc.Piped
+	tree    *sys.Piped
 	stderr  *stderrTail
 	stopped chan struct{}
 	// count is that of [Options], or nil.
@@ -63,7 +63,7 @@ func spawn(command Command) (*server, error) {
 	}
 	defer childEnd.Close()
 	cmd.Stderr = childEnd
-	tree, err := proc.StartPiped(cmd)
+	tree, err := sys.StartPiped(cmd)
 	if err != nil {
 		return nil, err // the tail ends by itself, as childEnd closes
 	}

@@ -10,11 +10,11 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/rehearsal"
 	"github.com/dryfit/dryfit/internal/rehearsal/model"
 	"github.com/dryfit/dryfit/internal/rehearsal/recipe"
-	"github.com/dryfit/dryfit/internal/sys/executable"
-	"github.com/dryfit/dryfit/internal/sys/jsondoc"
+	"github.com/dryfit/dryfit/internal/sys"
 )
 
 // runLimit bounds one start of a CLI.
@@ -44,8 +44,8 @@ func FindCLI(ctx context.Context, client string) (*CLI, error) {
 		return nil, fmt.Errorf("%s is not a CLI that can be run; choose from %s", client, strings.Join(CLINames(), ", "))
 	}
 	c := &CLI{kind: kinds()[index]}
-	program, err := executable.Resolve(c.program, "")
-	if errors.Is(err, executable.ErrNotFound) {
+	program, err := sys.ResolveProgram(c.program, "")
+	if errors.Is(err, sys.ErrNotFound) {
 		return nil, fmt.Errorf("%s is not installed: %s was not found on PATH", client, c.program)
 	}
 	if err != nil {
@@ -74,7 +74,7 @@ func (c *CLI) onStage(play func(*rehearsal.Stage) error) error {
 func (c *CLI) readVersion(ctx context.Context, stage *rehearsal.Stage) error {
 	const keptBytes = 4096
 	cmd := stage.Command(c.command, "--version")
-	ended, err := executable.Run(ctx, cmd, rehearsal.DefaultLimit, keptBytes)
+	ended, err := sys.RunProgram(ctx, cmd, rehearsal.DefaultLimit, keptBytes)
 	if err != nil {
 		return err
 	}

@@ -8,7 +8,7 @@ import (
 	"unicode"
 
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/sys/jsondoc"
+	"github.com/dryfit/dryfit/internal/jsondoc"
 )
 
 // Offer is a tool as a client gives it to a model.

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dryfit/dryfit/internal/sys/jsondoc"
+	"github.com/dryfit/dryfit/internal/jsondoc"
 )
 
 // ToolsList is the key of the tools in [Lists].

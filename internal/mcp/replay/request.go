@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/rehearsal/model"
-	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
 
 // offersIn returns the tools in a request to a model, in any of the stand-in's protocols.

@@ -9,8 +9,8 @@ import (
 	"os"
 	"syscall"
 
+	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/mcp/revision"
-	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
 
 // stubArgument makes any binary that links this package the stub, before main or any test runs.

@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/mcp/wire"
-	"github.com/dryfit/dryfit/internal/sys/jsondoc"
-	"github.com/dryfit/dryfit/internal/sys/userfile"
+	"github.com/dryfit/dryfit/internal/sys"
 )
 
 // skipHeaders drops the blocks of HTTP headers that `curl -i` puts first.
@@ -41,7 +41,7 @@ func eachMessage(text []byte, visit visitor) error {
 	if bytes.HasPrefix(start, []byte("<")) {
 		return errors.New("it is a web page, not JSON; the server may have asked for a login")
 	}
-	whole, err := userfile.ParseJSON(text)
+	whole, err := sys.ParseJSON(text)
 	if err == nil {
 		return visit(whole, 0)
 	}
@@ -55,7 +55,7 @@ func eachMessage(text []byte, visit visitor) error {
 			return nil
 		case failure != nil:
 			rest := bytes.TrimLeft(text[decoder.InputOffset():], " \t\n")
-			return fmt.Errorf("what starts at line %d is not JSON", userfile.LineFinder(text)(len(text)-len(rest)))
+			return fmt.Errorf("what starts at line %d is not JSON", sys.LineFinder(text)(len(text)-len(rest)))
 		}
 		if err := visitText(raw, count+1, int(decoder.InputOffset())-len(raw), visit); err != nil {
 			return err

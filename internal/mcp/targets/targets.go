@@ -10,7 +10,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/dryfit/dryfit/internal/sys/userfile"
+	"github.com/dryfit/dryfit/internal/sys"
 )
 
 // The limits on the files.
@@ -33,11 +33,11 @@ type Row struct {
 // of URLs, and returns at least one row. A row that has no URL, or whose URL
 // validate refuses, is an error. The errors of validate must not quote the URL.
 func ReadTargets(path string, validate func(url string) error) ([]Row, error) {
-	text, err := userfile.Read(path, maxFile)
+	text, err := sys.ReadFile(path, maxFile)
 	if err != nil {
 		return nil, err
 	}
-	rows, err := parseTargets(string(userfile.WithLineFeeds(text)), validate)
+	rows, err := parseTargets(string(sys.WithLineFeeds(text)), validate)
 	if err != nil {
 		return nil, fmt.Errorf("cannot use the targets file %s: %w", path, err)
 	}
@@ -104,8 +104,8 @@ func (c *collector) add(line int, url string) {
 	switch {
 	case url == "":
 		c.refuse(line, "the url cell is empty")
-	case !userfile.IsDecoded(url):
-		c.refuse(line, userfile.ErrEncoding.Error())
+	case !sys.IsDecoded(url):
+		c.refuse(line, sys.ErrEncoding.Error())
 	case strings.ContainsFunc(url, isPadding) || !looksLikeURL(url):
 		c.refuse(line, "it is not a URL")
 	default:
@@ -148,8 +148,8 @@ func (c *collector) list(text string, line int) {
 		switch {
 		case c.full():
 			return
-		case !userfile.IsDecoded(url):
-			c.refuse(line, userfile.ErrEncoding.Error())
+		case !sys.IsDecoded(url):
+			c.refuse(line, sys.ErrEncoding.Error())
 		case strings.Count(address, "://") > 1 && (strings.Contains(address, ",http") || strings.Contains(address, ";http")):
 			c.refuse(line, "it holds more than one URL")
 		case !quoted && strings.ContainsAny(address, ",;"):

@@ -4,9 +4,9 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/mcp/wire"
-	"github.com/dryfit/dryfit/internal/sys/jsondoc"
-	"github.com/dryfit/dryfit/internal/sys/userfile"
+	"github.com/dryfit/dryfit/internal/sys"
 )
 
 // SavedList is a complete tools/list result from a file.
@@ -31,7 +31,7 @@ type SavedList struct {
 // HTTP headers before the body, and several messages or pages, one a line. A
 // saved error, or a list whose last page is not there, is an error.
 func ReadTools(path string) (SavedList, error) {
-	text, err := userfile.ReadText(path, maxFile)
+	text, err := sys.ReadText(path, maxFile)
 	if err != nil {
 		return SavedList{}, err
 	}
@@ -45,8 +45,8 @@ func ReadTools(path string) (SavedList, error) {
 // ParseTools is [ReadTools] for text that is in memory.
 func ParseTools(text []byte) (SavedList, error) {
 	var p pages
-	text = userfile.WithLineFeeds(text)
-	lineAt := userfile.LineFinder(text)
+	text = sys.WithLineFeeds(text)
+	lineAt := sys.LineFinder(text)
 	body, err := skipHeaders(text)
 	if err == nil {
 		err = eachMessage(body, func(message jsondoc.Value, start int) error {

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/dryfit/dryfit/internal/sys/jsondoc"
+	"github.com/dryfit/dryfit/internal/jsondoc"
 )
 
 const (

@@ -13,8 +13,8 @@ import (
 	"time"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/mcp/revision"
-	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
 
 // ClientInfo is how a check introduces itself.

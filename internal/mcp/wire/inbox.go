@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/safehttp"
-	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
 
 // maxFrames bounds what may precede one response, however small each part is.

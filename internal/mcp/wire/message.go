@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/mcp/revision"
-	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
 
 const (

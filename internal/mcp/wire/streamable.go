@@ -9,8 +9,8 @@ import (
 	"net/url"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/safehttp"
-	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
 
 const (

@@ -22,7 +22,7 @@ import (
 	"github.com/tidwall/gjson"
 	"golang.org/x/net/netutil"
 
-	"github.com/dryfit/dryfit/internal/sys/jsondoc"
+	"github.com/dryfit/dryfit/internal/jsondoc"
 )
 
 // Reply is the text of every answer.

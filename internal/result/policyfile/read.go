@@ -11,9 +11,9 @@ import (
 	"time"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/result"
-	"github.com/dryfit/dryfit/internal/sys/jsondoc"
-	"github.com/dryfit/dryfit/internal/sys/userfile"
+	"github.com/dryfit/dryfit/internal/sys"
 )
 
 const (
@@ -39,7 +39,7 @@ type Names struct {
 // Read reads a policy file, which is JSON with comments. The error matches
 // fs.ErrNotExist if the file is missing.
 func Read(path string, names Names) (File, error) {
-	document, err := userfile.ReadJSON(path, maxFileSize)
+	document, err := sys.ReadJSON(path, maxFileSize)
 	if err != nil {
 		return File{}, err
 	}

@@ -12,7 +12,7 @@ import (
 	"github.com/tailscale/hujson"
 
 	"github.com/dryfit/dryfit/internal/result"
-	"github.com/dryfit/dryfit/internal/sys/userfile"
+	"github.com/dryfit/dryfit/internal/sys"
 )
 
 const emptyFile = "{\n  \"version\": 1,\n  \"waivers\": []\n}\n"
@@ -20,7 +20,7 @@ const emptyFile = "{\n  \"version\": 1,\n  \"waivers\": []\n}\n"
 // Record adds waivers to the end of the file's list, and leaves every other byte as
 // it is. It makes the file if there is none.
 func Record(path string, waivers []result.Waiver) error {
-	text, err := userfile.ReadText(path, maxFileSize)
+	text, err := sys.ReadText(path, maxFileSize)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		text = []byte(emptyFile)
@@ -33,14 +33,14 @@ func Record(path string, waivers []result.Waiver) error {
 	if err != nil {
 		return fmt.Errorf("cannot record waivers in %s: %w", path, err)
 	}
-	return userfile.Write(path, text, 0o666)
+	return sys.WriteFile(path, text, 0o666)
 }
 
 func withWaivers(text []byte, waivers []result.Waiver) ([]byte, error) {
 	usesCRLF := bytes.Contains(text, []byte("\r\n"))
-	text = append(bytes.TrimRight(userfile.WithLineFeeds(text), "\n"), '\n') // a final comment needs its line feed
+	text = append(bytes.TrimRight(sys.WithLineFeeds(text), "\n"), '\n') // a final comment needs its line feed
 	// This bounds the nesting, which hujson does not.
-	if _, err := userfile.ParseJSON(text); err != nil {
+	if _, err := sys.ParseJSON(text); err != nil {
 		return nil, err
 	}
 	document, err := hujson.Parse(text)
@@ -57,7 +57,7 @@ func withWaivers(text []byte, waivers []result.Waiver) ([]byte, error) {
 	}
 	text = document.Pack()
 	if len(list.Elements) > maxWaivers || len(text) > maxFileSize {
-		return nil, fmt.Errorf("it would pass the limit of %d waivers or %s; use globs", maxWaivers, userfile.Size(maxFileSize))
+		return nil, fmt.Errorf("it would pass the limit of %d waivers or %s; use globs", maxWaivers, sys.FormatSize(maxFileSize))
 	}
 	if usesCRLF {
 		text = bytes.ReplaceAll(text, []byte("\n"), []byte("\r\n"))

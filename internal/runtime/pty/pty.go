@@ -4,13 +4,13 @@ package pty
 import (
 	"os/exec"
 
-	"github.com/dryfit/dryfit/internal/sys/proc"
+	"github.com/dryfit/dryfit/internal/sys"
 )
 
 // Terminal is a running program and our end of its terminal. Reads and writes
 // block and know no deadline, and the terminal stays open until this process ends.
 type Terminal struct {
-	Tree *proc.Tree
+	Tree *sys.Tree
 	device
 }
 

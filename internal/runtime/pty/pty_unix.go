@@ -11,7 +11,7 @@ import (
 	"github.com/creack/pty"
 	"golang.org/x/sys/unix"
 
-	"github.com/dryfit/dryfit/internal/sys/proc"
+	"github.com/dryfit/dryfit/internal/sys"
 )
 
 // device keeps the program's end open too: only that end tells what the program
@@ -28,7 +28,7 @@ func start(cmd *exec.Cmd, cols, rows int) (*Terminal, error) {
 	if err == nil {
 		cmd.Stdin, cmd.Stdout, cmd.Stderr = theirs, theirs, theirs
 		cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true}
-		t.Tree, err = proc.Start(cmd)
+		t.Tree, err = sys.StartTree(cmd)
 	}
 	if err != nil {
 		_ = errors.Join(ours.Close(), theirs.Close())

@@ -8,7 +8,7 @@ import (
 	"github.com/charmbracelet/x/conpty"
 	"golang.org/x/sys/windows"
 
-	"github.com/dryfit/dryfit/internal/sys/proc"
+	"github.com/dryfit/dryfit/internal/sys"
 )
 
 type device struct{ *conpty.ConPty }
@@ -29,7 +29,7 @@ func start(cmd *exec.Cmd, cols, rows int) (*Terminal, error) {
 	return &Terminal{tree, device{console}}, nil
 }
 
-func spawn(console *conpty.ConPty, cmd *exec.Cmd) (*proc.Tree, error) {
+func spawn(console *conpty.ConPty, cmd *exec.Cmd) (*sys.Tree, error) {
 	// A process in a new group ignores Ctrl-C, and its children would inherit that.
 	_, _, _ = windows.NewLazySystemDLL("kernel32.dll").NewProc("SetConsoleCtrlHandler").Call(0, 0)
 	pid, handle, err := console.Spawn(cmd.Path, cmd.Args, &syscall.ProcAttr{Dir: cmd.Dir, Env: cmd.Env})
@@ -42,7 +42,7 @@ func spawn(console *conpty.ConPty, cmd *exec.Cmd) (*proc.Tree, error) {
 	if err != nil {
 		return nil, err
 	}
-	return proc.Adopt(process)
+	return sys.AdoptTree(process)
 }
 
 // HangUp makes Read fail once the output of the ended program is read. Closing

@@ -15,7 +15,7 @@ import (
 	"github.com/dryfit/dryfit/internal/runtime/dialog"
 	"github.com/dryfit/dryfit/internal/runtime/pty"
 	"github.com/dryfit/dryfit/internal/runtime/screen"
-	"github.com/dryfit/dryfit/internal/sys/proc"
+	"github.com/dryfit/dryfit/internal/sys"
 )
 
 const (
@@ -31,7 +31,7 @@ const (
 
 // agent is the running program, as its host sees it.
 type agent struct {
-	tree *proc.Tree
+	tree *sys.Tree
 	// terminal and keyboard are nil for a one-shot.
 	terminal *pty.Terminal
 	keyboard *keyboard
@@ -80,7 +80,7 @@ func (a *agent) startOnPipes(cmd *exec.Cmd, stdin string) error {
 	}
 	defer sink.Close()
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(stdin), sink, sink
-	a.tree, err = proc.Start(cmd)
+	a.tree, err = sys.StartTree(cmd)
 	if err == nil {
 		go a.listen(output, nil)
 	}

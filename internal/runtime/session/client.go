@@ -11,7 +11,7 @@ import (
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/result/fault"
 	"github.com/dryfit/dryfit/internal/runtime/store"
-	"github.com/dryfit/dryfit/internal/sys/proc"
+	"github.com/dryfit/dryfit/internal/sys"
 )
 
 const (
@@ -38,7 +38,7 @@ func Close(ctx context.Context, b *store.Bus, id string) (Session, error) {
 		return r.Session, err
 	}
 	if !r.Ended() && b.Claimed(hostClaim(id)) {
-		proc.KillSession(r.HostPID, r.mark()) // the guard does the rest
+		sys.KillSession(r.HostPID, r.mark()) // the guard does the rest
 	}
 	gone := poll(ctx, endLimit, func() bool { return !b.Claimed(hostClaim(id)) && !b.Claimed(guardClaim(id)) })
 	r, err = current(b.Observe, id)

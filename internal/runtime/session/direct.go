@@ -9,7 +9,7 @@ import (
 
 	"github.com/dryfit/dryfit/internal/runtime/dialog"
 	"github.com/dryfit/dryfit/internal/runtime/screen"
-	"github.com/dryfit/dryfit/internal/sys/proc"
+	"github.com/dryfit/dryfit/internal/sys"
 )
 
 // Direct is an agent on a terminal of this process, with no host and no record. It
@@ -32,7 +32,7 @@ func StartDirect(cmd *exec.Cmd, dialogs []*regexp.Regexp) (*Direct, error) {
 }
 
 // Tree returns the agent's processes.
-func (d *Direct) Tree() *proc.Tree { return d.agent.tree }
+func (d *Direct) Tree() *sys.Tree { return d.agent.tree }
 
 // Submit delivers a prompt as a dispatch does. While the agent asks a question, it waits until ctx ends.
 func (d *Direct) Submit(ctx context.Context, prompt string) error {

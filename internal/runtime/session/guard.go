@@ -10,7 +10,7 @@ import (
 
 	"github.com/dryfit/dryfit/internal/result/fault"
 	"github.com/dryfit/dryfit/internal/runtime/store"
-	"github.com/dryfit/dryfit/internal/sys/proc"
+	"github.com/dryfit/dryfit/internal/sys"
 )
 
 // The first argument of the two processes that serve a session. ROOT and ID follow.
@@ -53,7 +53,7 @@ func runGuard(ctx context.Context, b *store.Bus, id string) error {
 		return err
 	}
 	defer runtime.KeepAlive(claim) // its release, by the exit, says that all is gone
-	err = proc.Guard(func() (*os.Process, error) {
+	err = sys.Guard(func() (*os.Process, error) {
 		host := helper(hostRole, b.Root(), id)
 		host.Stdin, host.Stdout = os.Stdin, os.Stdout
 		if err := host.Start(); err != nil {
@@ -64,7 +64,7 @@ func runGuard(ctx context.Context, b *store.Bus, id string) error {
 	})
 	// Loading records the loss of a host. One that was redundant has no record.
 	if r, err := current(b.Update, id); err == nil && r.Reason == hostLost {
-		proc.KillSession(r.PID, r.mark())
+		sys.KillSession(r.PID, r.mark())
 	}
 	return err
 }

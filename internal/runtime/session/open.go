@@ -14,7 +14,7 @@ import (
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/result/fault"
 	"github.com/dryfit/dryfit/internal/runtime/store"
-	"github.com/dryfit/dryfit/internal/sys/proc"
+	"github.com/dryfit/dryfit/internal/sys"
 )
 
 const (
@@ -160,6 +160,6 @@ func helper(role, root, id string) *exec.Cmd {
 	cmd := exec.Command(self, role, root, id)
 	cmd.Dir = filepath.VolumeName(root) + string(filepath.Separator) // it must keep no folder busy
 	cmd.Env = append(os.Environ(), IDVariable+"="+id)
-	proc.Detach(cmd)
+	sys.Detach(cmd)
 	return cmd
 }

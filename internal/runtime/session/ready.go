@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/dryfit/dryfit/internal/runtime/dialog"
-	"github.com/dryfit/dryfit/internal/sys/proc"
+	"github.com/dryfit/dryfit/internal/sys"
 )
 
 const (
@@ -106,7 +106,7 @@ func (a *agent) working() bool {
 		a.sampled = time.Now()
 	}
 	a.mu.Unlock()
-	seen := due && proc.Working(a.tree.PID())
+	seen := due && sys.IsWorking(a.tree.PID())
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if seen {

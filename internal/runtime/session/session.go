@@ -17,7 +17,7 @@ import (
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/result/fault"
 	"github.com/dryfit/dryfit/internal/runtime/store"
-	"github.com/dryfit/dryfit/internal/sys/proc"
+	"github.com/dryfit/dryfit/internal/sys"
 )
 
 // IDVariable holds the session's id in the environment of its agent.
@@ -139,8 +139,8 @@ func load(tx *store.Tx, id string) (r record, err error) {
 	}
 	if tx.Stores && r.Root == tx.Bus().Root() {
 		// The guard may have been killed too, and any time ago.
-		if proc.ChecksMarks {
-			proc.KillSession(r.PID, r.mark())
+		if sys.ChecksMarks {
+			sys.KillSession(r.PID, r.mark())
 		}
 		r.removeSocket()
 	}

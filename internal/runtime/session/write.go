@@ -6,7 +6,7 @@ import (
 
 	"github.com/dryfit/dryfit/internal/result/fault"
 	"github.com/dryfit/dryfit/internal/runtime/store"
-	"github.com/dryfit/dryfit/internal/sys/userfile"
+	"github.com/dryfit/dryfit/internal/sys"
 )
 
 const (
@@ -64,7 +64,7 @@ func Deliver(ctx context.Context, b *store.Bus, id, prompt string, dialogs []str
 func write(ctx context.Context, b *store.Bus, id string, req request) (Session, error) {
 	if len(req.Text) > MaxInput {
 		return Session{}, fault.Errorf(fault.InvalidInput,
-			"the text is longer than the limit of %s; put it in a file and name that", userfile.Size(MaxInput))
+			"the text is longer than the limit of %s; put it in a file and name that", sys.FormatSize(MaxInput))
 	}
 	r, answer, err := call(ctx, b, id, req, writeLimit)
 	switch {

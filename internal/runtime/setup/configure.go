@@ -14,7 +14,7 @@ import (
 	"github.com/dryfit/dryfit/internal/kit/registry"
 	"github.com/dryfit/dryfit/internal/result/fault"
 	"github.com/dryfit/dryfit/internal/runtime/store"
-	"github.com/dryfit/dryfit/internal/sys/executable"
+	"github.com/dryfit/dryfit/internal/sys"
 )
 
 // Request is a change to one agent's set-up.
@@ -156,7 +156,7 @@ func (a *Agent) learn(found adapter.Detection) {
 
 // resolve returns the first arguments of a process that runs command.
 func resolve(command, root string) ([]string, error) {
-	program, err := executable.Resolve(command, root)
+	program, err := sys.ResolveProgram(command, root)
 	if err != nil {
 		return nil, fault.Errorf(fault.CommandNotFound, "%s", check.Line(err.Error()))
 	}

@@ -12,7 +12,7 @@ import (
 	"syscall"
 
 	"github.com/dryfit/dryfit/internal/result/fault"
-	"github.com/dryfit/dryfit/internal/sys/userfile"
+	"github.com/dryfit/dryfit/internal/sys"
 )
 
 const (
@@ -256,7 +256,7 @@ func (b *Bus) load(name string) (json.RawMessage, error) {
 		return nil, err
 	}
 	path := b.path(name + extension)
-	text, err := userfile.ReadText(path, maxRecord)
+	text, err := sys.ReadText(path, maxRecord)
 	if err != nil {
 		return nil, fault.Errorf(fault.StateDamaged, "%v; repair it or move it away", err)
 	}

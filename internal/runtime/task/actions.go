@@ -14,7 +14,7 @@ import (
 	"github.com/dryfit/dryfit/internal/runtime/session"
 	"github.com/dryfit/dryfit/internal/runtime/setup"
 	"github.com/dryfit/dryfit/internal/runtime/store"
-	"github.com/dryfit/dryfit/internal/sys/userfile"
+	"github.com/dryfit/dryfit/internal/sys"
 )
 
 const (
@@ -29,7 +29,7 @@ func checkText(what, text string) error {
 		return fault.Errorf(fault.InvalidInput, "the %s is empty; say what the agent is to do", what)
 	case len(text) > MaxText:
 		return fault.Errorf(fault.InvalidInput,
-			"the %s is longer than the limit of %s; put it in the repository and name that file", what, userfile.Size(MaxText))
+			"the %s is longer than the limit of %s; put it in the repository and name that file", what, sys.FormatSize(MaxText))
 	case !utf8.ValidString(text) || strings.Contains(text, "\x00"):
 		return fault.Errorf(fault.InvalidInput, "the %s is not UTF-8 text, or holds a NUL character; give it as plain text", what)
 	}

@@ -5,7 +5,7 @@ import (
 	"os"
 	"strings"
 
-	"github.com/dryfit/dryfit/internal/sys/executable"
+	"github.com/dryfit/dryfit/internal/sys"
 )
 
 // heading is the first line of every prompt of the task.
@@ -29,6 +29,6 @@ func (r *record) prompt(root string, withSpec bool) string {
 	}
 	fmt.Fprintf(&text, "Do not push, merge or tag. When the work is finished, run this command, "+
 		"adding --commit SHA if you made a commit:\n%s task done %s --round %d --root %s",
-		executable.ShellWord(self), r.ID, r.Round, executable.ShellWord(root))
+		sys.ShellWord(self), r.ID, r.Round, sys.ShellWord(root))
 	return text.String()
 }

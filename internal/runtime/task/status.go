@@ -7,7 +7,7 @@ import (
 
 	"github.com/dryfit/dryfit/internal/result/fault"
 	"github.com/dryfit/dryfit/internal/runtime/store"
-	"github.com/dryfit/dryfit/internal/sys/executable"
+	"github.com/dryfit/dryfit/internal/sys"
 )
 
 // Status is where a task is in its life.
@@ -81,7 +81,7 @@ func (t Task) NextStep() string {
 	case t.Status == Error && strings.HasSuffix(t.Error, quietCause):
 		step = "run `dryfit task done {id} --round {round}` if the work is there, or else `dryfit task resume {id}`"
 	}
-	commit := executable.ShellWord(string(t.Commit))
+	commit := sys.ShellWord(string(t.Commit))
 	return strings.NewReplacer("{id}", t.ID, "{round}", strconv.Itoa(t.Round), "{commit}", commit).Replace(step)
 }
 

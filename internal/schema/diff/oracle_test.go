@@ -11,8 +11,8 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
+	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/schema/graph"
-	"github.com/dryfit/dryfit/internal/sys/jsondoc"
 )
 
 var oracleCases = flag.Int("oracle.cases", 500, "how many generated schemas each test of the oracle takes")

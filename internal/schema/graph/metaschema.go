@@ -6,7 +6,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/dryfit/dryfit/internal/sys/jsondoc"
+	"github.com/dryfit/dryfit/internal/jsondoc"
 )
 
 // A demand returns what is wrong with the value of a keyword, or "". It does not

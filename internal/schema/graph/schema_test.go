@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/dryfit/dryfit/internal/sys/jsondoc"
+	"github.com/dryfit/dryfit/internal/jsondoc"
 )
 
 func TestReferences(t *testing.T) {

@@ -1,4 +1,4 @@
-package proc
+package sys
 
 import (
 	"bytes"
@@ -6,9 +6,9 @@ import (
 	"strconv"
 )
 
-// Working reports whether a process or one below it is computing, or waiting for a
+// IsWorking reports whether a process or one below it is computing, or waiting for a
 // processor or the disk, at this moment.
-func Working(pid int) bool {
+func IsWorking(pid int) bool {
 	family := []int{pid}
 	for _, process := range descendants(pid) {
 		family = append(family, process.Pid)

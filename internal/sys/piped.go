@@ -1,4 +1,4 @@
-package proc
+package sys
 
 import (
 	"errors"
@@ -13,7 +13,7 @@ type Piped struct {
 	Stdin, Stdout *os.File
 }
 
-// StartPiped is [Start] with pipes that stay readable after the program has ended.
+// StartPiped is [StartTree] with pipes that stay readable after the program has ended.
 func StartPiped(cmd *exec.Cmd) (*Piped, error) {
 	childIn, stdin, err := os.Pipe()
 	if err != nil {
@@ -26,7 +26,7 @@ func StartPiped(cmd *exec.Cmd) (*Piped, error) {
 	}
 	defer childOut.Close()
 	cmd.Stdin, cmd.Stdout = childIn, childOut
-	tree, err := Start(cmd)
+	tree, err := StartTree(cmd)
 	if err != nil {
 		_ = errors.Join(stdin.Close(), stdout.Close())
 		return nil, err

@@ -1,4 +1,4 @@
-package userfile
+package sys
 
 import (
 	"crypto/rand"
@@ -9,27 +9,27 @@ import (
 	"path/filepath"
 )
 
-// Write replaces the file at path with data, whole or not at all, even if the
+// WriteFile replaces the file at path with data, whole or not at all, even if the
 // process is killed. A new file gets perm less the umask; an existing one keeps
 // its mode. A symbolic link stays a link. A device, a pipe, and a file that
 // is already open, such as /dev/stdout or /dev/fd/3, are added to instead.
-func Write(path string, data []byte, perm fs.FileMode) error {
+func WriteFile(path string, data []byte, perm fs.FileMode) error {
 	fill := func(w io.Writer) error {
 		_, err := w.Write(data)
 		return err
 	}
-	return WriteWith(path, fill, perm)
+	return WriteFileWith(path, fill, perm)
 }
 
-// WriteWith is [Write] for the content that fill writes. If fill fails, no file is replaced.
-func WriteWith(path string, fill func(io.Writer) error, perm fs.FileMode) error {
+// WriteFileWith is [WriteFile] for the content that fill writes. If fill fails, no file is replaced.
+func WriteFileWith(path string, fill func(io.Writer) error, perm fs.FileMode) error {
 	if err := write(path, fill, perm); err != nil {
 		return pathError("write", path, err)
 	}
 	return nil
 }
 
-// CheckWritable returns the error that [Write] would, and leaves no trace.
+// CheckWritable returns the error that [WriteFile] would, and leaves no trace.
 func CheckWritable(path string) error {
 	target, existing, err := destination(path)
 	if err == nil && !isStream(path, existing) {

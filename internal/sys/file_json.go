@@ -1,14 +1,14 @@
-package userfile
+package sys
 
 import (
 	"github.com/tidwall/jsonc"
 
-	"github.com/dryfit/dryfit/internal/sys/jsondoc"
+	"github.com/dryfit/dryfit/internal/jsondoc"
 )
 
 // ReadJSON reads a file of JSON that may hold comments and trailing commas.
 func ReadJSON(path string, limit int64) (jsondoc.Value, error) {
-	text, err := Read(path, limit)
+	text, err := ReadFile(path, limit)
 	if err != nil {
 		return jsondoc.Value{}, err
 	}

@@ -1,4 +1,4 @@
-package executable
+package sys
 
 import (
 	"errors"
@@ -8,8 +8,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/dryfit/dryfit/internal/sys/userfile"
 )
 
 const maxShim = 64 << 10
@@ -30,7 +28,7 @@ func isBatch(path string) bool {
 // wrote. It refuses any other batch file. find looks for Node.js.
 func resolveShim(shim string, find func(string) (string, error)) (Program, error) {
 	refusal := fmt.Errorf("%s %w, and a prompt may not pass through cmd.exe; give the program behind it as the command", shim, ErrBatchFile)
-	text, err := userfile.ReadText(shim, maxShim)
+	text, err := ReadText(shim, maxShim)
 	if err != nil {
 		return Program{}, refusal
 	}

@@ -1,4 +1,4 @@
-package proc
+package sys
 
 import (
 	"errors"
@@ -63,9 +63,9 @@ func Detach(cmd *exec.Cmd) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_NO_WINDOW | windows.CREATE_NEW_PROCESS_GROUP}
 }
 
-// Adopt makes a Tree of a program that was started without [exec.Cmd], as one in
+// AdoptTree makes a Tree of a program that was started without [exec.Cmd], as one in
 // a pseudo console must be.
-func Adopt(process *os.Process) (*Tree, error) {
+func AdoptTree(process *os.Process) (*Tree, error) {
 	tree := &Tree{process: process, exited: make(chan struct{})}
 	if err := tree.group.adopt(process.Pid); err != nil {
 		killAll([]*os.Process{process})

@@ -1,6 +1,4 @@
-// Package proc starts a program so that it can be ended together with
-// everything that it started.
-package proc
+package sys
 
 import (
 	"errors"
@@ -25,11 +23,11 @@ type Tree struct {
 	stop    sync.Once
 }
 
-// Start starts cmd in a process group of its own, or a job object on Windows.
+// StartTree starts cmd in a process group of its own, or a job object on Windows.
 // The caller must call [Tree.Stop] or [Tree.Kill], also after the program has
 // exited by itself, and must not call cmd.Wait. Since the Tree waits for cmd,
 // use [StartPiped] and not cmd.StdoutPipe, which would be closed under a reader.
-func Start(cmd *exec.Cmd) (*Tree, error) {
+func StartTree(cmd *exec.Cmd) (*Tree, error) {
 	tree := &Tree{exited: make(chan struct{})}
 	if cmd.WaitDelay == 0 {
 		cmd.WaitDelay = pipeDelay

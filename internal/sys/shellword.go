@@ -1,4 +1,4 @@
-package executable
+package sys
 
 import (
 	"runtime"

@@ -1,6 +1,4 @@
-// Package userfile reads the files that people write, in the forms that their
-// editors save them, and replaces files whole or not at all.
-package userfile
+package sys
 
 import (
 	"bytes"
@@ -19,16 +17,16 @@ import (
 // ErrEncoding is the error for text that is neither UTF-8 nor UTF-16 with its byte order mark.
 var ErrEncoding = errors.New("it is not UTF-8 text; save the file as UTF-8")
 
-// ReadText is [Read] for a file that is used whole, so all of it must be text.
+// ReadText is [ReadFile] for a file that is used whole, so all of it must be text.
 func ReadText(path string, limit int64) ([]byte, error) {
-	text, err := Read(path, limit)
+	text, err := ReadFile(path, limit)
 	if err == nil && !IsText(text) {
 		return nil, pathError("read", path, ErrEncoding)
 	}
 	return text, err
 }
 
-// IsText reports whether a part of what [Read] returned has decoded. UTF-16
+// IsText reports whether a part of what [ReadFile] returned has decoded. UTF-16
 // without its mark has not: it is full of NUL bytes.
 func IsText(text []byte) bool { return utf8.Valid(text) && !bytes.Contains(text, []byte{0}) }
 
@@ -38,11 +36,11 @@ func IsDecoded(value string) bool {
 	return !strings.ContainsRune(value, utf8.RuneError) && !strings.ContainsRune(value, 0)
 }
 
-// Read returns a file or pipe of at most limit bytes as UTF-8. A byte order mark
+// ReadFile returns a file or pipe of at most limit bytes as UTF-8. A byte order mark
 // selects UTF-16, which Windows PowerShell writes. Other bytes stay as they are,
 // so the caller checks what it uses with [IsDecoded]. An error names the path and the
 // cause, and matches [fs.ErrNotExist] when the file is missing.
-func Read(path string, limit int64) ([]byte, error) {
+func ReadFile(path string, limit int64) ([]byte, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, pathError("read", path, err)
@@ -53,7 +51,7 @@ func Read(path string, limit int64) ([]byte, error) {
 		return nil, pathError("read", path, err)
 	}
 	if int64(len(data)) > limit {
-		return nil, fmt.Errorf("cannot read %s: it is larger than the limit of %s", path, Size(limit))
+		return nil, fmt.Errorf("cannot read %s: it is larger than the limit of %s", path, FormatSize(limit))
 	}
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	if err != nil {
@@ -62,8 +60,8 @@ func Read(path string, limit int64) ([]byte, error) {
 	return text, nil
 }
 
-// Size words a limit in bytes for a message.
-func Size(n int64) string {
+// FormatSize words a limit in bytes for a message.
+func FormatSize(n int64) string {
 	switch {
 	case n >= 1<<20 && n%(1<<20) == 0:
 		return fmt.Sprintf("%d MiB", n>>20)

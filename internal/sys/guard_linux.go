@@ -1,4 +1,4 @@
-package proc
+package sys
 
 import (
 	"bytes"

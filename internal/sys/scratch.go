@@ -1,5 +1,4 @@
-// Package scratch makes and removes the temporary folders in which other programs run.
-package scratch
+package sys
 
 import (
 	"errors"
@@ -15,9 +14,9 @@ const (
 	removePause    = 25 * time.Millisecond
 )
 
-// Dir makes a temporary folder and returns its path as a process in it sees it:
+// ScratchDir makes a temporary folder and returns its path as a process in it sees it:
 // absolute and without links, of which macOS has one in every temporary path.
-func Dir(prefix string) (string, error) {
+func ScratchDir(prefix string) (string, error) {
 	made, err := os.MkdirTemp("", prefix)
 	if err != nil {
 		return "", fmt.Errorf("the temporary folder cannot be made: %w", err)
@@ -44,8 +43,8 @@ func InitRepository(root string) error {
 	)
 }
 
-// Remove removes dir, and returns nil only once it is gone.
-func Remove(dir string) error {
+// RemoveScratch removes dir, and returns nil only once it is gone.
+func RemoveScratch(dir string) error {
 	err := os.RemoveAll(dir)
 	// A program may have made a folder read-only, or may still be ending.
 	for attempt := 1; err != nil && attempt < removeAttempts; attempt++ {

@@ -1,4 +1,4 @@
-package executable
+package sys
 
 import (
 	"fmt"
@@ -16,9 +16,9 @@ const (
 	maxWindowsLine = 32766
 )
 
-// CheckLength returns an error if the system would refuse to start argv for its
+// CheckArgumentLength returns an error if the system would refuse to start argv for its
 // length.
-func CheckLength(argv []string) error { return checkLength(argv, runtime.GOOS == "windows") }
+func CheckArgumentLength(argv []string) error { return checkLength(argv, runtime.GOOS == "windows") }
 
 func checkLength(argv []string, windows bool) error {
 	total := 0

@@ -1,4 +1,4 @@
-package userfile
+package sys
 
 import (
 	"errors"
@@ -63,7 +63,7 @@ func TestReadJSONRefusals(t *testing.T) {
 
 func TestWriteReplacesAndLeavesNothingElse(t *testing.T) {
 	path := save(t, "old")
-	if err := errors.Join(CheckWritable(path), Write(path, []byte("new"), 0o666)); err != nil {
+	if err := errors.Join(CheckWritable(path), WriteFile(path, []byte("new"), 0o666)); err != nil {
 		t.Fatal(err)
 	}
 	content, _ := os.ReadFile(path)
@@ -81,7 +81,7 @@ func TestWriteKeepsALink(t *testing.T) {
 	if err := os.Symlink(target, link); err != nil {
 		t.Skipf("this user cannot make a symbolic link: %v", err)
 	}
-	if err := Write(link, []byte("new"), 0o666); err != nil {
+	if err := WriteFile(link, []byte("new"), 0o666); err != nil {
 		t.Fatal(err)
 	}
 	if content, _ := os.ReadFile(target); string(content) != "new" {
@@ -100,7 +100,7 @@ func TestWriteAddsToAnOpenFile(t *testing.T) {
 	}
 	defer log.Close()
 	descriptor := fmt.Sprint("/dev/fd/", log.Fd())
-	err = errors.Join(CheckWritable(descriptor), Write(descriptor, []byte("report"), 0o666))
+	err = errors.Join(CheckWritable(descriptor), WriteFile(descriptor, []byte("report"), 0o666))
 	if content, _ := os.ReadFile(path); err != nil || string(content) != "earlier report" {
 		t.Errorf("got %q, %v", content, err)
 	}
@@ -116,7 +116,7 @@ func TestWriteSharesThePositionOfStderr(t *testing.T) {
 	defer func(original *os.File) { os.Stderr = original }(os.Stderr)
 	os.Stderr = log
 	fmt.Fprint(log, "before ")
-	err = Write(path, []byte("report"), 0o666)
+	err = WriteFile(path, []byte("report"), 0o666)
 	fmt.Fprint(log, " after")
 	if content, _ := os.ReadFile(path); err != nil || string(content) != "before report after" {
 		t.Errorf("got %q, %v", content, err)
@@ -132,7 +132,7 @@ func TestUnwritablePaths(t *testing.T) {
 		t.TempDir(): "it is a folder", filepath.Join(t.TempDir(), "no", "file"): "its folder does not exist", readOnly: "read-only", "": "empty",
 	} {
 		requireError(t, CheckWritable(path), want)
-		requireError(t, Write(path, nil, 0o666), want)
+		requireError(t, WriteFile(path, nil, 0o666), want)
 	}
 }
 

@@ -1,6 +1,4 @@
-// Package executable finds the program that a command stands for, so that it can
-// be started without a shell.
-package executable
+package sys
 
 import (
 	"errors"
@@ -27,10 +25,10 @@ type Program struct {
 	Real string
 }
 
-// Resolve finds a command on PATH or, if it holds a separator, as a path from
+// ResolveProgram finds a command on PATH or, if it holds a separator, as a path from
 // dir, which may be empty for the current folder. A leading ~/ is the home folder.
-func Resolve(command, dir string) (Program, error) {
-	path, err := LookUp(command, dir)
+func ResolveProgram(command, dir string) (Program, error) {
+	path, err := LookUpProgram(command, dir)
 	if err != nil {
 		return Program{}, err
 	}
@@ -40,8 +38,8 @@ func Resolve(command, dir string) (Program, error) {
 	return Program{Path: path, Real: realPath(path)}, nil
 }
 
-// LookUp returns the absolute path of a command as [Resolve] finds it, but leaves a Windows shim as it is.
-func LookUp(command, dir string) (string, error) {
+// LookUpProgram returns the absolute path of a command as [ResolveProgram] finds it, but leaves a Windows shim as it is.
+func LookUpProgram(command, dir string) (string, error) {
 	path := command
 	if rest, ok := strings.CutPrefix(filepath.ToSlash(command), "~/"); ok {
 		if home, err := os.UserHomeDir(); err == nil {

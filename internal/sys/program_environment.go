@@ -1,4 +1,4 @@
-package executable
+package sys
 
 import (
 	"fmt"
@@ -11,8 +11,8 @@ import (
 	"strings"
 )
 
-// Without returns an environment of NAME=value entries less the named variables.
-func Without(env, names []string) []string {
+// WithoutVariables returns an environment of NAME=value entries less the named variables.
+func WithoutVariables(env, names []string) []string {
 	return slices.DeleteFunc(slices.Clone(env), func(entry string) bool {
 		return slices.ContainsFunc(names, func(name string) bool { return sets(entry, name) })
 	})
@@ -27,10 +27,10 @@ func sets(entry, name string) bool {
 	return key == name
 }
 
-// ResolveIn is [Resolve] for a program that will run in dir with the environment
+// ResolveProgramIn is [ResolveProgram] for a program that will run in dir with the environment
 // env, whose PATH is searched and not ours. An error matches [ErrNotFound],
 // [ErrBatchFile], [ErrNoNode] or [fs.ErrPermission].
-func ResolveIn(command, dir string, env []string) (Program, error) {
+func ResolveProgramIn(command, dir string, env []string) (Program, error) {
 	find := func(name string) (string, error) { return lookUpIn(name, dir, env) }
 	path, err := find(command)
 	if err != nil {

@@ -1,4 +1,4 @@
-package proc_test
+package sys_test
 
 import (
 	"bufio"
@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/dryfit/dryfit/internal/sys/proc"
+	"github.com/dryfit/dryfit/internal/sys"
 	"github.com/dryfit/dryfit/internal/testenv"
 )
 
@@ -37,13 +37,13 @@ func TestMain(m *testing.M) {
 		child := as("stubborn")
 		child.Stdout = os.Stdout
 		if role == "daemon-parent" {
-			proc.Detach(child)
+			sys.Detach(child)
 		}
 		_ = child.Start()
 		_, _ = io.Copy(io.Discard, os.Stdin)
 		syscall.Exit(7)
 	case "guard":
-		_ = proc.Guard(func() (*os.Process, error) {
+		_ = sys.Guard(func() (*os.Process, error) {
 			child := as("daemon-parent")
 			child.Stdin, child.Stdout = os.Stdin, os.Stdout
 			err := child.Start()
@@ -61,12 +61,12 @@ func as(role string) *exec.Cmd {
 }
 
 // start returns the tree, the id that it printed, and what closes its input.
-func start(t *testing.T, cmd *exec.Cmd) (tree *proc.Tree, watched int, closeInput func()) {
+func start(t *testing.T, cmd *exec.Cmd) (tree *sys.Tree, watched int, closeInput func()) {
 	t.Helper()
 	stdin, input, _ := os.Pipe()
 	output, stdout, _ := os.Pipe()
 	cmd.Stdin, cmd.Stdout = stdin, stdout
-	tree, err := proc.Start(cmd)
+	tree, err := sys.StartTree(cmd)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -137,9 +137,9 @@ func TestKillSessionSparesAProcessWithoutTheMark(t *testing.T) {
 	onlyOnLinux(t)
 	for mark, want := range map[string]string{roleVariable + "=sleeper": "killed", roleVariable + "=sleep": "terminated"} {
 		cmd := as("sleeper")
-		proc.Detach(cmd)
+		sys.Detach(cmd)
 		tree, pid, _ := start(t, cmd)
-		proc.KillSession(pid, mark)
+		sys.KillSession(pid, mark)
 		if tree.Stop(nil, time.Minute); tree.Signal() != want {
 			t.Errorf("with the mark %s it was %s, want %s", mark, tree.Signal(), want)
 		}
@@ -147,7 +147,7 @@ func TestKillSessionSparesAProcessWithoutTheMark(t *testing.T) {
 }
 
 func TestStartReportsAMissingProgram(t *testing.T) {
-	if _, err := proc.Start(exec.Command("./no-such-program")); err == nil {
+	if _, err := sys.StartTree(exec.Command("./no-such-program")); err == nil {
 		t.Error("no error")
 	}
 }

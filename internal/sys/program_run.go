@@ -1,4 +1,4 @@
-package executable
+package sys
 
 import (
 	"context"
@@ -7,42 +7,40 @@ import (
 	"io/fs"
 	"os/exec"
 	"time"
-
-	"github.com/dryfit/dryfit/internal/sys/proc"
 )
 
-// ErrTimeout is the cause of an error for a program that [Run] had to stop.
+// ErrTimeout is the cause of an error for a program that [RunProgram] had to stop.
 var ErrTimeout = errors.New("did not end within the limit")
 
-// Result is what a program left behind.
-type Result struct {
+// RunResult is what a program left behind.
+type RunResult struct {
 	ExitCode       int
 	Stdout, Stderr string
 }
 
-// Run runs cmd to its end and keeps the first keep bytes of each output. Nothing
+// RunProgram runs cmd to its end and keeps the first keep bytes of each output. Nothing
 // that it started is left running.
-func Run(ctx context.Context, cmd *exec.Cmd, limit time.Duration, keep int) (Result, error) {
+func RunProgram(ctx context.Context, cmd *exec.Cmd, limit time.Duration, keep int) (RunResult, error) {
 	stdout, stderr := &Head{Keep: keep}, &Head{Keep: keep}
 	cmd.Stdout, cmd.Stderr = stdout, stderr
-	tree, err := Start(cmd)
+	tree, err := StartProgram(cmd)
 	if err != nil {
-		return Result{}, err
+		return RunResult{}, err
 	}
 	defer tree.Kill()
 	select {
 	case <-tree.Exited():
-		return Result{tree.ExitCode(), stdout.String(), stderr.String()}, nil
+		return RunResult{tree.ExitCode(), stdout.String(), stderr.String()}, nil
 	case <-time.After(limit):
-		return Result{}, fmt.Errorf("%w of %v", ErrTimeout, limit)
+		return RunResult{}, fmt.Errorf("%w of %v", ErrTimeout, limit)
 	case <-ctx.Done():
-		return Result{}, ctx.Err()
+		return RunResult{}, ctx.Err()
 	}
 }
 
-// Start is [proc.Start] with an error that holds the cause and not the path.
-func Start(cmd *exec.Cmd) (*proc.Tree, error) {
-	tree, err := proc.Start(cmd)
+// StartProgram is [sys.StartTree] with an error that holds the cause and not the path.
+func StartProgram(cmd *exec.Cmd) (*Tree, error) {
+	tree, err := StartTree(cmd)
 	if cause, ok := errors.AsType[*fs.PathError](err); ok {
 		err = cause.Err
 	}

@@ -1,4 +1,4 @@
-package executable
+package sys
 
 import (
 	"errors"
@@ -13,7 +13,7 @@ import (
 	"github.com/dryfit/dryfit/internal/testenv"
 )
 
-func write(t *testing.T, path, text string) string {
+func writeProgram(t *testing.T, path, text string) string {
 	t.Helper()
 	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), 0o755)); err != nil {
 		t.Fatal(err)
@@ -42,12 +42,12 @@ var shims = map[string]string{
 
 func TestShims(t *testing.T) {
 	dir := testenv.TempDir(t)
-	node := write(t, filepath.Join(dir, "node.exe"), "")
+	node := writeProgram(t, filepath.Join(dir, "node.exe"), "")
 	for _, name := range []string{"cli.js", "cli.exe", "other.cmd", "../node_modules/npm/bin/npx-cli.js"} {
-		write(t, filepath.Join(dir, "pkg", name), "")
+		writeProgram(t, filepath.Join(dir, "pkg", name), "")
 	}
 	for text, behind := range shims {
-		program, err := resolveShim(write(t, filepath.Join(dir, "agent.cmd"), text), exec.LookPath)
+		program, err := resolveShim(writeProgram(t, filepath.Join(dir, "agent.cmd"), text), exec.LookPath)
 		want := []string{filepath.Join(dir, behind)}
 		if strings.HasSuffix(behind, ".js") {
 			want = []string{node, want[0]}
@@ -78,8 +78,8 @@ func TestResolveNamesTheCause(t *testing.T) {
 		t.Skip("Windows has no execute bit")
 	}
 	home := testenv.IsolateHome(t)
-	agent := write(t, filepath.Join(home, "bin", "agent"), "")
-	if err := os.Chmod(write(t, filepath.Join(home, "text"), ""), 0o644); err != nil {
+	agent := writeProgram(t, filepath.Join(home, "bin", "agent"), "")
+	if err := os.Chmod(writeProgram(t, filepath.Join(home, "text"), ""), 0o644); err != nil {
 		t.Fatal(err)
 	}
 	t.Chdir(home)
@@ -88,7 +88,7 @@ func TestResolveNamesTheCause(t *testing.T) {
 		"~/bin/agent": "", "bin/agent": "",
 		"agent": "relative folder", "other": "not found on PATH", "agent --fast": "go in args", "./text": "not an executable", "/no/such": "not found",
 	} {
-		program, err := Resolve(command, home)
+		program, err := ResolveProgram(command, home)
 		if says == "" && program.Path != agent || says != "" && (err == nil || !strings.Contains(err.Error(), says)) {
 			t.Errorf("%s: got %+v, %v; want %q", command, program, err, says)
 		}
