@@ -3,7 +3,7 @@ project_name: dryfit
 
 before:
   hooks:
-    - go run ./internal/releasegate -completions .tools/completions
+    - go run ./tools/releasegate -completions .tools/completions
 
 builds:
   - &static
@@ -14,7 +14,7 @@ builds:
     goos: [linux, darwin, windows]
     goarch: [amd64, arm64]
     flags: [-trimpath]
-    ldflags: ["-s -w -X github.com/dryfit/dryfit/internal/version.stamped={{ .Version }}"]
+    ldflags: ["-s -w -X github.com/dryfit/dryfit/internal/result.stampedVersion={{ .Version }}"]
     mod_timestamp: "{{ .CommitTimestamp }}"
   - <<: *static
     id: dryfit-mcp
@@ -53,7 +53,7 @@ checksum:
   name_template: checksums.txt
 
 snapshot:
-  # A test keeps this in step with internal/version/VERSION. A release takes its tag.
+  # A test keeps this in step with internal/result/VERSION. A release takes its tag.
   version_template: "0.1.0-snapshot.{{ .ShortCommit }}"
 
 # This builds packages in dist/. Publishing them is the maintainer's own step.

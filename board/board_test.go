@@ -184,13 +184,13 @@ func TestImportGraph(t *testing.T) {
 			}
 		}
 	}
-	for _, barred := range []string{"internal/mcp/login", "internal/safehttp/credential"} {
+	for _, barred := range []string{"internal/mcp/probe", "internal/safehttp/secret"} {
 		if slices.Contains(ours, barred) {
 			t.Errorf("the board check links %s", barred)
 		}
 	}
 	slices.Sort(ours)
-	if diff := cmp.Diff([]string{"board", "check", "internal/mcp/revision", "internal/mcp/wire", "internal/result", "internal/safehttp", sealed, "internal/jsondoc", "internal/version"}, ours); diff != "" {
+	if diff := cmp.Diff([]string{"board", "check", "internal/jsondoc", "internal/mcp", "internal/mcp/wire", "internal/result", "internal/safehttp", sealed}, ours); diff != "" {
 		t.Error(diff)
 	}
 }

@@ -7,14 +7,14 @@ import (
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/jsondoc"
-	"github.com/dryfit/dryfit/internal/mcp/revision"
+	"github.com/dryfit/dryfit/internal/mcp"
 	"github.com/dryfit/dryfit/internal/mcp/wire"
 	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/safehttp"
 )
 
 const (
-	baselineRevision  = revision.V20250618
+	baselineRevision  = mcp.V20250618
 	maxRevisionLength = 64
 
 	readTool = "list_messages"

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/mcp/targets"
+	"github.com/dryfit/dryfit/internal/mcp/config"
 )
 
 // inMemory is a target that lives in this process. [Run] turns it into one of the
@@ -49,7 +49,7 @@ func Tools(list any) Target {
 		if err != nil {
 			return Target{}, nil, err
 		}
-		saved, err := targets.ParseTools(text)
+		saved, err := config.ParseTools(text)
 		return Target{saved: &saved}, nil, err
 	}
 	return Target{shown: check.Textf("memory:tools"), inMemory: &inMemory{start}}

@@ -8,17 +8,15 @@ import (
 	"sync"
 
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/mcp/login"
 	"github.com/dryfit/dryfit/internal/mcp/probe"
 	"github.com/dryfit/dryfit/internal/safehttp"
-	"github.com/dryfit/dryfit/internal/safehttp/credential"
-	"github.com/dryfit/dryfit/internal/secret"
+	"github.com/dryfit/dryfit/internal/safehttp/secret"
 )
 
 // logins holds the checked options on logins, and the issuers that a run has read.
 type logins struct {
 	only   bool
-	walker *login.Walker
+	walker *probe.LoginWalker
 }
 
 // withCredential returns the targets with the credential that the options name.
@@ -28,7 +26,7 @@ func withCredential(targets []Target, opts Options) ([]Target, error) {
 		return targets, nil
 	}
 	if opts.LoginOnly {
-		return nil, credential.Errorf("a check of the login alone sends no credential; choose one of the two")
+		return nil, secret.CredentialErrorf("a check of the login alone sends no credential; choose one of the two")
 	}
 	var origins []safehttp.Origin
 	for _, target := range targets {
@@ -36,7 +34,7 @@ func withCredential(targets []Target, opts Options) ([]Target, error) {
 			origins = append(origins, target.origin)
 		}
 	}
-	given, err := credential.FromEnv(opts.HeaderEnv, origins)
+	given, err := secret.CredentialFromEnv(opts.HeaderEnv, origins)
 	if err != nil {
 		return nil, err
 	}
@@ -50,7 +48,7 @@ func withCredential(targets []Target, opts Options) ([]Target, error) {
 // visit is what a target showed, before its login and behind it.
 type visit struct {
 	seen  probe.Observation
-	login login.Login
+	login probe.Login
 	// isLoginOnly means that a pass would vouch for the login, and not for the lists.
 	isLoginOnly bool
 	// isLocked means that a login kept some list from being read.
@@ -89,7 +87,7 @@ func (r *run) visit(ctx context.Context, target Target, client *safehttp.Client)
 }
 
 func notAsked(why check.Text) visit {
-	finding := login.RuleNotAsked.At(check.Text{}, "%s, so nothing was checked", why)
+	finding := probe.RuleNotAsked.At(check.Text{}, "%s, so nothing was checked", why)
 	return visit{seen: probe.Observation{Findings: []check.Finding{finding}}, isLoginOnly: true}
 }
 
@@ -107,7 +105,7 @@ func (r *run) observeChallenge(ctx context.Context, target Target, client *safeh
 	seen, err := r.observe(ctx, target, client.Watching(func(challenge safehttp.Challenge) {
 		mu.Lock()
 		defer mu.Unlock()
-		if last == nil || login.IsBearer(challenge) || !login.IsBearer(*last) {
+		if last == nil || probe.IsBearer(challenge) || !probe.IsBearer(*last) {
 			last = &challenge
 		}
 	}))
@@ -117,7 +115,7 @@ func (r *run) observeChallenge(ctx context.Context, target Target, client *safeh
 		return seen, nil, err
 	}
 	// A redirect is a fault of another kind, unless it carries a challenge.
-	if last.Status/100 == 3 && login.IsBearer(*last) && !seen.ToolsRead {
+	if last.Status/100 == 3 && probe.IsBearer(*last) && !seen.ToolsRead {
 		seen.Findings = []check.Finding{safehttp.RuleCredentials.At(check.Text{}, "a %d redirect asks for credentials", last.Status)}
 	}
 	if !slices.ContainsFunc(seen.Findings, asksForCredentials) {
@@ -130,10 +128,10 @@ func asksForCredentials(finding check.Finding) bool {
 	return finding.Rule == safehttp.RuleCredentials.ID
 }
 
-func (r *run) walk(ctx context.Context, target Target, client *safehttp.Client, challenge safehttp.Challenge) login.Login {
+func (r *run) walk(ctx context.Context, target Target, client *safehttp.Client, challenge safehttp.Challenge) probe.Login {
 	// A masked path segment is no secret from the issuer: it is often the tenant's id there too.
 	inQuery := secret.Set{}.WithURL(&url.URL{RawQuery: target.address.RawQuery})
-	server := login.Server{
+	server := probe.LoginServer{
 		Client: client, URL: target.address, Challenge: challenge, AllowHTTP: target.allowHTTP, Secrets: target.credential.HideIn(inQuery),
 	}
 	if r.observing.verbose != nil {
@@ -145,16 +143,16 @@ func (r *run) walk(ctx context.Context, target Target, client *safehttp.Client, 
 }
 
 // revisit observes a target with its credential.
-func (r *run) revisit(ctx context.Context, target Target, client *safehttp.Client, found login.Login, wasRefused bool) (visit, error) {
+func (r *run) revisit(ctx context.Context, target Target, client *safehttp.Client, found probe.Login, wasRefused bool) (visit, error) {
 	seen, err := r.observe(ctx, target, target.credential.On(client))
 	for i, finding := range seen.Findings {
 		if asksForCredentials(finding) {
-			seen.Findings[i] = login.RuleCredentialRefused.At(finding.Subject, "the credential was refused (%s)", finding.Message)
+			seen.Findings[i] = probe.RuleCredentialRefused.At(finding.Subject, "the credential was refused (%s)", finding.Message)
 			seen.Findings[i].Entry = finding.Entry
 		}
 	}
 	if wasRefused && !found.Advertised {
-		seen.Findings = append(seen.Findings, login.RuleNotAdvertised.At(check.Text{}, "the server wants a credential, and advertises no login"))
+		seen.Findings = append(seen.Findings, probe.RuleNotAdvertised.At(check.Text{}, "the server wants a credential, and advertises no login"))
 	}
 	return visit{seen: seen, login: found}, err
 }
@@ -163,7 +161,7 @@ func (r *run) revisit(ctx context.Context, target Target, client *safehttp.Clien
 func (v *visit) stopAtLogin(loginOnly bool) {
 	v.isLoginOnly, v.isLocked = loginOnly, true
 	if loginOnly {
-		note := login.RuleOnly.At(check.Text{}, "only the login was checked, and not the tools")
+		note := probe.RuleOnly.At(check.Text{}, "only the login was checked, and not the tools")
 		v.seen = probe.Observation{Findings: []check.Finding{note}}
 		return
 	}
@@ -174,9 +172,9 @@ func (v *visit) stopAtLogin(loginOnly bool) {
 	}
 	switch v.login.Outcome() {
 	case check.Compatible:
-		v.seen.Findings = append(v.seen.Findings, login.RuleToolsUnchecked.At(check.Text{}, "login sound, %s", unread))
+		v.seen.Findings = append(v.seen.Findings, probe.RuleToolsUnchecked.At(check.Text{}, "login sound, %s", unread))
 	case check.ReviewNeeded:
-		v.seen.Findings = append(v.seen.Findings, login.RuleToolsUnchecked.At(check.Text{}, "login needs review, %s", unread))
+		v.seen.Findings = append(v.seen.Findings, probe.RuleToolsUnchecked.At(check.Text{}, "login needs review, %s", unread))
 	}
 }
 

@@ -14,7 +14,7 @@ import (
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/demo/sample"
-	"github.com/dryfit/dryfit/internal/mcp/login"
+	"github.com/dryfit/dryfit/internal/mcp/probe"
 	"github.com/dryfit/dryfit/internal/testenv"
 )
 
@@ -106,10 +106,10 @@ func TestLoginOutcomes(t *testing.T) {
 		})
 	}
 	for _, open := range []Target{urlTarget(t, serve(t, nil)), Command("never-started")} {
-		requireVerdict(t, checkAll(t, only(), open)[0], check.ReviewNeeded, login.RuleNotAsked.ID)
-		requireVerdict(t, checkAll(t, only(login.RuleNotAsked.ID), open)[0], check.ReviewNeeded, "policy.unchecked")
+		requireVerdict(t, checkAll(t, only(), open)[0], check.ReviewNeeded, probe.RuleNotAsked.ID)
+		requireVerdict(t, checkAll(t, only(probe.RuleNotAsked.ID), open)[0], check.ReviewNeeded, "policy.unchecked")
 	}
-	testenv.RequireFixtures(t, []check.Rule{login.RuleToolsUnchecked, login.RuleOnly, login.RuleNotAdvertised, login.RuleCredentialRefused}, tripped)
+	testenv.RequireFixtures(t, []check.Rule{probe.RuleToolsUnchecked, probe.RuleOnly, probe.RuleNotAdvertised, probe.RuleCredentialRefused}, tripped)
 }
 
 func TestAPinnedTargetIsUnreadWithLoginOnly(t *testing.T) {

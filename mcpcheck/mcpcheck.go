@@ -22,9 +22,9 @@ import (
 	"time"
 
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/mcp/admission"
 	"github.com/dryfit/dryfit/internal/mcp/clients"
-	"github.com/dryfit/dryfit/internal/mcp/login"
+	"github.com/dryfit/dryfit/internal/mcp/lint"
+	"github.com/dryfit/dryfit/internal/mcp/probe"
 	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/safehttp"
 	"github.com/dryfit/dryfit/internal/sys"
@@ -103,7 +103,7 @@ type Options struct {
 func Clients() []string { return clients.Names() }
 
 // Directories returns the names of the vendors' directories that have rules.
-func Directories() []string { return admission.Directories() }
+func Directories() []string { return lint.Directories() }
 
 // Run checks the targets. A server that is broken or cannot be reached gives a
 // finding and no error; an error without a report means that nothing was checked.
@@ -176,7 +176,7 @@ type run struct {
 	installed      installed
 	logins         logins
 	pin            *pinning
-	demands        admission.Demands
+	demands        lint.Demands
 	jobs           int
 	progress       func(int)
 	wantsToolFacts bool
@@ -196,8 +196,8 @@ func prepare(ctx context.Context, targets []Target, opts Options) (r *run, err e
 		return nil, err
 	}
 	r = &run{targets: targets, jobs: cmp.Or(opts.Jobs, defaultJobs), progress: opts.Progress}
-	r.logins = logins{only: opts.LoginOnly, walker: &login.Walker{SameOrigin: opts.SameOrigin}}
-	r.demands, err = admission.NewDemands(opts.MaxTokens, opts.Directories)
+	r.logins = logins{only: opts.LoginOnly, walker: &probe.LoginWalker{SameOrigin: opts.SameOrigin}}
+	r.demands, err = lint.NewDemands(opts.MaxTokens, opts.Directories)
 	if err != nil {
 		return nil, err
 	}

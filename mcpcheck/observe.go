@@ -11,10 +11,10 @@ import (
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/jsondoc"
+	"github.com/dryfit/dryfit/internal/mcp"
+	"github.com/dryfit/dryfit/internal/mcp/config"
 	"github.com/dryfit/dryfit/internal/mcp/lint"
 	"github.com/dryfit/dryfit/internal/mcp/probe"
-	"github.com/dryfit/dryfit/internal/mcp/revision"
-	"github.com/dryfit/dryfit/internal/mcp/targets"
 	"github.com/dryfit/dryfit/internal/mcp/wire"
 	"github.com/dryfit/dryfit/internal/safehttp"
 )
@@ -24,7 +24,7 @@ import (
 var timeLimit = func(timeout time.Duration) time.Duration { return time.Minute + 10*timeout }
 
 // Revisions returns the protocol revisions that can be checked, oldest first.
-func Revisions() []string { return revision.All() }
+func Revisions() []string { return mcp.Revisions() }
 
 // observing holds the checked options that shape each exchange.
 type observing struct {
@@ -97,14 +97,14 @@ func (r *run) observe(parent context.Context, target Target, client *safehttp.Cl
 }
 
 // observeSaved gives a saved list the findings that the same reply would get.
-func observeSaved(saved targets.SavedList, version string) probe.Observation {
+func observeSaved(saved config.SavedList, version string) probe.Observation {
 	seen := probe.Observation{
 		Transport: "file",
 		ToolsRead: saved.NotArray == "" && !saved.OverLimit,
-		Listing:   lint.Listing{Revision: cmp.Or(version, revision.V20251125), Tools: saved.Tools, ToolPages: saved.Pages},
+		Listing:   lint.Listing{Revision: cmp.Or(version, mcp.V20251125), Tools: saved.Tools, ToolPages: saved.Pages},
 		Findings:  probe.NullCursor(wire.Tools, saved.NextCursor),
 	}
-	if saved.NextCursor.Kind() == jsondoc.Null && version != revision.V20260728 {
+	if saved.NextCursor.Kind() == jsondoc.Null && version != mcp.V20260728 {
 		seen.Listing.ToolPageKinds = []map[string]jsondoc.Kind{{"nextCursor": saved.NextCursor.Kind()}}
 	}
 	seen.Findings = append(seen.Findings, lint.JudgeApps(seen.Listing, false)...)

@@ -13,7 +13,7 @@ import (
 	"github.com/dryfit/dryfit/internal/mcp/pin"
 	"github.com/dryfit/dryfit/internal/mcp/probe"
 	"github.com/dryfit/dryfit/internal/result"
-	"github.com/dryfit/dryfit/internal/secret"
+	"github.com/dryfit/dryfit/internal/safehttp/secret"
 	"github.com/dryfit/dryfit/internal/sys"
 )
 

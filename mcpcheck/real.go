@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/mcp"
 	"github.com/dryfit/dryfit/internal/mcp/probe"
-	"github.com/dryfit/dryfit/internal/mcp/replay"
-	"github.com/dryfit/dryfit/internal/mcp/revision"
+	"github.com/dryfit/dryfit/internal/rehearsal"
 	"github.com/dryfit/dryfit/internal/result"
 )
 
@@ -40,11 +40,11 @@ var (
 func realRules() []check.Rule { return []check.Rule{ruleRealDiffers, ruleRealLoss, ruleRealUnverified} }
 
 // RealClients returns those of [Clients] that [Options.Real] can run.
-func RealClients() []string { return replay.CLINames() }
+func RealClients() []string { return rehearsal.CLINames() }
 
 // installed holds the CLIs that are asked in place of their profiles.
 type installed struct {
-	clis  []*replay.CLI
+	clis  []*rehearsal.CLI
 	slots chan struct{}
 }
 
@@ -69,7 +69,7 @@ func findInstalled(ctx context.Context, opts Options) (installed, error) {
 		}
 	}
 	for _, name := range names {
-		cli, err := replay.FindCLI(ctx, name)
+		cli, err := rehearsal.FindCLI(ctx, name)
 		if err != nil {
 			return found, err
 		}
@@ -98,20 +98,20 @@ func (in installed) ask(ctx context.Context, seen probe.Observation, checked *re
 }
 
 // recordingOf returns the server as it was seen. key is its name in a configuration, or "".
-func recordingOf(seen probe.Observation, key string) replay.Recording {
-	recording := replay.Recording{Name: cmp.Or(key, seen.Listing.ServerName)}
+func recordingOf(seen probe.Observation, key string) rehearsal.Recording {
+	recording := rehearsal.Recording{Name: cmp.Or(key, seen.Listing.ServerName)}
 	if older, ok := seen.ForOlderClients(); ok {
 		recording.Handshake, recording.Older = older.Revision, seen.HandshakePages
 		if recording.Older == nil { // a saved list
-			recording.Older = replay.ListsOf(older.Tools, older.ToolPages)
+			recording.Older = rehearsal.ListsOf(older.Tools, older.ToolPages)
 		}
 	}
-	if seen.Listing.Revision != revision.V20260728 {
+	if seen.Listing.Revision != mcp.V20260728 {
 		return recording
 	}
 	recording.Modern = seen.ModernPages
 	if recording.Modern == nil {
-		recording.Modern = replay.ListsOf(seen.Listing.Tools, seen.Listing.ToolPages).InModern()
+		recording.Modern = rehearsal.ListsOf(seen.Listing.Tools, seen.Listing.ToolPages).InModern()
 	}
 	// A server that was never offered initialize is not known to refuse it.
 	if seen.Handshake == probe.Untried {
@@ -120,7 +120,7 @@ func recordingOf(seen probe.Observation, key string) replay.Recording {
 	return recording
 }
 
-func entryOf(cli *replay.CLI, outcome replay.Outcome) result.Client {
+func entryOf(cli *rehearsal.CLI, outcome rehearsal.Outcome) result.Client {
 	entry := result.Client{Name: cli.Client(), Version: cli.Version, Evidence: result.Ran, Effect: outcome.Effect()}
 	if outcome.ServerLost {
 		return entry // which tool is to blame cannot be seen
@@ -135,7 +135,7 @@ func entryOf(cli *replay.CLI, outcome replay.Outcome) result.Client {
 }
 
 // follow makes a client's entry and the findings say what the installed CLI did.
-func follow(checked *result.Target, entry *result.Client, ran result.Client, outcome replay.Outcome) {
+func follow(checked *result.Target, entry *result.Client, ran result.Client, outcome rehearsal.Outcome) {
 	if confirms(ran, *entry) {
 		entry.Version, entry.Evidence = ran.Version, ran.Evidence
 		return
@@ -178,7 +178,7 @@ func describe(client result.Client) check.Text {
 }
 
 // lossesOf returns a finding for each thing that the CLI lost, under the usual cap.
-func lossesOf(ran result.Client, outcome replay.Outcome) []check.Finding {
+func lossesOf(ran result.Client, outcome rehearsal.Outcome) []check.Finding {
 	var losses result.Collector
 	add := func(tool string, effect check.Effect, what string) {
 		finding := ruleRealLoss.At(check.Name(tool), "in %s %s, %s", ran.Name, ran.Version, what)

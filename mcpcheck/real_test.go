@@ -10,8 +10,8 @@ import (
 	"testing"
 
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/mcp/replay/fakecli"
 	"github.com/dryfit/dryfit/internal/testenv"
+	"github.com/dryfit/dryfit/tools/fakecli"
 )
 
 // listWith returns a saved list of a plain tool and an odd one, which has the given members too.

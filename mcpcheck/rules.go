@@ -4,10 +4,8 @@ import (
 	"slices"
 
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/mcp/admission"
 	"github.com/dryfit/dryfit/internal/mcp/clients"
 	"github.com/dryfit/dryfit/internal/mcp/lint"
-	"github.com/dryfit/dryfit/internal/mcp/login"
 	"github.com/dryfit/dryfit/internal/mcp/pin"
 	"github.com/dryfit/dryfit/internal/mcp/probe"
 	"github.com/dryfit/dryfit/internal/result"
@@ -47,7 +45,7 @@ var (
 func Rules() []check.Rule {
 	return slices.Concat(
 		probe.Rules(), lint.Rules(), clients.Rules(), realRules(), pin.Rules(),
-		admission.Rules(), login.Rules(), ownRules(), configRules(), result.Rules(),
+		lint.AdmissionRules(), probe.LoginRules(), ownRules(), configRules(), result.Rules(),
 	)
 }
 

@@ -12,10 +12,8 @@ import (
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/demo/sample"
-	"github.com/dryfit/dryfit/internal/mcp/admission"
 	"github.com/dryfit/dryfit/internal/mcp/clients"
 	"github.com/dryfit/dryfit/internal/mcp/lint"
-	"github.com/dryfit/dryfit/internal/mcp/login"
 	"github.com/dryfit/dryfit/internal/mcp/pin"
 	"github.com/dryfit/dryfit/internal/mcp/probe"
 	"github.com/dryfit/dryfit/internal/result"
@@ -93,7 +91,7 @@ var ruleFixtures = []struct {
 func TestEveryRuleHasAFixture(t *testing.T) {
 	var tripped []string
 	testedElsewhere := slices.Concat(
-		probe.Rules(), lint.Rules(), clients.Rules(), realRules(), pin.Rules(), configRules(), admission.Rules(), login.Rules(),
+		probe.Rules(), lint.Rules(), clients.Rules(), realRules(), pin.Rules(), configRules(), lint.AdmissionRules(), probe.LoginRules(),
 	)
 	for _, rule := range testedElsewhere {
 		tripped = append(tripped, rule.ID)

@@ -7,7 +7,7 @@ import (
 
 	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/mcp/probe"
-	"github.com/dryfit/dryfit/internal/secret"
+	"github.com/dryfit/dryfit/internal/safehttp/secret"
 	"github.com/dryfit/dryfit/internal/sys"
 )
 

@@ -3,7 +3,7 @@ package mcpcheck
 import (
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/result"
-	"github.com/dryfit/dryfit/internal/secret"
+	"github.com/dryfit/dryfit/internal/safehttp/secret"
 )
 
 // secrets returns what the target is given and no output may repeat.

@@ -13,10 +13,9 @@ import (
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/mcp/config"
 	"github.com/dryfit/dryfit/internal/mcp/probe"
-	"github.com/dryfit/dryfit/internal/mcp/targets"
 	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/safehttp"
-	"github.com/dryfit/dryfit/internal/safehttp/credential"
+	"github.com/dryfit/dryfit/internal/safehttp/secret"
 )
 
 // Target is one server to check, or a saved list of its tools. Make one with
@@ -28,7 +27,7 @@ type Target struct {
 	// One of these is set.
 	address  *url.URL
 	command  *probe.Command
-	saved    *targets.SavedList
+	saved    *config.SavedList
 	inMemory *inMemory
 	skip     check.Text
 
@@ -36,7 +35,7 @@ type Target struct {
 	// allowHTTP extends to the addresses of the server's login.
 	allowHTTP bool
 	// credential is set by [Run], and may be nil.
-	credential *credential.Credential
+	credential *secret.Credential
 	// share is set for each check of the target.
 	share *share
 
@@ -108,7 +107,7 @@ func baseName(program string) string {
 // ReadTools returns the target for a file with a saved tools/list result: the
 // array, the result or the whole response. It is judged as revision 2025-11-25.
 func ReadTools(path string) (Target, error) {
-	saved, err := targets.ReadTools(path)
+	saved, err := config.ReadTools(path)
 	if err != nil {
 		return Target{}, err
 	}
@@ -118,7 +117,7 @@ func ReadTools(path string) (Target, error) {
 // ReadTargets returns the targets in a file of one URL a line, or in a CSV or TSV
 // file with a url column. An error names the lines that hold no usable URL.
 func ReadTargets(path string, trust Trust) ([]Target, error) {
-	rows, err := targets.ReadTargets(path, func(address string) error {
+	rows, err := config.ReadTargets(path, func(address string) error {
 		_, err := URL(address, trust)
 		return err
 	})

@@ -4,11 +4,11 @@ name: acceptance
 
 on:
   pull_request:
-    paths: [internal/version/VERSION]
+    paths: [internal/result/VERSION]
   push:
     branches: [main]
     tags: ["v*"] # GitHub applies no path filter to a tag
-    paths: [internal/version/VERSION]
+    paths: [internal/result/VERSION]
   workflow_dispatch:
 
 permissions:
@@ -68,4 +68,4 @@ jobs:
       - uses: actions/setup-node@v5
         with:
           node-version: ${{ matrix.node }}
-      - run: go run ./internal/releasegate
+      - run: go run ./tools/releasegate

@@ -15,7 +15,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/dryfit/dryfit/internal/version"
+	"github.com/dryfit/dryfit/internal/result"
 )
 
 const usage = `dryfit-mcp serves dryfit's read-only tools over MCP on stdio. Name it as the
@@ -47,7 +47,7 @@ func run(args []string) error {
 	case err != nil || flags.NArg() > 0:
 		return errors.New("it takes only --root DIR, --version and --help")
 	case *showVersion:
-		fmt.Println("dryfit-mcp", version.String())
+		fmt.Println("dryfit-mcp", result.Version())
 		return nil
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)

@@ -10,9 +10,9 @@ import (
 	"github.com/dryfit/dryfit/board"
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/kit/conformance"
+	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/runtime/inspect"
 	"github.com/dryfit/dryfit/internal/runtime/session"
-	"github.com/dryfit/dryfit/internal/version"
 	"github.com/dryfit/dryfit/mcpcheck"
 )
 
@@ -49,7 +49,7 @@ const (
 )
 
 func newServer(root string) *mcp.Server {
-	server := mcp.NewServer(&mcp.Implementation{Name: "dryfit", Version: version.String()}, nil)
+	server := mcp.NewServer(&mcp.Implementation{Name: "dryfit", Version: result.Version()}, nil)
 
 	addTool(server, "check_board", "Check a Common Room board's public, read-only interfaces, and return the report.", network,
 		func(ctx context.Context, in boardInput) (any, error) {

@@ -17,7 +17,6 @@ import (
 	"testing"
 
 	"github.com/dryfit/dryfit/internal/rehearsal"
-	"github.com/dryfit/dryfit/internal/rehearsal/model"
 	"github.com/dryfit/dryfit/internal/rehearsal/recipe"
 	"github.com/dryfit/dryfit/internal/runtime/task"
 	"github.com/dryfit/dryfit/internal/testenv"
@@ -44,7 +43,7 @@ type realCLI struct {
 
 var realCLIs = []realCLI{
 	{
-		program: "codex", adapter: "codex-cli", afterTrust: model.Reply, permission: "Would you like to run",
+		program: "codex", adapter: "codex-cli", afterTrust: rehearsal.ModelReply, permission: "Would you like to run",
 		offline: func() recipe.Recipe {
 			offline, _ := recipe.Builtin("codex-cli")
 			offline.Files[".codex/config.toml"] = strings.Replace(offline.Files[".codex/config.toml"], "{root}", "/elsewhere", 1)
@@ -157,7 +156,7 @@ func TestRealSessions(t *testing.T) {
 					legible++
 				}
 			}
-			replies := strings.Count(transcript, model.Reply)
+			replies := strings.Count(transcript, rehearsal.ModelReply)
 			t.Logf("of %d prompts, %d reached the model exactly once and %d are read exactly once, with %d replies in %d bytes",
 				realDispatches, delivered, legible, replies, len(transcript))
 			if delivered != realDispatches || legible != realDispatches || replies != realDispatches {
@@ -191,7 +190,7 @@ func (p *runtimeProject) dispatchMany(cli realCLI) (session string) {
 			p.run("session", "read", session, "--screen", "--until", cli.afterTrust, "--timeout", "2m")
 		}
 		session = string(p.run("task", "dispatch", id).Task.SessionID)
-		cursor = p.run("session", "read", session, "--cursor", fmt.Sprint(cursor), "--until", model.Reply, "--timeout", "2m").Cursor
+		cursor = p.run("session", "read", session, "--cursor", fmt.Sprint(cursor), "--until", rehearsal.ModelReply, "--timeout", "2m").Cursor
 	}
 	return session
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dryfit/dryfit/internal/kit/starter"
-	"github.com/dryfit/dryfit/internal/result/fault"
+	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/sys"
 )
 
@@ -30,7 +30,7 @@ existing file is never replaced.`,
 				return usageError(cmd, "PATH must end in .json for a manifest, or in .mjs, .js or .cjs for a JavaScript module")
 			}
 			if _, err := os.Lstat(path); err == nil {
-				return fault.Errorf(fault.InvalidInput, "%s already exists, and was left as it is", path)
+				return result.Errorf(result.InvalidInput, "%s already exists, and was left as it is", path)
 			}
 			if err := sys.WriteFile(path, []byte(text), 0o666); err != nil {
 				return err

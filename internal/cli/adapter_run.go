@@ -10,7 +10,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/dryfit/dryfit/internal/kit/jssdk"
-	"github.com/dryfit/dryfit/internal/result/fault"
+	"github.com/dryfit/dryfit/internal/result"
 )
 
 func (a *app) adapterRunCommand() *cobra.Command {
@@ -31,7 +31,7 @@ dryfit exits with the file's exit code.`,
 				return err
 			}
 			if info, err := os.Stat(path); err != nil || info.IsDir() {
-				return fault.Errorf(fault.InvalidInput, "%s is not a file; give the path of a JavaScript file", shownPath(args[0]))
+				return result.Errorf(result.InvalidInput, "%s is not a file; give the path of a JavaScript file", shownPath(args[0]))
 			}
 			signals := make(chan os.Signal, 4)
 			signal.Notify(signals, a.signalsToPassOn()...)

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/dryfit/dryfit/internal/safehttp/credential"
+	"github.com/dryfit/dryfit/internal/safehttp/secret"
 )
 
 func (f *mcpFlags) registerLogin(cmd *cobra.Command) {
@@ -26,7 +26,7 @@ func (a *app) withholdBadge(f *mcpFlags) {
 
 // nameHeaderFlag turns an error about a credential into a usage error of its flag.
 func nameHeaderFlag(cmd *cobra.Command, err error) error {
-	if unusable, ok := errors.AsType[*credential.Error](err); ok {
+	if unusable, ok := errors.AsType[*secret.CredentialError](err); ok {
 		return usageError(cmd, "--header-env: %s", unusable)
 	}
 	return err

@@ -20,7 +20,7 @@ import (
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/render"
-	"github.com/dryfit/dryfit/internal/version"
+	"github.com/dryfit/dryfit/internal/result"
 )
 
 // Exit codes. Go's own code for a panic is 2, so a panic must never escape.
@@ -143,7 +143,7 @@ agent board.
   dryfit check mcp https://mcp.example/mcp
   dryfit check adapter ./my-cli.json
   dryfit check board --base-url https://board.example`,
-		Version:       version.String(),
+		Version:       result.Version(),
 		SilenceUsage:  true,
 		SilenceErrors: true,
 		Args:          cobra.ArbitraryArgs,

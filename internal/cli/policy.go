@@ -8,7 +8,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dryfit/dryfit/internal/result"
-	"github.com/dryfit/dryfit/internal/result/policyfile"
 	"github.com/dryfit/dryfit/internal/sys"
 	"github.com/dryfit/dryfit/mcpcheck"
 )
@@ -18,7 +17,7 @@ type policyFlags struct {
 	path          string
 	updateWaivers bool
 	// file is empty until it is read, and if no file is named.
-	file policyfile.File
+	file policyFile
 }
 
 func (f *policyFlags) register(cmd *cobra.Command) {
@@ -34,8 +33,8 @@ func (f *policyFlags) read(cmd *cobra.Command) error {
 		}
 		return nil
 	}
-	names := policyfile.Names{Rules: catalogue(), Clients: mcpcheck.Clients(), Directories: mcpcheck.Directories()}
-	file, err := sys.Await(cmd.Context(), func() (policyfile.File, error) { return policyfile.Read(f.path, names) })
+	names := policyFileNames{Rules: catalogue(), Clients: mcpcheck.Clients(), Directories: mcpcheck.Directories()}
+	file, err := sys.Await(cmd.Context(), func() (policyFile, error) { return readPolicyFile(f.path, names) })
 	if f.updateWaivers && (err == nil || errors.Is(err, fs.ErrNotExist)) {
 		err = sys.CheckWritable(f.path)
 	}
@@ -69,7 +68,7 @@ func (f *policyFlags) applyTo(cmd *cobra.Command, policy *result.Policy) {
 // recordWaivers writes the waivers that a finished run has made.
 func (a *app) recordWaivers(f policyFlags, run *result.Run) error {
 	waivers := run.Recorded()
-	if err := policyfile.Record(f.path, waivers); err != nil {
+	if err := recordWaivers(f.path, waivers); err != nil {
 		return err
 	}
 	fmt.Fprintf(a.stderr, "Recorded %s in %s.\n", result.Count(len(waivers), "new waiver"), withoutControls(f.path))

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/result/fault"
+	"github.com/dryfit/dryfit/internal/result"
 )
 
 // Usage errors never repeat a value from the command line: it may be a secret,
@@ -18,7 +18,7 @@ import (
 
 // usageError is a wrong command line. It points to the command's help.
 func usageError(cmd *cobra.Command, format string, args ...any) error {
-	return fault.Errorf(fault.InvalidInput, "%s\nSee: %s --help", fmt.Sprintf(format, args...), cmd.CommandPath())
+	return result.Errorf(result.InvalidInput, "%s\nSee: %s --help", fmt.Sprintf(format, args...), cmd.CommandPath())
 }
 
 // withFlagNames rewords an error of the library, which names its options and not our flags.

@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"github.com/dryfit/dryfit/internal/rehearsal"
-	"github.com/dryfit/dryfit/internal/rehearsal/model"
 	"github.com/dryfit/dryfit/internal/rehearsal/recipe"
 	"github.com/dryfit/dryfit/internal/testenv"
 )
@@ -34,7 +33,7 @@ func TestRealCLIsFollowTheirRecipes(t *testing.T) {
 			result, err := stage.Run(t.Context(), cmd, rehearsal.Options{})
 			requests := stage.Model.Requests()
 			t.Logf("%d requests; refused hosts: %v; problem: %v", len(requests), stage.Model.Refused(), stage.Model.Problem())
-			if err != nil || result.End != rehearsal.Exited || result.ExitCode != 0 || !strings.Contains(result.Output, model.Reply) {
+			if err != nil || result.End != rehearsal.Exited || result.ExitCode != 0 || !strings.Contains(result.Output, rehearsal.ModelReply) {
 				t.Fatalf("got %+v and %v, want the stand-in's reply and exit code 0", result, err)
 			}
 			if !bytes.Contains(requests[0].Body, []byte("Name a quince.")) {

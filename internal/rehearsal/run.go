@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/rehearsal/model"
 	"github.com/dryfit/dryfit/internal/sys"
 )
 
@@ -40,7 +39,7 @@ type Options struct {
 	// Limit is the longest that the CLI may run, or 0 for [DefaultLimit].
 	Limit time.Duration
 	// Until, if set, is called as requests arrive. Once it returns true, the CLI is ended.
-	Until func([]model.Request) bool
+	Until func([]ModelRequest) bool
 	// Grace is how long the CLI then has to exit by itself.
 	Grace time.Duration
 }

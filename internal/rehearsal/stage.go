@@ -14,7 +14,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/dryfit/dryfit/internal/rehearsal/model"
 	"github.com/dryfit/dryfit/internal/rehearsal/recipe"
 	"github.com/dryfit/dryfit/internal/sys"
 )
@@ -26,7 +25,7 @@ const markVariable = "DRYFIT_REHEARSAL"
 type Stage struct {
 	// Root is an empty Git repository, and Home holds only the recipe's files.
 	Root, Home string
-	Model      *model.Server
+	Model      *Model
 
 	base   string
 	recipe recipe.Recipe
@@ -38,7 +37,7 @@ func New(offline recipe.Recipe) (*Stage, error) {
 	if err != nil {
 		return nil, err
 	}
-	standIn, err := model.Start()
+	standIn, err := StartModel()
 	if err != nil {
 		return nil, errors.Join(err, sys.RemoveScratch(base))
 	}

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/version"
 )
 
 // Run is one run of a check command.
@@ -60,7 +59,7 @@ func Begin(ctx context.Context, checkName string, rules []check.Rule) *Run {
 	if !given {
 		run = new(Run)
 	}
-	run.Check, run.Version, run.Rules = checkName, version.String(), rules
+	run.Check, run.Version, run.Rules = checkName, Version(), rules
 	run.CheckedAt = check.RoundTime(time.Now())
 	return run
 }

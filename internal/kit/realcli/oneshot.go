@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/dryfit/dryfit/internal/rehearsal"
-	"github.com/dryfit/dryfit/internal/rehearsal/model"
 )
 
 // exitGrace is how long a one-shot has to read the reply and tidy up, once the verdict is known.
@@ -25,7 +24,7 @@ func (l launch) runOneShot(ctx context.Context, limit time.Duration) (observatio
 	if l.route == onStdin {
 		cmd.Stdin = strings.NewReader(l.prompt)
 	}
-	arrived := func(requests []model.Request) bool { return findArrival(l.prompt, requests).intact }
+	arrived := func(requests []rehearsal.ModelRequest) bool { return findArrival(l.prompt, requests).intact }
 	result, err := l.stage.Run(ctx, cmd, rehearsal.Options{Limit: limit, Until: arrived, Grace: exitGrace})
 	return observation{launch: l, Result: result, limit: limit}, err
 }

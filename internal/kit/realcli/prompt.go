@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/dryfit/dryfit/internal/jsondoc"
-	"github.com/dryfit/dryfit/internal/rehearsal/model"
+	"github.com/dryfit/dryfit/internal/rehearsal"
 )
 
 // A changed prompt is recognised by these words, which no escaping alters.
@@ -25,7 +25,9 @@ const (
 // probeText is typed to a session that has not submitted the prompt in its arguments.
 const probeText = "dryfitprobe"
 
-func holdsProbe(request model.Request) bool { return bytes.Contains(request.Body, []byte(probeText)) }
+func holdsProbe(request rehearsal.ModelRequest) bool {
+	return bytes.Contains(request.Body, []byte(probeText))
+}
 
 // longPrompt is too long for an argument on any system.
 func longPrompt() string {
@@ -39,14 +41,14 @@ type arrival struct {
 	intact bool
 	// change names how the closest copy differs. It is empty if the prompt is intact or absent.
 	change string
-	api    model.API
+	api    rehearsal.API
 }
 
 func (a arrival) isAbsent() bool { return !a.intact && a.change == "" }
 
 // findArrival looks at every string of every request, since a CLI may make several
 // requests and may wrap the prompt in its own text.
-func findArrival(prompt string, requests []model.Request) arrival {
+func findArrival(prompt string, requests []rehearsal.ModelRequest) arrival {
 	var closest arrival
 	mostWords := 0
 	for _, request := range requests {

@@ -7,13 +7,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/dryfit/dryfit/internal/rehearsal/model"
+	"github.com/dryfit/dryfit/internal/rehearsal"
 	"github.com/dryfit/dryfit/internal/sys"
 )
 
-func requestWith(texts ...string) model.Request {
+func requestWith(texts ...string) rehearsal.ModelRequest {
 	body, _ := json.Marshal(map[string]any{"messages": []any{map[string]any{"content": texts}}})
-	return model.Request{API: model.OpenAIChat, Body: body}
+	return rehearsal.ModelRequest{API: rehearsal.OpenAIChat, Body: body}
 }
 
 func TestEachKindOfChangeIsNamed(t *testing.T) {
@@ -44,7 +44,7 @@ func TestEachKindOfChangeIsNamed(t *testing.T) {
 		"capitals":           {strings.ToUpper(p), "altered"},
 		"twice":              {p + "\n" + p, "doubled"},
 	} {
-		got := findArrival(p, []model.Request{requestWith("Be helpful.", c.sent)})
+		got := findArrival(p, []rehearsal.ModelRequest{requestWith("Be helpful.", c.sent)})
 		if got.change != c.change || got.intact != (c.change == "") {
 			t.Errorf("%s: got %+v, want the change %q", name, got, c.change)
 		}
@@ -53,13 +53,13 @@ func TestEachKindOfChangeIsNamed(t *testing.T) {
 
 func TestOneIntactRequestIsEnough(t *testing.T) {
 	title, twice := requestWith("Give this a title: "+shortPrompt[:40]), requestWith(shortPrompt, shortPrompt)
-	if got := findArrival(shortPrompt, []model.Request{title, requestWith(shortPrompt), twice}); !got.intact {
+	if got := findArrival(shortPrompt, []rehearsal.ModelRequest{title, requestWith(shortPrompt), twice}); !got.intact {
 		t.Errorf("got %+v, want intact", got)
 	}
-	if got := findArrival(shortPrompt, []model.Request{title, twice}); got.change != "doubled" {
+	if got := findArrival(shortPrompt, []rehearsal.ModelRequest{title, twice}); got.change != "doubled" {
 		t.Errorf("got %+v, want the closest copy, which is doubled", got)
 	}
-	if got := findArrival(shortPrompt, []model.Request{requestWith("Hello.")}); !got.isAbsent() {
+	if got := findArrival(shortPrompt, []rehearsal.ModelRequest{requestWith("Hello.")}); !got.isAbsent() {
 		t.Errorf("got %+v, want no trace", got)
 	}
 }

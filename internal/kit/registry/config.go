@@ -14,7 +14,7 @@ import (
 	"github.com/dryfit/dryfit/adapter"
 	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/kit/contractjson"
-	"github.com/dryfit/dryfit/internal/result/fault"
+	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/sys"
 )
 
@@ -60,21 +60,21 @@ type Entry struct {
 func Read() (*Config, error) {
 	dir, err := os.UserConfigDir()
 	if err != nil {
-		return nil, fault.Errorf(fault.BadUserConfig, "cannot find the user configuration folder: %w", err)
+		return nil, result.Errorf(result.BadUserConfig, "cannot find the user configuration folder: %w", err)
 	}
 	config := &Config{Path: filepath.Join(dir, "dryfit", "config.json")}
 	if info, err := os.Stat(config.Path); err == nil && !info.Mode().IsRegular() {
-		return nil, fault.Errorf(fault.BadUserConfig, "cannot use %s: it is not a regular file", config.Path)
+		return nil, result.Errorf(result.BadUserConfig, "cannot use %s: it is not a regular file", config.Path)
 	}
 	text, err := sys.ReadText(config.Path, maxConfig)
 	if errors.Is(err, fs.ErrNotExist) {
 		text, err = []byte(emptyConfig), nil
 	}
 	if err != nil {
-		return nil, fault.Errorf(fault.BadUserConfig, "%w", err)
+		return nil, result.Errorf(result.BadUserConfig, "%w", err)
 	}
 	if err := config.parse(sys.WithLineFeeds(text)); err != nil {
-		return nil, fault.Errorf(fault.BadUserConfig, "cannot use %s, and left it as it is: %w", config.Path, err)
+		return nil, result.Errorf(result.BadUserConfig, "cannot use %s, and left it as it is: %w", config.Path, err)
 	}
 	return config, nil
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/kit/dialogspec"
 	"github.com/dryfit/dryfit/internal/kit/external"
-	"github.com/dryfit/dryfit/internal/result/fault"
+	"github.com/dryfit/dryfit/internal/result"
 )
 
 // headStart is how long [Load] waits for one adapter before it also tries the
@@ -63,7 +63,7 @@ func Open(ctx context.Context, entry Entry, timeout time.Duration) (*Loaded, err
 	case err != nil && ctx.Err() != nil:
 		return nil, ctx.Err()
 	case errors.Is(err, external.ErrNode):
-		return nil, fault.Errorf(fault.NodeUnavailable, "%w", err)
+		return nil, result.Errorf(result.NodeUnavailable, "%w", err)
 	case err != nil:
 		return nil, err
 	case loaded.Process != nil:
@@ -111,7 +111,7 @@ func Load(ctx context.Context, id string, timeout time.Duration) (*Loaded, error
 			fmt.Fprintf(&broken, "\nIt may be %s, which does not load: %v", config.Adapters[i].Path, err)
 		}
 	}
-	return nil, fault.Errorf(fault.AdapterNotFound,
+	return nil, result.Errorf(result.AdapterNotFound,
 		"no built-in or registered adapter has the id %q; `dryfit adapter list` shows them%s", check.Name(id), broken.String())
 }
 

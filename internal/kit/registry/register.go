@@ -8,7 +8,7 @@ import (
 	"sync"
 
 	"github.com/dryfit/dryfit/adapter"
-	"github.com/dryfit/dryfit/internal/result/fault"
+	"github.com/dryfit/dryfit/internal/result"
 )
 
 // loadedAtOnce bounds the processes that [Describe] has running.
@@ -104,7 +104,7 @@ func Register(ctx context.Context, path string, exec bool) (Listing, *Config, er
 
 func (c *Config) requireNew(entry Entry) error {
 	if c.indexOf(entry.Path) >= 0 {
-		return fault.Errorf(fault.AlreadyRegistered, "%s is already registered", entry.Path)
+		return result.Errorf(result.AlreadyRegistered, "%s is already registered", entry.Path)
 	}
 	return nil
 }
@@ -120,7 +120,7 @@ func Remove(ctx context.Context, path string) (removed string, config *Config, e
 				return config.removeEntry(i)
 			}
 		}
-		return fault.Errorf(fault.AdapterNotFound, "%s is not a registered path; `dryfit adapter list` shows them", path)
+		return result.Errorf(result.AdapterNotFound, "%s is not a registered path; `dryfit adapter list` shows them", path)
 	}
 	// A dry run, so that a mistake does not even create the lock.
 	config, err = Read()

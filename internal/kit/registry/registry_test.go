@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/dryfit/dryfit/internal/result/fault"
+	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/sys"
 	"github.com/dryfit/dryfit/internal/testenv"
 )
@@ -49,11 +49,11 @@ func register(t *testing.T, path string) {
 }
 
 type refusal struct {
-	code fault.Code
+	code result.Code
 	says string
 }
 
-func requireError(t *testing.T, err error, code fault.Code, says string) {
+func requireError(t *testing.T, err error, code result.Code, says string) {
 	t.Helper()
 	var coded interface{ ErrorCode() string }
 	if !errors.As(err, &coded) || coded.ErrorCode() != string(code) || !strings.Contains(err.Error(), says) {
@@ -70,26 +70,26 @@ func TestRefusalsChangeNothing(t *testing.T) {
 		t.Fatal(err)
 	}
 	refusals := map[string]refusal{
-		hard:                                     {fault.UntrustedPath, "hard link"},
-		dir:                                      {fault.UntrustedPath, "folder"},
-		"https://example.com/a.mjs":              {fault.UntrustedPath, "URL"},
-		"file://" + linked:                       {fault.UntrustedPath, "URL"},
-		write(t, filepath.Join(dir, "a.ts"), ""): {fault.UntrustedPath, "--exec"},
-		filepath.Join(dir, "none.json"):          {fault.AdapterNotFound, "does not exist"},
-		taken:                                    {fault.AlreadyRegistered, taken},
+		hard:                                     {result.UntrustedPath, "hard link"},
+		dir:                                      {result.UntrustedPath, "folder"},
+		"https://example.com/a.mjs":              {result.UntrustedPath, "URL"},
+		"file://" + linked:                       {result.UntrustedPath, "URL"},
+		write(t, filepath.Join(dir, "a.ts"), ""): {result.UntrustedPath, "--exec"},
+		filepath.Join(dir, "none.json"):          {result.AdapterNotFound, "does not exist"},
+		taken:                                    {result.AlreadyRegistered, taken},
 		manifest(t, "taken"):                     {"INVALID_ADAPTER_CONFIG", "already registered"},
 		manifest(t, "codex-cli"):                 {"INVALID_ADAPTER_CONFIG", "reserved"},
 	}
 	if errors.Join(os.Symlink(linked, filepath.Join(dir, "link.json")), os.Symlink(filepath.Dir(linked), filepath.Join(dir, "parent"))) == nil {
-		refusals[filepath.Join(dir, "link.json")] = refusal{fault.UntrustedPath, "use the real path: " + linked}
-		refusals[filepath.Join(dir, "parent", "linked.json")] = refusal{fault.UntrustedPath, "use the real path: " + linked}
+		refusals[filepath.Join(dir, "link.json")] = refusal{result.UntrustedPath, "use the real path: " + linked}
+		refusals[filepath.Join(dir, "parent", "linked.json")] = refusal{result.UntrustedPath, "use the real path: " + linked}
 	}
 	for path, want := range refusals {
 		_, _, err := Register(t.Context(), path, false)
 		requireError(t, err, want.code, want.says)
 	}
 	_, _, err := Remove(t.Context(), linked)
-	requireError(t, err, fault.AdapterNotFound, "not a registered path")
+	requireError(t, err, result.AdapterNotFound, "not a registered path")
 	if after, _ := os.ReadFile(file); string(after) != string(before) {
 		t.Errorf("the file became %s", after)
 	}
@@ -107,11 +107,11 @@ func TestABrokenAdapterBlocksNoOther(t *testing.T) {
 	}
 	config, _ := Read()
 	listings := Describe(t.Context(), config.Adapters)
-	requireError(t, listings[0].Err, fault.AdapterNotFound, "does not exist")
-	requireError(t, listings[1].Err, fault.UntrustedPath, "hard link")
+	requireError(t, listings[0].Err, result.AdapterNotFound, "does not exist")
+	requireError(t, listings[1].Err, result.UntrustedPath, "hard link")
 	requireError(t, listings[3].Err, "INVALID_ADAPTER_CONFIG", "already registered")
 	_, err := Load(t.Context(), "relinked", 0)
-	requireError(t, err, fault.AdapterNotFound, "hard link")
+	requireError(t, err, result.AdapterNotFound, "hard link")
 	if loaded, err := Load(t.Context(), "good", 0); err != nil || loaded.Path != good || listings[2].Definition.ID != "good" {
 		t.Errorf("got %+v, %v", loaded, err)
 	}
@@ -169,8 +169,8 @@ func TestADamagedFileIsNamedAndKept(t *testing.T) {
 	for text, says := range damaged {
 		write(t, file, text)
 		_, _, err := Register(t.Context(), manifest(t, "good"), false)
-		requireError(t, err, fault.BadUserConfig, says)
-		requireError(t, err, fault.BadUserConfig, file)
+		requireError(t, err, result.BadUserConfig, says)
+		requireError(t, err, result.BadUserConfig, file)
 		if after, _ := os.ReadFile(file); string(after) != text {
 			t.Errorf("%s became %s", text, after)
 		}

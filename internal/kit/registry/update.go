@@ -17,7 +17,7 @@ import (
 	"github.com/tailscale/hujson"
 
 	"github.com/dryfit/dryfit/internal/jsondoc"
-	"github.com/dryfit/dryfit/internal/result/fault"
+	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/sys"
 )
 
@@ -53,7 +53,7 @@ func Update(ctx context.Context, change func(*Config) error, commit func() error
 	if !bytes.Equal(before, config.text) {
 		undo, err = replace(config.Path, config.text)
 		if err != nil {
-			return nil, fault.Errorf(fault.ConfigWriteFailed, "%w", err)
+			return nil, result.Errorf(result.ConfigWriteFailed, "%w", err)
 		}
 	}
 	if commit != nil {
@@ -68,7 +68,7 @@ func Update(ctx context.Context, change func(*Config) error, commit func() error
 // since removing it would let two processes hold two different files.
 func lock(ctx context.Context, path string) (unlock func(), err error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return nil, fault.Errorf(fault.ConfigWriteFailed, "cannot write %s: %w", path, err)
+		return nil, result.Errorf(result.ConfigWriteFailed, "cannot write %s: %w", path, err)
 	}
 	bounded, cancel := context.WithTimeout(ctx, lockLimit)
 	defer cancel()
@@ -79,9 +79,9 @@ func lock(ctx context.Context, path string) (unlock func(), err error) {
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	case bounded.Err() != nil:
-		return nil, fault.Errorf(fault.ConfigWriteFailed, "another dryfit has held %s for longer than the limit of %v", path, lockLimit)
+		return nil, result.Errorf(result.ConfigWriteFailed, "another dryfit has held %s for longer than the limit of %v", path, lockLimit)
 	default:
-		return nil, fault.Errorf(fault.ConfigWriteFailed, "cannot lock %s: %w", path, err)
+		return nil, result.Errorf(result.ConfigWriteFailed, "cannot lock %s: %w", path, err)
 	}
 }
 
@@ -164,7 +164,7 @@ func (c *Config) apply(patch ...operation) error {
 		err = c.parse(tree.Pack())
 	}
 	if err != nil {
-		return fault.Errorf(fault.ConfigWriteFailed, "cannot change %s: %w", c.Path, err)
+		return result.Errorf(result.ConfigWriteFailed, "cannot change %s: %w", c.Path, err)
 	}
 	return nil
 }

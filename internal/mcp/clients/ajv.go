@@ -7,8 +7,7 @@ import (
 
 	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/mcp/lint"
-	"github.com/dryfit/dryfit/internal/schema/ecmaregexp"
-	"github.com/dryfit/dryfit/internal/schema/graph"
+	"github.com/dryfit/dryfit/internal/schema"
 )
 
 // The TypeScript SDKs compile schemas with Ajv 8, with strict mode and the metaschema
@@ -17,43 +16,43 @@ import (
 
 // compiler follows Ajv through one schema.
 type compiler struct {
-	schema  *graph.Schema
-	dialect graph.Dialect
+	parsed  *schema.Schema
+	dialect schema.Dialect
 	// reached is only needed where references can lead to a node twice.
 	reached []bool
 	// leadsToData holds the references to a value that is no schema, which Ajv ignores.
-	leadsToData map[*graph.Node]bool
+	leadsToData map[*schema.Node]bool
 	faults      []fault
 }
 
-func compile(schema *graph.Schema, dialect graph.Dialect) []fault {
-	c := compiler{schema: schema, dialect: dialect}
-	if len(schema.Refs) > 0 {
-		c.reached = make([]bool, len(schema.Nodes))
-		c.leadsToData = map[*graph.Node]bool{}
+func compile(parsed *schema.Schema, dialect schema.Dialect) []fault {
+	c := compiler{parsed: parsed, dialect: dialect}
+	if len(parsed.Refs) > 0 {
+		c.reached = make([]bool, len(parsed.Nodes))
+		c.leadsToData = map[*schema.Node]bool{}
 	}
-	for _, ref := range schema.Refs {
-		if ref.Resolution == graph.NotSchema {
+	for _, ref := range parsed.Refs {
+		if ref.Resolution == schema.NotSchema {
 			c.leadsToData[ref.From] = true
 		}
 	}
 	c.identifiers()
-	c.node(schema.Root)
+	c.node(parsed.Root)
 	return c.faults
 }
 
-func (c *compiler) fail(n *graph.Node, keyword, problem string) {
+func (c *compiler) fail(n *schema.Node, keyword, problem string) {
 	c.faults = append(c.faults, fault{node: n, keyword: keyword, problem: problem})
 }
 
 // identifiers looks at every subschema, reached or not. Ajv refuses a repeat even in an equal copy.
 func (c *compiler) identifiers() {
-	for _, n := range c.schema.Repeats {
+	for _, n := range c.parsed.Repeats {
 		c.faults = append(c.faults, fault{node: n, problem: "another subschema has the same $id or anchor", isReference: true})
 	}
 }
 
-func (c *compiler) node(n *graph.Node) {
+func (c *compiler) node(n *schema.Node) {
 	if c.reached != nil {
 		if c.reached[n.Index] {
 			return
@@ -79,7 +78,7 @@ func (c *compiler) node(n *graph.Node) {
 		if !applies {
 			continue
 		}
-		if child.Keyword == "patternProperties" && c.needsPatternOf(child) && !ecmaregexp.ValidWithUnicodeFlag(child.Key) {
+		if child.Keyword == "patternProperties" && c.needsPatternOf(child) && !schema.IsUnicodePattern(child.Key) {
 			c.fail(child, "", "its key "+invalidPattern)
 		}
 		c.node(child)
@@ -89,8 +88,8 @@ func (c *compiler) node(n *graph.Node) {
 const invalidPattern = `is not a regular expression under JavaScript's u flag, which forbids such forms as [\w-.] and \_`
 
 // keyword returns why Ajv cannot compile a keyword, or "".
-func (c *compiler) keyword(n *graph.Node, keyword string, value any) string {
-	kind := graph.KindOf(value)
+func (c *compiler) keyword(n *schema.Node, keyword string, value any) string {
+	kind := schema.KindOf(value)
 	if owed := c.kindsOf(keyword); owed != nil && !slices.Contains(owed, kind) {
 		return "is " + string(kind) + ", and Ajv needs " + string(owed[0])
 	}
@@ -113,7 +112,7 @@ func (c *compiler) keyword(n *graph.Node, keyword string, value any) string {
 			return "is empty"
 		}
 	case "pattern":
-		if !ecmaregexp.ValidWithUnicodeFlag(value.(string)) {
+		if !schema.IsUnicodePattern(value.(string)) {
 			return invalidPattern
 		}
 	case "$anchor":
@@ -174,7 +173,7 @@ func (c *compiler) kindsOf(keyword string) []jsondoc.Kind {
 		"unevaluatedProperties", "unevaluatedItems":
 		return aSchema
 	case "items":
-		if c.dialect == graph.Draft2020 {
+		if c.dialect == schema.Draft2020 {
 			return aSchema
 		}
 		return aSchemaOrList
@@ -186,18 +185,18 @@ func (c *compiler) kindsOf(keyword string) []jsondoc.Kind {
 func (c *compiler) knows(keyword string) bool {
 	switch keyword {
 	case "prefixItems":
-		return c.dialect == graph.Draft2020
+		return c.dialect == schema.Draft2020
 	case "additionalItems":
-		return c.dialect != graph.Draft2020
+		return c.dialect != schema.Draft2020
 	case "dependentRequired", "dependentSchemas", "minContains", "maxContains", "unevaluatedProperties", "unevaluatedItems",
 		"$dynamicRef", "$dynamicAnchor", "$recursiveRef", "$recursiveAnchor":
-		return c.dialect >= graph.Draft2019
+		return c.dialect >= schema.Draft2019
 	}
 	return true
 }
 
 // applies reports whether Ajv writes code for the subschemas under a keyword.
-func (c *compiler) applies(n *graph.Node, keyword string) bool {
+func (c *compiler) applies(n *schema.Node, keyword string) bool {
 	switch keyword {
 	case "$defs", "definitions", "contentSchema":
 		return false
@@ -206,22 +205,22 @@ func (c *compiler) applies(n *graph.Node, keyword string) bool {
 	case "then", "else":
 		return n.Has("if")
 	case "additionalItems":
-		return c.knows(keyword) && graph.KindOf(n.Keywords["items"]) == jsondoc.Array
+		return c.knows(keyword) && schema.KindOf(n.Keywords["items"]) == jsondoc.Array
 	case "anyOf":
 		// Later dialects must know which properties each branch evaluated.
-		return c.dialect >= graph.Draft2019 || !slices.ContainsFunc(n.Under(keyword), c.takesAnything)
+		return c.dialect >= schema.Draft2019 || !slices.ContainsFunc(n.Under(keyword), c.takesAnything)
 	}
 	return c.knows(keyword)
 }
 
-func (c *compiler) needsPatternOf(property *graph.Node) bool {
+func (c *compiler) needsPatternOf(property *schema.Node) bool {
 	others := property.Parent.Under("additionalProperties")
 	limitsOthers := len(others) > 0 && !c.takesAnything(others[0])
-	return c.dialect >= graph.Draft2019 || limitsOthers || !c.takesAnything(property)
+	return c.dialect >= schema.Draft2019 || limitsOthers || !c.takesAnything(property)
 }
 
 // takesAnything reports whether a subschema is true, or has no keyword that Ajv writes code for.
-func (c *compiler) takesAnything(n *graph.Node) bool {
+func (c *compiler) takesAnything(n *schema.Node) bool {
 	for keyword := range n.Keywords {
 		isChecked := c.kindsOf(keyword) != nil && keyword != "$id"
 		if isChecked || keyword == "const" || keyword == "id" || keyword == "$comment" {
@@ -231,7 +230,7 @@ func (c *compiler) takesAnything(n *graph.Node) bool {
 	return n.Value == true || n.Keywords != nil
 }
 
-func (c *compiler) reference(n *graph.Node) {
+func (c *compiler) reference(n *schema.Node) {
 	target, hasRef := n.Keywords["$ref"].(string)
 	switch {
 	case !hasRef, target == "#/", c.leadsToData[n]:
@@ -253,7 +252,7 @@ func (c *compiler) namesDefinition(target string) bool {
 	if len(steps) != 3 || steps[0] != "#" {
 		return false
 	}
-	definitions, _ := c.schema.Root.Keywords[steps[1]].(map[string]any)
+	definitions, _ := c.parsed.Root.Keywords[steps[1]].(map[string]any)
 	name, _ := url.PathUnescape(steps[2])
 	return definitions[name] != nil
 }
@@ -262,14 +261,14 @@ func (c *compiler) namesDefinition(target string) bool {
 func (c *compiler) isOwnMetaschema(target string) bool {
 	address, _, _ := strings.Cut(target, "#")
 	own := "https://json-schema.org/draft/" + c.dialect.String() + "/schema"
-	if c.dialect == graph.Draft7 {
+	if c.dialect == schema.Draft7 {
 		own = "http://json-schema.org/draft-07/schema"
 	}
 	return address == own || address == "http://json-schema.org/schema"
 }
 
 // leadsBack finds a short loop of bare references, which Ajv follows until its stack overflows.
-func leadsBack(start *graph.Node) bool {
+func leadsBack(start *schema.Node) bool {
 	const longest = 16
 	n := start
 	for range longest {
@@ -300,5 +299,5 @@ func namesOnlyTypes(value any) bool {
 	if name, isOne := value.(string); isOne {
 		return isType(name) || name == ""
 	}
-	return isStringList(value) && !slices.ContainsFunc(graph.Strings(value), func(name string) bool { return !isType(name) })
+	return isStringList(value) && !slices.ContainsFunc(schema.Strings(value), func(name string) bool { return !isType(name) })
 }

@@ -6,7 +6,7 @@ import (
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/jsondoc"
-	"github.com/dryfit/dryfit/internal/schema/graph"
+	"github.com/dryfit/dryfit/internal/schema"
 )
 
 // Claude Code drops a tool that Anthropic's API would refuse. Before it decides, it
@@ -47,7 +47,7 @@ var (
 	}
 )
 
-func isFlattened(root *graph.Node) bool {
+func isFlattened(root *schema.Node) bool {
 	return slices.ContainsFunc(compositions, func(keyword string) bool { return root.Keywords[keyword] != nil })
 }
 
@@ -57,10 +57,10 @@ func checkInClaude(s *search, t *tool) {
 	}
 	root := t.Input.Root
 	faults := t.InputFaults
-	if root.Dialect != graph.Draft2020 {
+	if root.Dialect != schema.Draft2020 {
 		faults = slices.Clone(faults)
 		for _, n := range t.Input.Nodes {
-			faults = append(faults, n.FaultsOnlyIn(graph.Draft2020)...)
+			faults = append(faults, n.FaultsOnlyIn(schema.Draft2020)...)
 		}
 	}
 	if len(faults) == 0 {
@@ -71,23 +71,23 @@ func checkInClaude(s *search, t *tool) {
 	sent := sentByClaude(root)
 	for _, f := range faults {
 		isAtRoot := f.Node == root
-		isBrokenUnion := isAtRoot && slices.Contains(compositions, f.Keyword) && graph.KindOf(root.Keywords[f.Keyword]) != jsondoc.Array
+		isBrokenUnion := isAtRoot && slices.Contains(compositions, f.Keyword) && schema.KindOf(root.Keywords[f.Keyword]) != jsondoc.Array
 		switch {
 		case isNullAtRoot(root, f):
 		case isBrokenUnion, isValidated && sent(f):
-			s.atNode(inputSchema, f.Node, f.Keyword, invalidIn(graph.Draft2020, f))
+			s.atNode(inputSchema, f.Node, f.Keyword, invalidIn(schema.Draft2020, f))
 		}
 	}
 }
 
-func isNullAtRoot(root *graph.Node, f graph.Fault) bool {
+func isNullAtRoot(root *schema.Node, f schema.Fault) bool {
 	if f.Node == root {
 		return root.Keywords[f.Keyword] == nil
 	}
 	return f.Node.Parent == root && root.Keywords[f.Node.Keyword] == nil
 }
 
-func invalidIn(dialect graph.Dialect, f graph.Fault) func() check.Text {
+func invalidIn(dialect schema.Dialect, f schema.Fault) func() check.Text {
 	return func() check.Text { return check.Textf("invalid in %s: it %s", dialect, check.Line(f.Problem)) }
 }
 
@@ -95,10 +95,10 @@ func invalidIn(dialect graph.Dialect, f graph.Fault) func() check.Text {
 var keptWhenFlattened = []string{"$defs", "definitions", "additionalProperties", "title", "description"}
 
 // sentByClaude returns a test of whether a fault is still in the schema that would be sent.
-func sentByClaude(root *graph.Node) func(graph.Fault) bool {
+func sentByClaude(root *schema.Node) func(schema.Fault) bool {
 	flattened := isFlattened(root)
 	parameters := mergedParameters(root)
-	return func(f graph.Fault) bool {
+	return func(f schema.Fault) bool {
 		step := f.Keyword
 		for n := f.Node; n != root; n = n.Parent {
 			if n.Keyword == "$ref" || n.Keyword == "additionalItems" {
@@ -114,12 +114,12 @@ func sentByClaude(root *graph.Node) func(graph.Fault) bool {
 }
 
 // mergedParameters returns the first usable schema for each name, from the root and its branches.
-func mergedParameters(root *graph.Node) map[string]*graph.Node {
-	sources := []*graph.Node{root}
+func mergedParameters(root *schema.Node) map[string]*schema.Node {
+	sources := []*schema.Node{root}
 	for _, keyword := range compositions {
 		sources = append(sources, root.Under(keyword)...)
 	}
-	parameters := map[string]*graph.Node{}
+	parameters := map[string]*schema.Node{}
 	for _, source := range sources {
 		for _, property := range source.Under("properties") {
 			isUsable := property.Keywords != nil && parameterSpelling.problem(property.Key) == nil

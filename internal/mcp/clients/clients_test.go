@@ -8,8 +8,8 @@ import (
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/jsondoc"
+	"github.com/dryfit/dryfit/internal/mcp"
 	"github.com/dryfit/dryfit/internal/mcp/lint"
-	"github.com/dryfit/dryfit/internal/mcp/revision"
 	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/testenv"
 )
@@ -98,7 +98,7 @@ func TestEveryLossHasAFindingThatNamesTheClient(t *testing.T) {
 
 func TestTheTransportMatters(t *testing.T) {
 	server := listed(t, withParameter("sound", `{}`), withParameter("bad", `{"type":"string","x-mcp-header":""}`))
-	server.Newest.Revision, server.NoHandshake = revision.V20260728, check.Textf("only 2026-07-28")
+	server.Newest.Revision, server.NoHandshake = mcp.V20260728, check.Textf("only 2026-07-28")
 	for overHTTP, want := range map[bool][2]check.Effect{false: {check.Works, check.Works}, true: {check.ServerLost, check.ToolLost}} {
 		server.HTTP = overHTTP
 		verdict := Judge(t.Context(), server)
@@ -172,7 +172,7 @@ func FuzzJudge(f *testing.F) {
 		if err != nil {
 			return
 		}
-		server := Server{Newest: lint.Listing{Revision: revision.V20251125, Tools: []jsondoc.Value{entry, entry}}}
+		server := Server{Newest: lint.Listing{Revision: mcp.V20251125, Tools: []jsondoc.Value{entry, entry}}}
 		if got := len(Judge(t.Context(), server).Clients); got != len(profiles) {
 			t.Errorf("%d entries", got)
 		}

@@ -7,7 +7,7 @@ import (
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/jsondoc"
-	"github.com/dryfit/dryfit/internal/schema/graph"
+	"github.com/dryfit/dryfit/internal/schema"
 )
 
 // Codex lowers an input schema to a subset of JSON Schema, and reads that into a Rust
@@ -49,16 +49,16 @@ var (
 // lowering is what is left of an input schema.
 type lowering struct {
 	// kept are the subschemas that are sent.
-	kept []*graph.Node
+	kept []*schema.Node
 	// faults lose the tool in Codex, and emptied are the places that lose their meaning.
 	faults, emptied []fault
 	// used holds the definitions at the root that a reference leads to.
-	used map[*graph.Node]bool
+	used map[*schema.Node]bool
 }
 
 func (t *tool) lowered() *lowering {
 	if t.Input != nil && t.lowering.kept == nil {
-		t.lowering.kept = make([]*graph.Node, 0, len(t.Input.Nodes))
+		t.lowering.kept = make([]*schema.Node, 0, len(t.Input.Nodes))
 		t.lowering.node(t.Input.Root)
 		if t.Input.Root.Type == "null" {
 			t.lowering.fail(t.Input.Root, "type", "is null")
@@ -67,15 +67,15 @@ func (t *tool) lowered() *lowering {
 	return &t.lowering
 }
 
-func (l *lowering) fail(n *graph.Node, keyword, problem string) {
+func (l *lowering) fail(n *schema.Node, keyword, problem string) {
 	l.faults = append(l.faults, fault{node: n, keyword: keyword, problem: problem})
 }
 
-func (l *lowering) node(n *graph.Node) {
+func (l *lowering) node(n *schema.Node) {
 	l.kept = append(l.kept, n)
 	if n.Keywords == nil {
 		isLeftOut := n.Value == nil && (n.Keyword == "items" || n.Keyword == "additionalProperties")
-		if kind := graph.KindOf(n.Value); kind != jsondoc.Bool && !isLeftOut {
+		if kind := schema.KindOf(n.Value); kind != jsondoc.Bool && !isLeftOut {
 			l.fail(n, "", "is "+string(kind)+", not a schema")
 		}
 		return
@@ -104,8 +104,8 @@ func (l *lowering) node(n *graph.Node) {
 	}
 }
 
-func subsetProblem(n *graph.Node, keyword string, value any) string {
-	kind, owed := graph.KindOf(value), jsondoc.Missing
+func subsetProblem(n *schema.Node, keyword string, value any) string {
+	kind, owed := schema.KindOf(value), jsondoc.Missing
 	switch keyword {
 	case "$ref", "description":
 		owed = jsondoc.String
@@ -141,12 +141,12 @@ func isCount(number json.Number) bool {
 	return err == nil
 }
 
-func isComposite(n *graph.Node) bool { return hasAny(n, "$ref", "anyOf", "oneOf", "allOf") }
+func isComposite(n *schema.Node) bool { return hasAny(n, "$ref", "anyOf", "oneOf", "allOf") }
 
-func hasAny(n *graph.Node, keywords ...string) bool { return slices.ContainsFunc(keywords, n.Has) }
+func hasAny(n *schema.Node, keywords ...string) bool { return slices.ContainsFunc(keywords, n.Has) }
 
 // loweredType returns the first type that a subschema names, or the one that its keywords suggest.
-func loweredType(n *graph.Node) string {
+func loweredType(n *schema.Node) string {
 	if name, _ := n.Type.(string); isType(name) {
 		return name
 	}
@@ -169,7 +169,7 @@ func loweredType(n *graph.Node) string {
 }
 
 // isLowered reports whether a subschema goes with its parent. A definition at the root goes only if it is used.
-func isLowered(n *graph.Node) bool {
+func isLowered(n *schema.Node) bool {
 	switch n.Keyword {
 	case "properties", "additionalProperties", "anyOf", "oneOf", "allOf":
 		return true
@@ -181,7 +181,7 @@ func isLowered(n *graph.Node) bool {
 	return false
 }
 
-func (l *lowering) useDefinitionAround(target *graph.Node) {
+func (l *lowering) useDefinitionAround(target *schema.Node) {
 	top := target
 	for top.Parent != nil && top.Parent.Parent != nil && top.Keyword != "$ref" {
 		top = top.Parent
@@ -191,7 +191,7 @@ func (l *lowering) useDefinitionAround(target *graph.Node) {
 		return
 	}
 	if l.used == nil {
-		l.used = map[*graph.Node]bool{}
+		l.used = map[*schema.Node]bool{}
 	}
 	l.used[top] = true
 	l.node(top)

@@ -4,12 +4,12 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/dryfit/dryfit/internal/schema/graph"
+	"github.com/dryfit/dryfit/internal/schema"
 )
 
 // canShrink reports whether there is anything that compaction takes from a parameter.
 func (l *lowering) canShrink() bool {
-	return slices.ContainsFunc(l.kept[1:], func(n *graph.Node) bool { return n.Has("description") || isComposite(n) })
+	return slices.ContainsFunc(l.kept[1:], func(n *schema.Node) bool { return n.Has("description") || isComposite(n) })
 }
 
 // size returns the length of the lowered schema as compact JSON. It is 0 for one that Codex cannot read.
@@ -18,7 +18,7 @@ func (l *lowering) size() (total int) {
 		return 0
 	}
 	type container struct {
-		parent  *graph.Node
+		parent  *schema.Node
 		keyword string
 	}
 	opened := map[container]bool{}
@@ -49,7 +49,7 @@ func (l *lowering) size() (total int) {
 }
 
 // ownSize is the size of a lowered subschema without the subschemas that it keeps.
-func ownSize(n *graph.Node) int {
+func ownSize(n *schema.Node) int {
 	if value, isBool := n.Value.(bool); isBool {
 		if n.Keyword == "additionalProperties" {
 			return len(strconv.FormatBool(value))
@@ -101,7 +101,7 @@ func valueSize(value any) int {
 		}
 		return size
 	}
-	return len(graph.Canonical(value))
+	return len(schema.Canonical(value))
 }
 
 // stringSize is the size of a string as serde_json writes it, which escapes no more than it must.

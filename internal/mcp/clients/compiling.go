@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/schema/graph"
+	"github.com/dryfit/dryfit/internal/schema"
 )
 
 // This file says how each client uses Ajv, and ajv.go what Ajv then refuses.
@@ -52,7 +52,7 @@ var (
 
 // fault is something in a schema that a client cannot take.
 type fault struct {
-	node             *graph.Node
+	node             *schema.Node
 	keyword, problem string
 	isReference      bool
 }
@@ -64,30 +64,30 @@ func reportFaults(s *search, field string, faults []fault) {
 }
 
 // compileAsDraft7 ignores $schema, as SDK 1.x does.
-func compileAsDraft7(schema *graph.Schema) []fault { return compile(schema, graph.Draft7) }
+func compileAsDraft7(parsed *schema.Schema) []fault { return compile(parsed, schema.Draft7) }
 
 // compileAsDeclared picks Ajv's engine by $schema, as SDK 2.x does.
-func compileAsDeclared(schema *graph.Schema) []fault {
-	if schema == nil {
+func compileAsDeclared(parsed *schema.Schema) []fault {
+	if parsed == nil {
 		return nil
 	}
-	declared, isDeclared := schema.Root.Keywords["$schema"].(string)
-	switch dialect := schema.Root.Dialect; {
+	declared, isDeclared := parsed.Root.Keywords["$schema"].(string)
+	switch dialect := parsed.Root.Dialect; {
 	case !isDeclared:
-		return compile(schema, graph.Draft2020)
-	case dialect >= graph.Draft6 && dialect <= graph.Draft2020 && strings.HasPrefix(declared, "http"):
-		return compile(schema, max(dialect, graph.Draft7))
+		return compile(parsed, schema.Draft2020)
+	case dialect >= schema.Draft6 && dialect <= schema.Draft2020 && strings.HasPrefix(declared, "http"):
+		return compile(parsed, max(dialect, schema.Draft7))
 	}
-	return []fault{{node: schema.Root, keyword: "$schema", problem: "names none of 2020-12, 2019-09, draft-07 and draft-06"}}
+	return []fault{{node: parsed.Root, keyword: "$schema", problem: "names none of 2020-12, 2019-09, draft-07 and draft-06"}}
 }
 
 // outputFaults compiles the output schema of the next tool. An SDK has one Ajv for the
 // whole list, which remembers each schema that has an $id at its root.
-func (s *search) outputFaults(t *tool, compile func(*graph.Schema) []fault) []fault {
+func (s *search) outputFaults(t *tool, compile func(*schema.Schema) []fault) []fault {
 	if t.Output == nil {
 		return nil
 	}
-	isEarlier := func(n *graph.Node, keyword string) bool { return s.compiled[addressIn(n, keyword)] != nil }
+	isEarlier := func(n *schema.Node, keyword string) bool { return s.compiled[addressIn(n, keyword)] != nil }
 	root := t.Output.Root
 	if isEarlier(root, "$id") {
 		return nil // the earlier schema is used in its place
@@ -108,7 +108,7 @@ func (s *search) outputFaults(t *tool, compile func(*graph.Schema) []fault) []fa
 }
 
 // addressIn returns the URI under a keyword as it is written, less its fragment.
-func addressIn(n *graph.Node, keyword string) string {
+func addressIn(n *schema.Node, keyword string) string {
 	uri, _ := n.Keywords[keyword].(string)
 	address, _, _ := strings.Cut(uri, "#")
 	return address
@@ -116,4 +116,4 @@ func addressIn(n *graph.Node, keyword string) string {
 
 type digest = [sha256.Size]byte
 
-func digestOf(n *graph.Node) *digest { return new(sha256.Sum256([]byte(graph.Canonical(n.Value)))) }
+func digestOf(n *schema.Node) *digest { return new(sha256.Sum256([]byte(schema.Canonical(n.Value)))) }

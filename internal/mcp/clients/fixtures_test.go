@@ -8,8 +8,8 @@ import (
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/jsondoc"
+	"github.com/dryfit/dryfit/internal/mcp"
 	"github.com/dryfit/dryfit/internal/mcp/lint"
-	"github.com/dryfit/dryfit/internal/mcp/revision"
 )
 
 // fixture is one case of testdata/fixtures, which .ci/measure gives to the real clients.
@@ -45,7 +45,7 @@ func readFixtures(t *testing.T, pattern string) (fixtures []fixture) {
 }
 
 func serverOf(sample jsondoc.Value) Server {
-	server := Server{Name: "srv", Newest: lint.Listing{Revision: revision.V20251125}}
+	server := Server{Name: "srv", Newest: lint.Listing{Revision: mcp.V20251125}}
 	if name := sample.Get("server"); name.Exists() {
 		server.Name = name.Str()
 	}
@@ -65,8 +65,8 @@ func serverOf(sample jsondoc.Value) Server {
 	case "":
 	case "both":
 		server.Older = new(*listing)
-		listing.Revision = revision.V20260728
-	case revision.V20260728:
+		listing.Revision = mcp.V20260728
+	case mcp.V20260728:
 		server.NoHandshake = check.Textf("only 2026-07-28")
 		listing.Revision = version
 	default:

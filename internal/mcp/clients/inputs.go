@@ -4,13 +4,13 @@ import (
 	"slices"
 
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/schema/graph"
+	"github.com/dryfit/dryfit/internal/schema"
 )
 
 // This file has the tests of input schemas that the read profiles are made of.
 
 // inEachNode applies a test to every subschema of the input schema.
-func inEachNode(test func(*search, *graph.Node)) func(*search, *tool) {
+func inEachNode(test func(*search, *schema.Node)) func(*search, *tool) {
 	return func(s *search, t *tool) {
 		if t.Input == nil {
 			return
@@ -21,7 +21,7 @@ func inEachNode(test func(*search, *graph.Node)) func(*search, *tool) {
 	}
 }
 
-func isBelow(n *graph.Node, keywords []string) bool {
+func isBelow(n *schema.Node, keywords []string) bool {
 	for ; keywords != nil && n != nil; n = n.Parent {
 		if slices.Contains(keywords, n.Keyword) {
 			return true
@@ -48,7 +48,7 @@ func rootNeedsProperties(s *search, t *tool) {
 
 // arraysNeedItems also takes a list of types for an array.
 func arraysNeedItems(message string) func(*search, *tool) {
-	return inEachNode(func(s *search, n *graph.Node) {
+	return inEachNode(func(s *search, n *schema.Node) {
 		types, _ := n.Type.([]any)
 		isArray := n.Type == "array" || slices.Contains(types, "array")
 		if isArray && !n.Has("items") {
@@ -59,7 +59,7 @@ func arraysNeedItems(message string) func(*search, *tool) {
 
 // arraysNeedTruthyItems is VS Code's test: the type is exactly "array", and items is missing or false.
 func arraysNeedTruthyItems(overlooks ...string) func(*search, *tool) {
-	return inEachNode(func(s *search, n *graph.Node) {
+	return inEachNode(func(s *search, n *schema.Node) {
 		if n.Type != "array" {
 			return
 		}
@@ -75,7 +75,7 @@ func arraysNeedTruthyItems(overlooks ...string) func(*search, *tool) {
 }
 
 func noTypeLists(message string) func(*search, *tool) {
-	return inEachNode(func(s *search, n *graph.Node) {
+	return inEachNode(func(s *search, n *schema.Node) {
 		if _, isList := n.Type.([]any); isList {
 			s.atNode(inputSchema, n, "type", says(message))
 		}
@@ -83,8 +83,8 @@ func noTypeLists(message string) func(*search, *tool) {
 }
 
 // validIn finds what a dialect refuses and the schema's own does not.
-func validIn(dialect graph.Dialect, overlooks ...string) func(*search, *tool) {
-	return inEachNode(func(s *search, n *graph.Node) {
+func validIn(dialect schema.Dialect, overlooks ...string) func(*search, *tool) {
+	return inEachNode(func(s *search, n *schema.Node) {
 		for _, f := range n.FaultsOnlyIn(dialect) {
 			if !isBelow(n, overlooks) {
 				s.atNode(inputSchema, n, f.Keyword, invalidIn(dialect, f))

@@ -6,8 +6,8 @@ import (
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/jsondoc"
+	"github.com/dryfit/dryfit/internal/mcp"
 	"github.com/dryfit/dryfit/internal/mcp/lint"
-	"github.com/dryfit/dryfit/internal/mcp/revision"
 )
 
 // listing is the state of the judging of one listing.
@@ -49,7 +49,7 @@ func judgeListing(ctx context.Context, server *Server, listed *lint.Listing, for
 // enrol adds a client to the search for each of its traits.
 func (l *listing) enrol(f *forecast) {
 	otherEra := modernEra
-	if f.isModernWith(l.server) && l.Revision == revision.V20260728 {
+	if f.isModernWith(l.server) && l.Revision == mcp.V20260728 {
 		otherEra = handshakeEra
 	}
 	f.listing, f.pages = l, len(l.ToolPages)

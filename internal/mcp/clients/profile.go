@@ -3,7 +3,7 @@
 // A profile is data: it names the traits that a client cannot take, and the effect
 // of each. A trait models one mechanism, such as a validator, a schema compiler or
 // a rewriting of names, and clients that share the mechanism share the trait. The
-// program in internal/mcp/measure holds the measured profiles to the real clients.
+// program in tools/measure holds the measured profiles to the real clients.
 package clients
 
 import (

@@ -4,8 +4,7 @@ import (
 	"strings"
 
 	"github.com/dryfit/dryfit/internal/mcp/lint"
-	"github.com/dryfit/dryfit/internal/schema/ecmaregexp"
-	"github.com/dryfit/dryfit/internal/schema/graph"
+	"github.com/dryfit/dryfit/internal/schema"
 )
 
 // The Python SDK hands each result to the jsonschema package, which first holds the
@@ -22,25 +21,25 @@ var outputInPython = &trait{
 			s.atNode(outputSchema, root, "type", says("is not object, and the client takes no other structured result"))
 		}
 		dialect := root.Dialect
-		if dialect == graph.Unknown || dialect == graph.Unnamed {
-			dialect = graph.Draft2020
+		if dialect == schema.Unknown || dialect == schema.Unnamed {
+			dialect = schema.Draft2020
 		}
 		checkInPython(s, root, dialect)
 	},
 }
 
-func checkInPython(s *search, n *graph.Node, dialect graph.Dialect) {
+func checkInPython(s *search, n *schema.Node, dialect schema.Dialect) {
 	for _, f := range n.Faults(dialect) {
 		s.atNode(outputSchema, n, f.Keyword, invalidIn(dialect, f))
 	}
 	if pattern, ok := n.Keywords["pattern"].(string); ok && !isPythonPattern(pattern) {
 		s.atNode(outputSchema, n, "pattern", says("is not a regular expression in Python, which has no \\p{L} and no (?<name>"))
 	}
-	if n.Keyword == "patternProperties" && dialect != graph.Draft4 && !isPythonPattern(n.Key) {
+	if n.Keyword == "patternProperties" && dialect != schema.Draft4 && !isPythonPattern(n.Key) {
 		s.atNode(outputSchema, n, "", says("its key is not a regular expression in Python"))
 	}
 	for _, child := range n.Children {
-		if child.Keyword != "$defs" || dialect >= graph.Draft2019 {
+		if child.Keyword != "$defs" || dialect >= schema.Draft2019 {
 			checkInPython(s, child, dialect)
 		}
 	}
@@ -83,7 +82,7 @@ func isPythonPattern(pattern string) bool {
 		}
 		shared.WriteByte(c)
 	}
-	return ecmaregexp.Valid(shared.String())
+	return schema.IsPattern(shared.String())
 }
 
 func isPythonEscape(rest string) bool {

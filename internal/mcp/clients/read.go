@@ -3,7 +3,7 @@ package clients
 import (
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/result"
-	"github.com/dryfit/dryfit/internal/schema/graph"
+	"github.com/dryfit/dryfit/internal/schema"
 )
 
 const inGeminiParameters = ", which the API refuses in its parameters field; Gemini CLI no longer uses that field"
@@ -30,7 +30,7 @@ var readProfiles = []profile{
 			{fromReading(&ruleAnthropicAppNameLength, spelling{maxLength: 64}.ofTool), check.ToolLost},
 			{fromReading(&rulePropertyName, parameterSpelling.ofParameters), check.ToolLost},
 			{fromReading(&ruleAnthropicRootKeyword, rootForbids(compositions...)), check.ToolLost},
-			{fromReading(&ruleSchemaDraft, validIn(graph.Draft2020)), check.ToolLost},
+			{fromReading(&ruleSchemaDraft, validIn(schema.Draft2020)), check.ToolLost},
 			{descriptionOver4096, check.Changed},
 		},
 	},
@@ -49,7 +49,7 @@ var readProfiles = []profile{
 		traits: []weakness{
 			{invalidInput, check.ToolLost},
 			{fromReading(&ruleVSCodeArrayItems, arraysNeedTruthyItems("$defs", "definitions", "prefixItems", "$ref")), check.ToolLost},
-			{fromReading(&ruleVSCodeSchemaDraft, validIn(graph.Draft7, "$defs", "prefixItems", "$ref")), check.ToolLost},
+			{fromReading(&ruleVSCodeSchemaDraft, validIn(schema.Draft7, "$defs", "prefixItems", "$ref")), check.ToolLost},
 			{toolLimit(&ruleVSCodeToolCount, 128), check.Changed},
 		},
 	},

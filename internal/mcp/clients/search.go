@@ -6,7 +6,7 @@ import (
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/mcp/lint"
 	"github.com/dryfit/dryfit/internal/result"
-	"github.com/dryfit/dryfit/internal/schema/graph"
+	"github.com/dryfit/dryfit/internal/schema"
 )
 
 // search looks for one trait in one listing, for all the clients that have it.
@@ -67,7 +67,7 @@ func (s *search) at(pointer string, message func() check.Text) {
 }
 
 // atNode reports the trait at a subschema of a field, or at one of its keywords.
-func (s *search) atNode(field string, n *graph.Node, keyword string, message func() check.Text) {
+func (s *search) atNode(field string, n *schema.Node, keyword string, message func() check.Text) {
 	s.strike(s.listing.tool.Index)
 	s.tell(lint.Place(field, n, keyword), message)
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/mcp/lint"
-	"github.com/dryfit/dryfit/internal/schema/graph"
+	"github.com/dryfit/dryfit/internal/schema"
 )
 
 // shape is the strictest form that any client demands of a value. A tool is held to
@@ -147,15 +147,15 @@ func (list *deviations) inValue(path, pointer string, s *shape, value jsondoc.Va
 }
 
 // inSchema looks at the few keywords of a schema's root that the protocol's own schema describes.
-func (list *deviations) inSchema(field string, schema *graph.Schema) {
-	if schema == nil {
+func (list *deviations) inSchema(field string, parsed *schema.Schema) {
+	if parsed == nil {
 		return
 	}
-	root := schema.Root
+	root := parsed.Root
 	add := func(keyword string, owed jsondoc.Kind) {
 		kind := jsondoc.Missing
 		if root.Has(keyword) {
-			kind = graph.KindOf(root.Keywords[keyword])
+			kind = schema.KindOf(root.Keywords[keyword])
 		}
 		pointer := field + "/" + keyword
 		*list = append(*list, deviation{path: pointer, pointer: pointer, kind: kind, required: keyword == "type", owed: owed})
@@ -163,18 +163,18 @@ func (list *deviations) inSchema(field string, schema *graph.Schema) {
 	if root.Type != "object" {
 		add("type", jsondoc.String)
 	}
-	if value, ok := root.Keywords["$schema"]; ok && graph.KindOf(value) != jsondoc.String {
+	if value, ok := root.Keywords["$schema"]; ok && schema.KindOf(value) != jsondoc.String {
 		add("$schema", jsondoc.String)
 	}
 	if value, ok := root.Keywords["required"]; ok && !isStringList(value) {
 		add("required", jsondoc.Array)
 	}
-	if value, ok := root.Keywords["properties"]; ok && graph.KindOf(value) != jsondoc.Object {
+	if value, ok := root.Keywords["properties"]; ok && schema.KindOf(value) != jsondoc.Object {
 		add("properties", jsondoc.Object)
 	}
 	for _, property := range root.Under("properties") {
 		// To JavaScript an array is an object too.
-		if kind := graph.KindOf(property.Value); kind != jsondoc.Object && kind != jsondoc.Array {
+		if kind := schema.KindOf(property.Value); kind != jsondoc.Object && kind != jsondoc.Array {
 			path := field + "/properties/*"
 			if list.hasRoom(path, kind) {
 				*list = append(*list, deviation{path: path, pointer: field + property.Pointer(), kind: kind, owed: jsondoc.Object})
@@ -185,5 +185,5 @@ func (list *deviations) inSchema(field string, schema *graph.Schema) {
 
 func isStringList(value any) bool {
 	list, isList := value.([]any)
-	return isList && !slices.ContainsFunc(list, func(item any) bool { return graph.KindOf(item) != jsondoc.String })
+	return isList && !slices.ContainsFunc(list, func(item any) bool { return schema.KindOf(item) != jsondoc.String })
 }

@@ -6,15 +6,15 @@ import (
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/jsondoc"
-	"github.com/dryfit/dryfit/internal/mcp/revision"
-	"github.com/dryfit/dryfit/internal/schema/graph"
+	"github.com/dryfit/dryfit/internal/mcp"
+	"github.com/dryfit/dryfit/internal/schema"
 )
 
 // maxToolName is the most characters that the specification advises.
 const maxToolName = 128
 
 func (j *judge) tool(index int, entry jsondoc.Value) {
-	defer graph.Reserve(len(entry.Raw()))()
+	defer schema.Reserve(len(entry.Raw()))()
 	tool := &Tool{Index: index, Entry: entry}
 	j.current = tool
 	if j.entry(entry) {
@@ -44,11 +44,11 @@ func (j *judge) toolFields(tool *Tool) {
 	tool.Input, tool.InputFaults = j.schema(inputSchema, tool.Entry.Get("inputSchema"))
 
 	output := tool.Entry.Get("outputSchema")
-	if j.since(revision.V20250618) {
+	if j.since(mcp.V20250618) {
 		tool.Output, _ = j.schema(outputSchema, output)
 	} else if output.Kind() == jsondoc.Object {
 		// The revision has no such field, but clients read it all the same.
-		tool.Output, _ = graph.Parse(output, graph.Unnamed)
+		tool.Output, _ = schema.Parse(output, schema.Unnamed)
 	}
 }
 

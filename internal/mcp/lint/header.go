@@ -5,16 +5,16 @@ import (
 	"strings"
 
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/schema/graph"
+	"github.com/dryfit/dryfit/internal/schema"
 )
 
 const headerKeyword = "x-mcp-header"
 
-func (j *judge) headers(schema *graph.Schema) {
+func (j *judge) headers(parsed *schema.Schema) {
 	// chained says, by index, that only "properties" leads to a node.
-	chained := make([]bool, len(schema.Nodes))
+	chained := make([]bool, len(parsed.Nodes))
 	taken := map[string]bool{}
-	for _, n := range schema.Nodes {
+	for _, n := range parsed.Nodes {
 		chained[n.Index] = n.Parent == nil || (n.Keyword == "properties" && chained[n.Parent.Index])
 		if !n.Has(headerKeyword) {
 			continue
@@ -43,7 +43,7 @@ func (j *judge) headers(schema *graph.Schema) {
 	}
 }
 
-func (j *judge) badHeader(n *graph.Node, problem string) {
+func (j *judge) badHeader(n *schema.Node, problem string) {
 	j.reportLazily(&headerInvalid, Place(inputSchema, n, headerKeyword), func() check.Text {
 		if j.opts.HTTP {
 			return check.Textf("%s, so clients drop the tool", problem)
@@ -55,7 +55,7 @@ func (j *judge) badHeader(n *graph.Node, problem string) {
 // isPrimitive reports whether a parameter is a string, an integer or a boolean.
 // It may be nullable, since the protocol says what a null does, and its type may
 // stand one union and one reference away, where generators put it.
-func isPrimitive(n *graph.Node, steps int) bool {
+func isPrimitive(n *schema.Node, steps int) bool {
 	const maxSteps, maxAlternatives = 2, 8
 	if types := n.Types(); len(types) > 0 {
 		other := func(name string) bool {
@@ -68,5 +68,5 @@ func isPrimitive(n *graph.Node, steps int) bool {
 	}
 	alternatives := slices.Concat(n.Targets, n.Under("anyOf"), n.Under("oneOf"))
 	return len(alternatives) > 0 &&
-		!slices.ContainsFunc(alternatives, func(other *graph.Node) bool { return !isPrimitive(other, steps+1) })
+		!slices.ContainsFunc(alternatives, func(other *schema.Node) bool { return !isPrimitive(other, steps+1) })
 }

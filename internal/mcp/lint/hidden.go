@@ -6,7 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/schema/graph"
+	"github.com/dryfit/dryfit/internal/schema"
 )
 
 const (
@@ -33,7 +33,7 @@ func (j *judge) hiddenText(pointer, text string) {
 }
 
 // hiddenInSchema looks at the parts of a subschema that a model reads as words.
-func (j *judge) hiddenInSchema(field string, n *graph.Node) {
+func (j *judge) hiddenInSchema(field string, n *schema.Node) {
 	if r, found := findHidden(n.Key); found && n.Keyword != "patternProperties" {
 		j.reportNode(&hiddenUnicode, field, n, "", check.Textf("its name %s", hiddenMessage(r)))
 	}

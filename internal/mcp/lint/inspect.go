@@ -4,7 +4,7 @@ import (
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/result"
-	"github.com/dryfit/dryfit/internal/schema/graph"
+	"github.com/dryfit/dryfit/internal/schema"
 )
 
 // Tool is an entry of the tool list, as [Options.Inspect] gets it.
@@ -14,9 +14,9 @@ type Tool struct {
 	Entry jsondoc.Value
 	// Input and Output are nil unless they are objects within the limits. They must
 	// not be kept, because large schemas take turns at memory.
-	Input, Output *graph.Schema
+	Input, Output *schema.Schema
 	// InputFaults are what the input schema's own dialect refuses.
-	InputFaults []graph.Fault
+	InputFaults []schema.Fault
 	// Problems become the tool's findings once the inspection is over.
 	Problems []Problem
 }

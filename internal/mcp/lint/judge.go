@@ -7,7 +7,7 @@ import (
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/result"
-	"github.com/dryfit/dryfit/internal/schema/graph"
+	"github.com/dryfit/dryfit/internal/schema"
 )
 
 // maxSubschemas bounds the work on one listing, however many pages it had.
@@ -103,7 +103,7 @@ func (j *judge) report(rule *check.Rule, pointer string, message check.Text) {
 }
 
 // reportNode adds a finding at a subschema of a field, or at one of its keywords.
-func (j *judge) reportNode(rule *check.Rule, field string, n *graph.Node, keyword string, message check.Text) {
+func (j *judge) reportNode(rule *check.Rule, field string, n *schema.Node, keyword string, message check.Text) {
 	j.reportLazily(rule, Place(field, n, keyword), func() check.Text { return message })
 }
 
@@ -117,7 +117,7 @@ func (j *judge) reportLazily(rule *check.Rule, pointer func() string, message fu
 }
 
 // Place returns the pointer to a subschema of a field, or to one of its keywords.
-func Place(field string, n *graph.Node, keyword string) func() string {
+func Place(field string, n *schema.Node, keyword string) func() string {
 	return func() string {
 		if keyword == "" {
 			return field + n.Pointer()

@@ -12,7 +12,7 @@ import (
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/jsondoc"
-	"github.com/dryfit/dryfit/internal/mcp/revision"
+	"github.com/dryfit/dryfit/internal/mcp"
 	"github.com/dryfit/dryfit/internal/result"
 )
 
@@ -60,7 +60,7 @@ type fixture struct {
 
 func (f fixture) listing(tb testing.TB) Listing {
 	l := Listing{
-		Revision: revision.V20251125, Instructions: f.instructions,
+		Revision: mcp.V20251125, Instructions: f.instructions,
 		Tools: entries(tb, f.tools), Prompts: entries(tb, f.prompts), Resources: entries(tb, f.resources), Templates: entries(tb, f.templates),
 	}
 	if f.revision != "" {
@@ -170,7 +170,7 @@ func TestBoundsKeepEveryRule(t *testing.T) {
 }
 
 func TestTheSchemasOfOneListShareALimit(t *testing.T) {
-	j := &judge{ctx: t.Context(), revision: revision.V20251125, subschemas: maxSubschemas - 3}
+	j := &judge{ctx: t.Context(), revision: mcp.V20251125, subschemas: maxSubschemas - 3}
 	j.list(toolList, entries(t, manyTools(10)), j.tool)
 	findings := j.finish()
 	if len(findings) != 1 || findings[0].Rule != listUnjudged.ID || !strings.Contains(findings[0].String(), "limit of 500000 subschemas") {
@@ -215,7 +215,7 @@ func FuzzJudge(f *testing.F) {
 		for _, item := range array.Items() {
 			list = append(list, item)
 		}
-		for _, revision := range []string{revision.V20250618, revision.V20260728} {
+		for _, revision := range []string{mcp.V20250618, mcp.V20260728} {
 			listing := Listing{Revision: revision, Instructions: text, Tools: list, Prompts: list, Resources: list, Templates: list}
 			for _, finding := range Judge(t.Context(), listing, Options{}) {
 				if finding.Message.IsZero() || finding.Fix == "" {

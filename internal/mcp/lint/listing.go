@@ -8,7 +8,7 @@ import (
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/jsondoc"
-	"github.com/dryfit/dryfit/internal/schema/graph"
+	"github.com/dryfit/dryfit/internal/schema"
 )
 
 // Listing is what one server offers.
@@ -72,7 +72,7 @@ func ApproxTokens(l Listing) int {
 	for _, tool := range l.Tools {
 		for key, value := range tool.Members() {
 			if key == "name" || key == "description" || key == "inputSchema" {
-				size, _ := graph.Measure(value)
+				size, _ := schema.Measure(value)
 				total += len(key) + size
 			}
 		}

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/mcp/revision"
+	"github.com/dryfit/dryfit/internal/mcp"
 )
 
 // Rules returns the rules that [Judge] applies.
@@ -24,10 +24,10 @@ func Rules() []check.Rule {
 }
 
 var (
-	allRevisions   = revision.All()
-	before20260728 = revision.Range(revision.V20241105, revision.V20251125)
-	since20250618  = revision.Since(revision.V20250618)
-	since20251125  = revision.Since(revision.V20251125)
+	allRevisions   = mcp.Revisions()
+	before20260728 = mcp.Range(mcp.V20241105, mcp.V20251125)
+	since20250618  = mcp.Since(mcp.V20250618)
+	since20251125  = mcp.Since(mcp.V20251125)
 )
 
 const fixField = "Send the field with the type that the message names. Leave an optional field out instead of sending null."

@@ -5,9 +5,8 @@ import (
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/jsondoc"
-	"github.com/dryfit/dryfit/internal/mcp/revision"
-	"github.com/dryfit/dryfit/internal/schema/ecmaregexp"
-	"github.com/dryfit/dryfit/internal/schema/graph"
+	"github.com/dryfit/dryfit/internal/mcp"
+	"github.com/dryfit/dryfit/internal/schema"
 )
 
 // The fields of a tool that hold a schema, as pointers.
@@ -17,23 +16,23 @@ const (
 )
 
 // schema judges one schema of a tool, and returns it with what its dialect refuses.
-func (j *judge) schema(field string, value jsondoc.Value) (*graph.Schema, []graph.Fault) {
+func (j *judge) schema(field string, value jsondoc.Value) (*schema.Schema, []schema.Fault) {
 	if value.Kind() != jsondoc.Object {
 		return nil, nil
 	}
-	needsObject := field == inputSchema || !j.since(revision.V20260728)
+	needsObject := field == inputSchema || !j.since(mcp.V20260728)
 	rootReported := needsObject && j.rootType(field, value.Get("type"))
-	dialect := graph.Unnamed
-	if j.since(revision.V20251125) {
-		dialect = graph.Draft2020
+	dialect := schema.Unnamed
+	if j.since(mcp.V20251125) {
+		dialect = schema.Draft2020
 	}
-	schema, err := graph.Parse(value, dialect)
+	parsed, err := schema.Parse(value, dialect)
 	if err != nil {
 		j.report(&schemaLimit, field, check.Line(err.Error()))
 		return nil, nil
 	}
-	var faults []graph.Fault
-	for _, n := range schema.Nodes {
+	var faults []schema.Fault
+	for _, n := range parsed.Nodes {
 		j.subschemas++
 		if j.interrupted() {
 			return nil, nil
@@ -42,13 +41,13 @@ func (j *judge) schema(field string, value jsondoc.Value) (*graph.Schema, []grap
 		j.patterns(field, n)
 		j.hiddenInSchema(field, n)
 	}
-	j.references(field, schema)
-	if !j.since(revision.V20260728) {
-		j.booleanProperties(field, schema.Root)
+	j.references(field, parsed)
+	if !j.since(mcp.V20260728) {
+		j.booleanProperties(field, parsed.Root)
 	} else if field == inputSchema {
-		j.headers(schema)
+		j.headers(parsed)
 	}
-	return schema, faults
+	return parsed, faults
 }
 
 // rootType reports a root that is not of type "object", and whether it did.
@@ -67,17 +66,17 @@ func (j *judge) rootType(field string, value jsondoc.Value) bool {
 }
 
 // validity reports what a node's own dialect refuses in it, and returns that.
-func (j *judge) validity(field string, n *graph.Node, rootTypeReported bool) []graph.Fault {
+func (j *judge) validity(field string, n *schema.Node, rootTypeReported bool) []schema.Fault {
 	dialect := n.Dialect
-	var faults []graph.Fault
-	if dialect != graph.Unknown {
+	var faults []schema.Fault
+	if dialect != schema.Unknown {
 		faults = n.Faults(dialect)
 	} else {
-		if n.Parent == nil || n.Parent.Dialect != graph.Unknown {
+		if n.Parent == nil || n.Parent.Dialect != schema.Unknown {
 			j.reportNode(&schemaDialect, field, n, "$schema", check.Textf("names an unknown dialect, so the schema was not validated"))
 		}
-		dialect = graph.Unnamed
-		faults = slices.DeleteFunc(n.Faults(dialect), func(f graph.Fault) bool { return !j.protocolDefines(f) })
+		dialect = schema.Unnamed
+		faults = slices.DeleteFunc(n.Faults(dialect), func(f schema.Fault) bool { return !j.protocolDefines(f) })
 	}
 	for _, fault := range faults {
 		if rootTypeReported && n.Parent == nil && fault.Keyword == "type" {
@@ -92,10 +91,10 @@ func (j *judge) validity(field string, n *graph.Node, rootTypeReported bool) []g
 
 // protocolDefines reports whether a fault is in a part of a schema that the
 // protocol's own schema describes, whatever the dialect.
-func (j *judge) protocolDefines(fault graph.Fault) bool {
+func (j *judge) protocolDefines(fault schema.Fault) bool {
 	n := fault.Node
 	switch {
-	case j.since(revision.V20260728):
+	case j.since(mcp.V20260728):
 		return false
 	case n.Parent == nil:
 		return fault.Keyword == "properties" || fault.Keyword == "required"
@@ -103,37 +102,37 @@ func (j *judge) protocolDefines(fault graph.Fault) bool {
 	return n.Parent.Parent == nil && n.Keyword == "properties" && fault.Keyword == ""
 }
 
-func (j *judge) patterns(field string, n *graph.Node) {
-	if pattern, ok := n.Keywords["pattern"].(string); ok && !ecmaregexp.Valid(pattern) {
+func (j *judge) patterns(field string, n *schema.Node) {
+	if pattern, ok := n.Keywords["pattern"].(string); ok && !schema.IsPattern(pattern) {
 		j.reportNode(&schemaPattern, field, n, "pattern", check.Textf("is not an ECMAScript regular expression"))
 	}
-	if n.Keyword == "patternProperties" && !ecmaregexp.Valid(n.Key) {
+	if n.Keyword == "patternProperties" && !schema.IsPattern(n.Key) {
 		j.reportNode(&schemaPattern, field, n, "", check.Textf("its key is not an ECMAScript regular expression"))
 	}
 }
 
-func (j *judge) references(field string, schema *graph.Schema) {
-	for _, ref := range schema.Refs {
+func (j *judge) references(field string, parsed *schema.Schema) {
+	for _, ref := range parsed.Refs {
 		switch ref.Resolution {
-		case graph.Dangling:
+		case schema.Dangling:
 			j.reportNode(&refDangling, field, ref.From, ref.Keyword, check.Textf("points to nothing in this schema"))
-		case graph.NotSchema:
+		case schema.NotSchema:
 			j.reportNode(&refDangling, field, ref.From, ref.Keyword, check.Textf("points to a value that is not a schema"))
-		case graph.External:
+		case schema.External:
 			j.reportNode(&refExternal, field, ref.From, ref.Keyword, check.Textf("points to another document, which was not fetched"))
 		}
 	}
-	for _, n := range schema.Loops() {
+	for _, n := range parsed.Loops() {
 		j.reportNode(&refLoop, field, n, "", check.Textf("its $ref leads back to it without passing through a property or an item"))
 	}
-	for _, n := range schema.Clashes {
+	for _, n := range parsed.Clashes {
 		j.reportNode(&schemaIDDuplicate, field, n, "", check.Textf("a different subschema has the same $id or anchor"))
 	}
 }
 
 // booleanProperties looks only at the root, as the protocol's schema does.
-func (j *judge) booleanProperties(field string, root *graph.Node) {
-	if root.Dialect == graph.Draft4 {
+func (j *judge) booleanProperties(field string, root *schema.Node) {
+	if root.Dialect == schema.Draft4 {
 		return // it has no boolean schemas, so they have failed already
 	}
 	for _, property := range root.Under("properties") {

@@ -6,10 +6,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/mcp/revision"
+	"github.com/dryfit/dryfit/internal/mcp"
 )
 
 const (
@@ -27,16 +27,16 @@ var schemaFixtures = []fixture{
 		"properties":{"tree":{"anyOf":[{"$ref":"#/$defs/Node"},{"type":"null"}],"default":null},
 		"pair":{"type":"array","prefixItems":[{"type":"integer"},{"const":"a"}]},"pet":{"oneOf":[{"$ref":"#/$defs/Node"}],"discriminator":{"propertyName":"k"}}}`)},
 	{name: "keywords as data", tools: schemaWith(`"properties":{"$ref":{"type":"string"},"type":{"const":{"$ref":"#/no"}},"pattern":{"enum":[{"$ref":"no"}]},
-		"x-mcp-header":{"default":{"$ref":"#/no","type":"int","pattern":"(","x-mcp-header":""},"examples":[{"$ref":1}],"x-ui":{"$ref":"no"}}}`), revision: revision.V20260728},
-	{name: "tuple before a default dialect", revision: revision.V20250618, tools: schemaWith(tuple)},
+		"x-mcp-header":{"default":{"$ref":"#/no","type":"int","pattern":"(","x-mcp-header":""},"examples":[{"$ref":1}],"x-ui":{"$ref":"no"}}}`), revision: mcp.V20260728},
+	{name: "tuple before a default dialect", revision: mcp.V20250618, tools: schemaWith(tuple)},
 	{name: "tuple in 2020-12", tools: schemaWith(tuple), want: []string{"schema-invalid" + atP + "/items"}},
 	{
-		name: "tuple in named 2020-12", revision: revision.V20241105, tools: schemaWith(`"$schema":"https://json-schema.org/draft/2020-12/schema",` + tuple),
+		name: "tuple in named 2020-12", revision: mcp.V20241105, tools: schemaWith(`"$schema":"https://json-schema.org/draft/2020-12/schema",` + tuple),
 		want: []string{"schema-invalid" + atP + "/items"},
 	},
 	{name: "embedded dialect", tools: parameter(`{"$id":"old",` + draft7 + `,` + tuple + `}`)},
 	{name: "draft-04", tools: schemaWith(`"$schema":"http://json-schema.org/draft-04/schema#","properties":{"p":{"minimum":0,"exclusiveMinimum":true}}`)},
-	{name: "invalid in any draft", revision: revision.V20241105, tools: parameter(`{"type":"CANARY"}`), want: []string{"schema-invalid" + atP + "/type"}},
+	{name: "invalid in any draft", revision: mcp.V20241105, tools: parameter(`{"type":"CANARY"}`), want: []string{"schema-invalid" + atP + "/type"}},
 	{
 		name: "each fault once", tools: parameter(`{"type":["int","CANARY"],"required":true,"description":null,"minLength":-1,"anyOf":[null,{"enum":"CANARY"}],"maximum":1e999999999}`),
 		want: []string{
@@ -52,15 +52,15 @@ var schemaFixtures = []fixture{
 	{name: "invalid root type", tools: schemaWith(`"type":"CANARY"`), want: []string{"schema-root-type t: /inputSchema/type"}},
 	{name: "root type list", tools: schemaWith(`"type":["object"]`), want: []string{"schema-root-type t: /inputSchema/type"}},
 	{name: "array output", tools: toolWith(`"outputSchema":{"type":"array"}`), want: []string{"schema-root-type t: /outputSchema/type"}},
-	{name: "array output in 2026", revision: revision.V20260728, tools: toolWith(`"outputSchema":{"type":"array"}`)},
-	{name: "invalid output", revision: revision.V20260728, tools: toolWith(`"outputSchema":{"type":"list"}`), want: []string{"schema-invalid t: /outputSchema/type"}},
-	{name: "output before it existed", revision: revision.V20250326, tools: toolWith(`"outputSchema":{"type":"list"}`)},
+	{name: "array output in 2026", revision: mcp.V20260728, tools: toolWith(`"outputSchema":{"type":"array"}`)},
+	{name: "invalid output", revision: mcp.V20260728, tools: toolWith(`"outputSchema":{"type":"list"}`), want: []string{"schema-invalid t: /outputSchema/type"}},
+	{name: "output before it existed", revision: mcp.V20250326, tools: toolWith(`"outputSchema":{"type":"list"}`)},
 	{
 		name: "unknown dialect", tools: schemaWith(`"$schema":"https://CANARY.example/s","required":"p","properties":{"p":{"type":"int"}}`),
 		want: []string{"schema-dialect t: /inputSchema/$schema", "schema-invalid t: /inputSchema/required"},
 	},
 	{name: "boolean property", tools: parameter(`true`), want: []string{"schema-boolean-property" + atP}},
-	{name: "boolean property in 2026", revision: revision.V20260728, tools: parameter(`false`)},
+	{name: "boolean property in 2026", revision: mcp.V20260728, tools: parameter(`false`)},
 	{name: "nested boolean", tools: parameter(`{"properties":{"q":true},"items":true}`)},
 	{
 		name: "patterns", tools: parameter(`{"pattern":"(CANARY","patternProperties":{"[CANARY":{},"^ok":{"pattern":"^(?!a)"}}}`),
@@ -89,11 +89,11 @@ var schemaFixtures = []fixture{
 	},
 	{name: "headers before 2026", tools: parameter(`{"type":"number","x-mcp-header":""}`)},
 	{
-		name: "good headers", revision: revision.V20260728,
+		name: "good headers", revision: mcp.V20260728,
 		tools: schemaWith(`"properties":{"a":{"type":"integer","x-mcp-header":"A-1"},"b":{"properties":{"c":{"type":"boolean","x-mcp-header":"C"}}}}`),
 	},
 	{
-		name: "bad headers", revision: revision.V20260728,
+		name: "bad headers", revision: mcp.V20260728,
 		tools: schemaWith(`"x-mcp-header":"Root","$defs":{"D":{"type":"string","x-mcp-header":"D"}},"properties":{
 			"a":{"type":"string","x-mcp-header":""},"b":{"type":"string","x-mcp-header":"CANARY\r\n"},"c":{"type":"string","x-mcp-header":null},
 			"d":{"type":"string","x-mcp-header":"Canary"},"e":{"type":"string","x-mcp-header":"CANARY"},"f":{"type":"number","x-mcp-header":"F"},
@@ -113,7 +113,7 @@ var schemaFixtures = []fixture{
 func TestSchemas(t *testing.T) { run(t, "mcp.", schemaFixtures) }
 
 func TestABadHeaderSaysWhatHTTPClientsDo(t *testing.T) {
-	listing := fixture{revision: revision.V20260728, tools: parameter(`{"type":"string","x-mcp-header":""}`)}.listing(t)
+	listing := fixture{revision: mcp.V20260728, tools: parameter(`{"type":"string","x-mcp-header":""}`)}.listing(t)
 	for http, want := range map[bool]string{false: "is empty", true: "is empty, so clients drop the tool"} {
 		if got := Judge(t.Context(), listing, Options{HTTP: http})[0]; got.Message.String() != want || got.Level != check.Fail {
 			t.Errorf("HTTP %t: got %+v", http, got)
@@ -131,14 +131,14 @@ func TestSchemasOfTheGoSDKAreCompatible(t *testing.T) {
 		Labels map[string]any `json:"labels"`
 		Nested struct{ Any any }
 	}
-	server := mcp.NewServer(&mcp.Implementation{Name: "s", Version: "1"}, nil)
-	mcp.AddTool[input, input](server, &mcp.Tool{Name: "search"}, nil)
-	mcp.AddTool[struct{}, any](server, &mcp.Tool{Name: "now"}, nil)
-	near, far := mcp.NewInMemoryTransports()
+	server := sdk.NewServer(&sdk.Implementation{Name: "s", Version: "1"}, nil)
+	sdk.AddTool[input, input](server, &sdk.Tool{Name: "search"}, nil)
+	sdk.AddTool[struct{}, any](server, &sdk.Tool{Name: "now"}, nil)
+	near, far := sdk.NewInMemoryTransports()
 	if _, err := server.Connect(t.Context(), far, nil); err != nil {
 		t.Fatal(err)
 	}
-	session, err := mcp.NewClient(&mcp.Implementation{Name: "c", Version: "1"}, nil).Connect(t.Context(), near, nil)
+	session, err := sdk.NewClient(&sdk.Implementation{Name: "c", Version: "1"}, nil).Connect(t.Context(), near, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -2,7 +2,7 @@ package lint
 
 import (
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/mcp/revision"
+	"github.com/dryfit/dryfit/internal/mcp"
 )
 
 // The rules on a tool's schemas.
@@ -68,13 +68,13 @@ var (
 		Fix:         "Break the loop: make one $ref of it point to a schema that does not refer back.",
 	}
 	headerInvalid = check.Rule{
-		ID: "mcp.x-mcp-header", Level: check.Fail, Revisions: []string{revision.V20260728},
+		ID: "mcp.x-mcp-header", Level: check.Fail, Revisions: []string{mcp.V20260728},
 		Requirement: "An x-mcp-header is an HTTP field name, unique in its tool, on a string, integer or boolean that only properties keys lead to.",
 		Source:      "MCP server/tools, x-mcp-header; basic/transports/streamable-http, Custom Headers from Tool Parameters",
 		Fix:         "Use a unique name of letters, digits and hyphens on a plain string, integer or boolean property, or remove the annotation.",
 	}
 	headerType = check.Rule{
-		ID: "mcp.x-mcp-header-type", Level: check.Review, Revisions: []string{revision.V20260728},
+		ID: "mcp.x-mcp-header-type", Level: check.Review, Revisions: []string{mcp.V20260728},
 		Requirement: "A parameter with an x-mcp-header names its one type itself. The Go SDK refuses a tool where it is nullable, a union or a $ref.",
 		Source:      "MCP server/tools, x-mcp-header",
 		Fix:         `Give the property "type": "string", "integer" or "boolean", and leave it out of required to make it optional.`,

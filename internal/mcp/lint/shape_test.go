@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/dryfit/dryfit/internal/mcp/revision"
+	"github.com/dryfit/dryfit/internal/mcp"
 )
 
 const allNull = `"title":null,"outputSchema":null,"annotations":null,"execution":null,"icons":null,"_meta":null,"unknown":null`
@@ -27,11 +27,11 @@ var shapeFixtures = []fixture{
 			{"uri":"urn:isbn:1","name":""}`,
 		templates: `{"uriTemplate":"file:///it's/{+path}{/rest*}{?q,n:3}","name":"n"}`,
 	},
-	{name: "nulls in 2024-11-05", revision: revision.V20241105, tools: toolWith(allNull)},
-	{name: "nulls in 2025-03-26", revision: revision.V20250326, tools: toolWith(allNull), want: nullFields("annotations")},
-	{name: "nulls in 2025-06-18", revision: revision.V20250618, tools: toolWith(allNull), want: nullFields("annotations", "title", "outputSchema", "_meta")},
+	{name: "nulls in 2024-11-05", revision: mcp.V20241105, tools: toolWith(allNull)},
+	{name: "nulls in 2025-03-26", revision: mcp.V20250326, tools: toolWith(allNull), want: nullFields("annotations")},
+	{name: "nulls in 2025-06-18", revision: mcp.V20250618, tools: toolWith(allNull), want: nullFields("annotations", "title", "outputSchema", "_meta")},
 	{name: "nulls in 2025-11-25", tools: toolWith(allNull), want: nullFields("annotations", "title", "outputSchema", "_meta", "execution", "icons")},
-	{name: "nulls in 2026-07-28", revision: revision.V20260728, tools: toolWith(allNull), want: nullFields("annotations", "title", "outputSchema", "_meta", "icons")},
+	{name: "nulls in 2026-07-28", revision: mcp.V20260728, tools: toolWith(allNull), want: nullFields("annotations", "title", "outputSchema", "_meta", "icons")},
 	{
 		name: "tool fields", tools: `"CANARY",{"Name":"x","description":null},` + toolWith(`"inputSchema":"CANARY","annotations":{"readOnlyHint":"yes"},
 			"execution":{"taskSupport":"CANARY"},"icons":[{"sizes":"48x48","theme":"CANARY"},null]`),

@@ -7,8 +7,8 @@ import (
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/result"
-	"github.com/dryfit/dryfit/internal/schema/diff"
-	"github.com/dryfit/dryfit/internal/secret"
+	"github.com/dryfit/dryfit/internal/safehttp/secret"
+	"github.com/dryfit/dryfit/internal/schema"
 )
 
 // Options adjust a comparison.
@@ -38,7 +38,7 @@ func Compare(pinned, now Snapshot, opts Options) []result.Change {
 }
 
 type comparison struct {
-	schemas diff.Comparer
+	schemas schema.Comparer
 	entries []changedEntry
 }
 
@@ -87,7 +87,7 @@ func (c *comparison) list(list *listKind, pinned, now []entry) {
 	for _, name := range newNames {
 		isNewName[name] = true
 	}
-	for _, name := range diff.UnionOfKeys(before, after) {
+	for _, name := range schema.UnionOfKeys(before, after) {
 		newName, isRenamed := newNames[name]
 		switch {
 		case isNewName[name]:

@@ -8,8 +8,7 @@ import (
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/jsondoc"
-	"github.com/dryfit/dryfit/internal/schema/diff"
-	"github.com/dryfit/dryfit/internal/schema/graph"
+	"github.com/dryfit/dryfit/internal/schema"
 )
 
 // field returns how one field differs, given its canonical JSON on each side.
@@ -94,7 +93,7 @@ func compareSettings(field string, pinned, now jsondoc.Value) []change {
 	before, after := settingsOf(field, pinned), settingsOf(field, now)
 	var changes []change
 	hasOthers := false
-	for _, name := range diff.UnionOfKeys(before, after) {
+	for _, name := range schema.UnionOfKeys(before, after) {
 		was, is, pointer := before[name], after[name], "/"+field+"/"+name
 		switch {
 		case was == is:
@@ -141,7 +140,7 @@ func settingWord(raw string) string {
 func compareArguments(pinned, now jsondoc.Value) []change {
 	before, after := argumentsByName(pinned), argumentsByName(now)
 	var changes []change
-	for _, name := range diff.UnionOfKeys(before, after) {
+	for _, name := range schema.UnionOfKeys(before, after) {
 		changes = append(changes, compareArgument(name, before[name], after[name])...)
 	}
 	withoutDefault := func(list jsondoc.Value) string { return strings.ReplaceAll(list.Raw(), `,"required":false`, "") }
@@ -154,7 +153,7 @@ func compareArguments(pinned, now jsondoc.Value) []change {
 func compareArgument(name string, was, is jsondoc.Value) []change {
 	var changes []change
 	add := func(k *kind, message check.Text) {
-		place := func() (string, string) { return "/arguments/" + graph.Token(name), graph.Token(name) }
+		place := func() (string, string) { return "/arguments/" + schema.Token(name), schema.Token(name) }
 		changes = append(changes, change{kind: k, message: message, place: place})
 	}
 	wasRequired, isRequired := was.Get("required").IsTrue(), is.Get("required").IsTrue()
@@ -191,10 +190,10 @@ func argumentsByName(list jsondoc.Value) map[string]jsondoc.Value {
 	return arguments
 }
 
-var inputKinds = map[diff.Kind]*kind{
-	diff.Removed: &parameterGone, diff.Required: &nowRequired, diff.Retyped: &typeLost, diff.Narrowed: &valuesLost,
-	diff.Unproved: &unproved, diff.Added: &parameterNew, diff.DescriptionChanged: &descriptionEdited,
-	diff.TitleChanged: &titleEdited, diff.DialectChanged: &dialectChanged, diff.OtherChange: &otherChange,
+var inputKinds = map[schema.ChangeKind]*kind{
+	schema.Removed: &parameterGone, schema.Required: &nowRequired, schema.Retyped: &typeLost, schema.Narrowed: &valuesLost,
+	schema.Unproved: &unproved, schema.Added: &parameterNew, schema.DescriptionChanged: &descriptionEdited,
+	schema.TitleChanged: &titleEdited, schema.DialectChanged: &dialectChanged, schema.OtherChange: &otherChange,
 }
 
 func (c *comparison) inputSchema(before, after string) []change {
@@ -226,9 +225,9 @@ func (c *comparison) outputSchema(before, after string) []change {
 		switch {
 		case f.Kind.Breaks():
 			k = &outputLost
-		case f.Kind == diff.DialectChanged:
+		case f.Kind == schema.DialectChanged:
 			k = &dialectChanged
-		case f.Kind == diff.DescriptionChanged:
+		case f.Kind == schema.DescriptionChanged:
 			k = &outputDescribed
 		}
 		changes[i] = schemaChange(k, "output", f)
@@ -237,7 +236,7 @@ func (c *comparison) outputSchema(before, after string) []change {
 }
 
 // schemaChange words a change to the "input" or the "output" schema.
-func schemaChange(k *kind, side string, found diff.Change) change {
+func schemaChange(k *kind, side string, found schema.Change) change {
 	ch := change{kind: k, message: found.Message}
 	ch.place = func() (pointer, path string) {
 		path = found.Path()
@@ -252,9 +251,9 @@ func schemaChange(k *kind, side string, found diff.Change) change {
 		return "/" + side + "Schema" + found.Pointer(), path
 	}
 	switch found.Kind {
-	case diff.DescriptionChanged:
+	case schema.DescriptionChanged:
 		ch.texts = found.Descriptions
-	case diff.DialectChanged:
+	case schema.DialectChanged:
 		ch.brief = check.Textf("the %s's $schema changed", side)
 	}
 	return ch
@@ -263,19 +262,19 @@ func schemaChange(k *kind, side string, found diff.Change) change {
 func limitChange(side string, err error) change {
 	message := check.Textf("changed, and its alternatives pass the limit on the work of one comparison")
 	switch {
-	case errors.Is(err, diff.ErrTooLarge):
+	case errors.Is(err, schema.ErrTooLarge):
 		message = check.Textf("changed, and is over the limit on the size or depth of a schema")
-	case errors.Is(err, diff.ErrSpent):
+	case errors.Is(err, schema.ErrSpent):
 		message = check.Textf("changed, after other tools reached the limit on the work of one comparison")
 	}
 	return overLimit.atPath("/"+side+"Schema", "the "+side, message)
 }
 
 // compareSchemas compares two pinned fields, unless one is only a digest.
-func compareSchemas(compare func(pinned, now jsondoc.Value) ([]diff.Change, error), before, after string) ([]diff.Change, error) {
+func compareSchemas(compare func(pinned, now jsondoc.Value) ([]schema.Change, error), before, after string) ([]schema.Change, error) {
 	const digest = `{"` + digestKey + `":`
 	if strings.HasPrefix(before, digest) || strings.HasPrefix(after, digest) {
-		return nil, diff.ErrTooLarge
+		return nil, schema.ErrTooLarge
 	}
 	return compare(parseField(before), parseField(after))
 }

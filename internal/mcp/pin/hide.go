@@ -3,7 +3,7 @@ package pin
 import (
 	"slices"
 
-	"github.com/dryfit/dryfit/internal/secret"
+	"github.com/dryfit/dryfit/internal/safehttp/secret"
 )
 
 // Hide returns the snapshot without the secrets. Applied to both sides of a

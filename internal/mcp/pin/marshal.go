@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/dryfit/dryfit/internal/schema/graph"
+	"github.com/dryfit/dryfit/internal/schema"
 	"github.com/dryfit/dryfit/internal/sys"
 )
 
@@ -22,9 +22,9 @@ func (f *File) Marshal() ([]byte, error) {
 			out.write(",")
 		}
 		snapshot := f.targets[name]
-		out.write(graph.Canonical(name) + ":{")
+		out.write(schema.Canonical(name) + ":{")
 		if snapshot.instructions != "" {
-			out.write(`"instructions":` + graph.Canonical(snapshot.instructions) + ",")
+			out.write(`"instructions":` + schema.Canonical(snapshot.instructions) + ",")
 		}
 		out.entries("tools", snapshot.tools, toolFields)
 		out.write(",")
@@ -52,7 +52,7 @@ func (w *indenter) entries(key string, entries []entry, fields []string) {
 		if i > 0 {
 			w.write(",")
 		}
-		w.write(`{"name":` + graph.Canonical(e.name))
+		w.write(`{"name":` + schema.Canonical(e.name))
 		for f, value := range e.fields {
 			if value != "" {
 				w.write(`,"` + fields[f] + `":` + value)

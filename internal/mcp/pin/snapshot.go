@@ -11,7 +11,7 @@ import (
 
 	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/mcp/lint"
-	"github.com/dryfit/dryfit/internal/schema/graph"
+	"github.com/dryfit/dryfit/internal/schema"
 )
 
 // Snapshot is one server's instructions, tools and prompts, in a form in which
@@ -73,15 +73,15 @@ func captureField(key string, value jsondoc.Value) string {
 	case jsondoc.Null:
 		return ""
 	case jsondoc.String:
-		return graph.Canonical(value.Str())
+		return schema.Canonical(value.Str())
 	}
-	defer graph.Reserve(len(value.Raw()))()
+	defer schema.Reserve(len(value.Raw()))()
 	tree, err := orderless(key, value)
 	if err != nil {
 		tree = map[string]any{digestKey: fmt.Sprintf("%x", sha256.Sum256([]byte(value.Raw())))}
 	}
 	// SDKs differ on whether they send these when they are empty.
-	if text := graph.Canonical(tree); strings.HasSuffix(key, "Schema") || (text != "{}" && text != "[]") {
+	if text := schema.Canonical(tree); strings.HasSuffix(key, "Schema") || (text != "{}" && text != "[]") {
 		return text
 	}
 	return ""
@@ -90,35 +90,35 @@ func captureField(key string, value jsondoc.Value) string {
 // orderless decodes a field, and sorts the lists whose order means nothing.
 func orderless(key string, value jsondoc.Value) (any, error) {
 	if strings.HasSuffix(key, "Schema") {
-		schema, err := graph.Parse(value, graph.Unnamed)
+		parsed, err := schema.Parse(value, schema.Unnamed)
 		if err != nil {
 			return nil, err
 		}
-		sortSchema(schema)
-		return schema.Root.Value, nil
+		sortSchema(parsed)
+		return parsed.Root.Value, nil
 	}
-	tree, err := graph.Decode(value)
+	tree, err := schema.Decode(value)
 	if arguments, ok := tree.([]any); ok && key == "arguments" {
 		sortBy(arguments, func(argument any) string {
 			fields, _ := argument.(map[string]any)
-			return graph.Canonical([]any{fields["name"], argument})
+			return schema.Canonical([]any{fields["name"], argument})
 		})
 	}
 	return tree, err
 }
 
 // sortSchema sorts in place, so the schema's nodes are out of date afterwards.
-func sortSchema(schema *graph.Schema) {
+func sortSchema(parsed *schema.Schema) {
 	// A reference such as #/anyOf/0 fixes the order of that list.
 	pointedInto := map[string]bool{}
-	for _, ref := range schema.Refs {
+	for _, ref := range parsed.Refs {
 		for token := range strings.SplitSeq(ref.From.Keywords[ref.Keyword].(string), "/") {
 			if token == "anyOf" || token == "oneOf" || token == "allOf" {
 				pointedInto[token] = true
 			}
 		}
 	}
-	for _, n := range schema.Nodes {
+	for _, n := range parsed.Nodes {
 		for _, keyword := range [...]string{"required", "enum", "type"} {
 			sortSet(n.Keywords[keyword])
 		}
@@ -129,7 +129,7 @@ func sortSchema(schema *graph.Schema) {
 			}
 		}
 	}
-	for _, n := range slices.Backward(schema.Nodes) { // children before their parents
+	for _, n := range slices.Backward(parsed.Nodes) { // children before their parents
 		for _, keyword := range [...]string{"anyOf", "oneOf", "allOf"} {
 			if !pointedInto[keyword] {
 				sortSet(n.Keywords[keyword])
@@ -140,7 +140,7 @@ func sortSchema(schema *graph.Schema) {
 
 func sortSet(value any) {
 	if list, ok := value.([]any); ok && len(list) > 1 {
-		sortBy(list, graph.Canonical)
+		sortBy(list, schema.Canonical)
 	}
 }
 

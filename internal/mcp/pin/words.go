@@ -9,7 +9,7 @@ import (
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/result"
-	"github.com/dryfit/dryfit/internal/secret"
+	"github.com/dryfit/dryfit/internal/safehttp/secret"
 )
 
 const (

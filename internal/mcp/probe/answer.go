@@ -6,13 +6,13 @@ import (
 	"slices"
 
 	"github.com/dryfit/dryfit/internal/jsondoc"
-	"github.com/dryfit/dryfit/internal/mcp/revision"
+	"github.com/dryfit/dryfit/internal/mcp"
 	"github.com/dryfit/dryfit/internal/mcp/wire"
 	"github.com/dryfit/dryfit/internal/safehttp"
 )
 
 // handshakeRevisions are those that begin with initialize, oldest first.
-var handshakeRevisions = revision.Range(revision.V20241105, revision.V20251125)
+var handshakeRevisions = mcp.Range(mcp.V20241105, mcp.V20251125)
 
 // answer is what came of server/discover or initialize. The zero answer is that
 // of a request that was not sent.
@@ -54,7 +54,7 @@ func (a answer) newestHandshake() string {
 }
 
 func (a answer) namesOnlyUnknown() bool {
-	return a.supported().Len() > 0 && a.newestHandshake() == "" && !a.names(revision.V20260728)
+	return a.supported().Len() > 0 && a.newestHandshake() == "" && !a.names(mcp.V20260728)
 }
 
 // isRefusal reports whether the server read the request and said no, and did not

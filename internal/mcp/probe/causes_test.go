@@ -46,12 +46,12 @@ func TestTheCauseOfAnExit(t *testing.T) {
 
 func TestTheTailOfStderrHoldsNoPartOfASecret(t *testing.T) {
 	for name, stderr := range map[string]string{
-		"a long line": "token=" + strings.Repeat(secret, maxStderrBytes) + "\nlast",
-		"a long key":  "-----BEGIN PRIVATE KEY-----\n" + strings.Repeat(secret+"\n", maxStderrLines) + "-----END PRIVATE KEY-----\nlast",
+		"a long line": "token=" + strings.Repeat(canary, maxStderrBytes) + "\nlast",
+		"a long key":  "-----BEGIN PRIVATE KEY-----\n" + strings.Repeat(canary+"\n", maxStderrLines) + "-----END PRIVATE KEY-----\nlast",
 	} {
 		var tail stderrTail
 		_, _ = tail.Write([]byte(stderr))
-		if got := tail.lastLines(); strings.Contains(got, secret) || !strings.HasSuffix(got, "last") {
+		if got := tail.lastLines(); strings.Contains(got, canary) || !strings.HasSuffix(got, "last") {
 			t.Errorf("%s gave %q", name, got)
 		}
 	}

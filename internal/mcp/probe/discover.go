@@ -5,8 +5,8 @@ import (
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/jsondoc"
+	"github.com/dryfit/dryfit/internal/mcp"
 	"github.com/dryfit/dryfit/internal/mcp/lint"
-	"github.com/dryfit/dryfit/internal/mcp/revision"
 	"github.com/dryfit/dryfit/internal/mcp/wire"
 )
 
@@ -24,15 +24,15 @@ func (x *exchange) settleModern(discovered answer) {
 	case discovered.hasCode(wire.CodeUnsupportedVersion) && !discovered.namesOnlyUnknown():
 		e.add(ruleDiscoverUnused.At(discoverSubject(), "JSON-RPC error -32022: the server knows this request, and does not offer 2026-07-28"))
 	case discovered.fault != nil:
-	case discovered.names(revision.V20260728), isDiscoverResult(discovered.result) && discovered.supported().Kind() != jsondoc.Array:
+	case discovered.names(mcp.V20260728), isDiscoverResult(discovered.result) && discovered.supported().Kind() != jsondoc.Array:
 		// A malformed result is reported, and the check of its era goes on.
 		serverInfo := discovered.result.Get("_meta", "io.modelcontextprotocol/serverInfo")
-		e.accept(revision.V20260728, lint.DiscoverResult, discoverSubject(), discovered.result, serverInfo)
+		e.accept(mcp.V20260728, lint.DiscoverResult, discoverSubject(), discovered.result, serverInfo)
 	case isOnlyEra:
 		_ = e.fail(&wire.Fault{Finding: ruleRevision.At(discoverSubject(), "supportedVersions does not name 2026-07-28")})
 	case isDiscoverResult(discovered.result):
 		// A server that offers only older revisions owes none of the newer fields.
-		e.add(lint.JudgeResult(revision.V20251125, lint.DiscoverResult, discoverSubject(), discovered.result)...)
+		e.add(lint.JudgeResult(mcp.V20251125, lint.DiscoverResult, discoverSubject(), discovered.result)...)
 	default:
 		e.add(ruleDiscoverUnused.At(discoverSubject(), "the result lacks supportedVersions and all else, so it was taken as a refusal"))
 	}
@@ -52,7 +52,7 @@ func isDiscoverResult(result jsondoc.Value) bool {
 // modern server can, after which its clients do not fall back to initialize.
 func isModernFailure(discovered answer) bool {
 	if discovered.hasCode(wire.CodeUnsupportedVersion) {
-		return discovered.names(revision.V20260728) || discovered.supported().Len() == 0
+		return discovered.names(mcp.V20260728) || discovered.supported().Len() == 0
 	}
 	return discovered.hasCode(wire.CodeHeaderMismatch) || discovered.hasCode(wire.CodeMissingCapability)
 }

@@ -8,8 +8,8 @@ import (
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/jsondoc"
+	"github.com/dryfit/dryfit/internal/mcp"
 	"github.com/dryfit/dryfit/internal/mcp/lint"
-	"github.com/dryfit/dryfit/internal/mcp/revision"
 	"github.com/dryfit/dryfit/internal/mcp/wire"
 )
 
@@ -38,7 +38,7 @@ func (o offer) mayRefuseRevision() bool {
 
 // firstOffer returns the newest revision that the server may have.
 func (x *exchange) firstOffer(discovered answer) string {
-	return cmp.Or(x.opts.Revision, discovered.newestHandshake(), revision.V20251125)
+	return cmp.Or(x.opts.Revision, discovered.newestHandshake(), mcp.V20251125)
 }
 
 // initialize makes the first offer. A server that lacks its
@@ -105,7 +105,7 @@ func (x *exchange) settleHandshake(discovered answer, made offer) {
 
 // saysModern reports whether a refusal is that of a server with only the modern era.
 func (o offer) saysModern() bool {
-	return o.names(revision.V20260728) || o.hasCode(wire.CodeUnsupportedVersion)
+	return o.names(mcp.V20260728) || o.hasCode(wire.CodeUnsupportedVersion)
 }
 
 func (x *exchange) acceptInitialize(discovered answer, made offer) *wire.Fault {
@@ -133,7 +133,7 @@ func (x *exchange) acceptInitialize(discovered answer, made offer) *wire.Fault {
 // other could be body text.
 func describeRevision(version string) check.Text {
 	isOther := func(r rune) bool { return (r < '0' || r > '9') && r != '-' && r != '.' }
-	if version == "" || len(version) > len(revision.V20260728) || slices.ContainsFunc([]rune(version), isOther) {
+	if version == "" || len(version) > len(mcp.V20260728) || slices.ContainsFunc([]rune(version), isOther) {
 		return check.Textf("a string")
 	}
 	return check.Name(version)

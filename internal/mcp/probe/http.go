@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/mcp/revision"
+	"github.com/dryfit/dryfit/internal/mcp"
 	"github.com/dryfit/dryfit/internal/mcp/wire"
 	"github.com/dryfit/dryfit/internal/safehttp"
 )
@@ -125,7 +125,7 @@ func (x *httpExchange) surveyHandshake(ctx context.Context, conn *wire.HTTPConn,
 		}
 	}
 	lists, rest := e.listSteps(ctx), []step{ping}
-	if e.listing.Revision >= revision.V20250326 {
+	if e.listing.Revision >= mcp.V20250326 {
 		listener := conn.Fork(0, x.client) // a GET has no id
 		rest = append(rest, step{do: func(*wire.Conn) ([]check.Finding, error) {
 			listener.Listen(ctx, listenWait+handshakeTime)

@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/dryfit/dryfit/internal/mcp/revision"
+	"github.com/dryfit/dryfit/internal/mcp"
 	"github.com/dryfit/dryfit/internal/testenv"
 )
 
@@ -176,7 +176,7 @@ var httpFixtures = []struct {
 	{"only the newest offer works", latest, refusesOffer("2025-06-18"), expectation{sound, "mcp.negotiation", "2025-06-18 does not"}},
 	{"only an older offer works", latest, refusesOffer(latest), expectation{"2025-06-18 1", "mcp.negotiation", "2025-11-25 does not"}},
 	{"an older listed revision fails", latest, all(bothEras, refusesOffer("2024-11-05"), func(s *stage) {
-		s.modern.results["server/discover"] = object{"supportedVersions": revision.All()}
+		s.modern.results["server/discover"] = object{"supportedVersions": mcp.Revisions()}
 	}), expectation{modern + " 1", "mcp.revision-refused", "lists 2024-11-05"}},
 	{"always the newest", latest, with("initialize", object{"protocolVersion": latest}), expectation{sound, "mcp.negotiation-newest", ""}},
 	{"one handshake in its life", latest, after("initialize", 1, fixed(400, rpcError("null", -32600, ""))), expectation{sound, "", ""}},
@@ -190,7 +190,7 @@ var httpFixtures = []struct {
 	}, expectation{sound, "", ""}},
 	{"a short rate limit", latest, once(list, fixed(429, "", "Retry-After", "1")), expectation{sound, "", ""}},
 	{"a long rate limit", latest, once(list, fixed(429, "", "Retry-After", "60")), expectation{latest + " 0", "http.rate-limit", ""}},
-	{"a body that is not shown", latest, on(list, fixed(500, secret)), expectation{latest + " 0", "http.status", "--verbose"}},
+	{"a body that is not shown", latest, on(list, fixed(500, canary)), expectation{latest + " 0", "http.status", "--verbose"}},
 	{"ping with a body", latest, with("ping", object{"pong": true}), expectation{sound, "mcp.result-field", "not empty"}},
 	{"ping with metadata", latest, with("ping", object{"_meta": object{}}), expectation{sound, "", ""}},
 	{"a deep capability", "2025-06-18", func(s *stage) { s.capabilities["tasks"] = object{"requests": object{"tools": object{"call": true}}} },
@@ -236,14 +236,14 @@ var httpFixtures = []struct {
 		}
 	}, expectation{sound, "mcp.redirect", ""}},
 
-	{"login", latest, everything(fixed(401, secret)), expectation{"", "http.credentials", "--tools"}},
-	{"wrong path", latest, everything(fixed(404, "<html>"+secret)), expectation{"", "http.status", "ends in /mcp"}},
+	{"login", latest, everything(fixed(401, canary)), expectation{"", "http.credentials", "--tools"}},
+	{"wrong path", latest, everything(fixed(404, "<html>"+canary)), expectation{"", "http.status", "ends in /mcp"}},
 	{"web page", latest, func(s *stage) {
 		s.answers["POST"], s.answers["GET"] = fixed(405, ""), fixed(200, "<html>", "Content-Type", "text/html")
 	}, expectation{"", "http.web-page", "HTML"}},
 	{"406", latest, everything(fixed(406, rpcError("null", -32000, ""))), expectation{"", "http.not-acceptable", "Accept"}},
 	{"other JSON", latest, everything(asJSON(`{"status":"ok"}`)), expectation{"", "rpc.envelope", "not JSON-RPC"}},
-	{"unknown revision", secret, nil, expectation{"", "mcp.revision", "a string"}},
+	{"unknown revision", canary, nil, expectation{"", "mcp.revision", "a string"}},
 	{"only future revisions", latest, on("POST", fixed(400, rpcError("$ID", -32022, `,"data":{"supported":["2030-01-01"]}`))), expectation{"", "mcp.revision", "none"}},
 	{"new server without discover", modern, on("server/discover", fixed(404, rpcError("$ID", -32601, ""))), expectation{"", "rpc.error", "server/discover: HTTP 404"}},
 	{"discover without versions", modern, with("server/discover", object{"supportedVersions": nil}), expectation{modern + " 1", "mcp.result-field", "supportedVersions"}},
@@ -271,8 +271,8 @@ var httpFixtures = []struct {
 	{"wrong content type", latest, on("ping", fixed(200, `{"jsonrpc":"2.0","id":$ID,"result":{}}`)), expectation{sound, "transport.content-type", ""}},
 	{"notification gets 200", latest, on("notifications/initialized", asJSON("{}")), expectation{sound, "transport.notification-reply", "HTTP 200"}},
 	{"notification gets a body", latest, on("notifications/initialized", fixed(202, "Accepted")), expectation{sound, "transport.notification-reply", "body"}},
-	{"session id with a space", latest, func(s *stage) { s.session = "a " + secret }, expectation{sound, "transport.session-id", ""}},
-	{"session lost", latest, func(s *stage) { s.session, s.answers["notifications/initialized"] = secret, fixed(404, "") },
+	{"session id with a space", latest, func(s *stage) { s.session = "a " + canary }, expectation{sound, "transport.session-id", ""}},
+	{"session lost", latest, func(s *stage) { s.session, s.answers["notifications/initialized"] = canary, fixed(404, "") },
 		expectation{latest + " 0", "mcp.skipped transport.session-lost", "load balancer"}},
 	{"GET gets JSON", latest, on("GET", asJSON("{}")), expectation{sound, "transport.get-stream", ""}},
 	{"GET gets 404", latest, on("GET", fixed(404, "")), expectation{sound, "transport.get-refused", ""}},

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/mcp/revision"
+	"github.com/dryfit/dryfit/internal/mcp"
 	"github.com/dryfit/dryfit/internal/mcp/wire"
 )
 
@@ -22,8 +22,8 @@ func (x *exchange) furtherOffers(discovered answer) []string {
 			listed = append(listed, version)
 		}
 	}
-	if listed == nil && e.listing.Revision == revision.V20251125 {
-		return []string{revision.V20250618}
+	if listed == nil && e.listing.Revision == mcp.V20251125 {
+		return []string{mcp.V20250618}
 	}
 	return listed
 }

@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/mcp"
 	"github.com/dryfit/dryfit/internal/mcp/lint"
-	"github.com/dryfit/dryfit/internal/mcp/revision"
 )
 
 // The names of the transports in a report.
@@ -83,7 +83,7 @@ func (o Observation) ForOlderClients() (lint.Listing, bool) {
 	if o.Older != nil {
 		return *o.Older, true
 	}
-	if o.Listing.Revision == "" || o.Listing.Revision == revision.V20260728 {
+	if o.Listing.Revision == "" || o.Listing.Revision == mcp.V20260728 {
 		return lint.Listing{}, false
 	}
 	return o.Listing, true

@@ -8,8 +8,8 @@ import (
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/jsondoc"
+	"github.com/dryfit/dryfit/internal/mcp"
 	"github.com/dryfit/dryfit/internal/mcp/lint"
-	"github.com/dryfit/dryfit/internal/mcp/revision"
 	"github.com/dryfit/dryfit/internal/mcp/wire"
 )
 
@@ -47,7 +47,7 @@ func (p *pageJudge) inspect(page jsondoc.Value) {
 		p.sizes = append(p.sizes, page.Get("tools").Len())
 		p.kinds = append(p.kinds, lint.PageKinds(page))
 	}
-	if p.revision != revision.V20260728 {
+	if p.revision != mcp.V20260728 {
 		return
 	}
 	scope := strings.Clone(page.Get("cacheScope").Str())

@@ -17,12 +17,11 @@ import (
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/jsondoc"
+	"github.com/dryfit/dryfit/internal/mcp"
 	"github.com/dryfit/dryfit/internal/mcp/lint"
-	"github.com/dryfit/dryfit/internal/mcp/revision"
 	"github.com/dryfit/dryfit/internal/mcp/wire"
 	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/safehttp"
-	"github.com/dryfit/dryfit/internal/version"
 )
 
 // exchange is an [Observation] in the making.
@@ -51,7 +50,7 @@ type era struct {
 }
 
 func clientInfo() wire.ClientInfo {
-	return wire.ClientInfo{Name: "dryfit", Version: version.String()}
+	return wire.ClientInfo{Name: "dryfit", Version: result.Version()}
 }
 
 // observe holds an exchange by talk, and ends it whatever happens.
@@ -71,10 +70,10 @@ func observe(ctx context.Context, opts Options, talk func(*exchange) error) (see
 }
 
 func (x *exchange) triesModern() bool {
-	return x.opts.Revision == "" || x.opts.Revision == revision.V20260728
+	return x.opts.Revision == "" || x.opts.Revision == mcp.V20260728
 }
 
-func (x *exchange) triesHandshake() bool { return x.opts.Revision != revision.V20260728 }
+func (x *exchange) triesHandshake() bool { return x.opts.Revision != mcp.V20260728 }
 
 func (x *exchange) observation() Observation {
 	newest := &x.modern
@@ -174,7 +173,7 @@ func (e *era) hangUp(ctx context.Context) {
 	e.conn = nil
 }
 
-func (e *era) isModern() bool { return e.listing.Revision == revision.V20260728 }
+func (e *era) isModern() bool { return e.listing.Revision == mcp.V20260728 }
 
 // accept starts an era with the result of its first request, and judges that.
 func (e *era) accept(version string, kind lint.ResultKind, method check.Text, first, serverInfo jsondoc.Value) {

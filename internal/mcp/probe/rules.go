@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/mcp"
 	"github.com/dryfit/dryfit/internal/mcp/lint"
-	"github.com/dryfit/dryfit/internal/mcp/revision"
 	"github.com/dryfit/dryfit/internal/mcp/wire"
 	"github.com/dryfit/dryfit/internal/safehttp"
 )
@@ -16,7 +16,7 @@ const (
 	fixPath        = "Check the path of the URL. An MCP endpoint usually ends in /mcp, or in /sse on the old transport."
 )
 
-var everyRevision = revision.All()
+var everyRevision = mcp.Revisions()
 
 var (
 	ruleCommand = check.Rule{
@@ -70,7 +70,7 @@ var (
 		Fix:         "On the end of stdin, stop timers, close connections and exit.",
 	}
 	ruleCacheScope = check.Rule{
-		ID: "mcp.cache-scope", Level: check.Fail, Source: "MCP, Server Utilities: Caching", Revisions: []string{revision.V20260728},
+		ID: "mcp.cache-scope", Level: check.Fail, Source: "MCP, Server Utilities: Caching", Revisions: []string{mcp.V20260728},
 		Requirement: "All pages of a list have the same cacheScope.",
 		Fix:         "Choose the scope for the whole list, not for each page.",
 	}

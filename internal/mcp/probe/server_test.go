@@ -11,13 +11,13 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/dryfit/dryfit/internal/demo/sample"
-	"github.com/dryfit/dryfit/internal/mcp/revision"
+	"github.com/dryfit/dryfit/internal/mcp"
 	"github.com/dryfit/dryfit/internal/testenv"
 )
 
 const (
-	secret = testenv.Secret
-	modern = revision.V20260728
+	canary = testenv.Secret
+	modern = mcp.V20260728
 )
 
 type object = sample.Object
@@ -47,7 +47,7 @@ func offerIn(request string) string {
 func (f *fake) respond(method string, id json.RawMessage, body string) string {
 	info := object{"name": "notes", "version": "1.0.0"}
 	result := map[string]object{
-		"tools/list":     {"tools": []any{sample.Tool("search", secret, object{})}},
+		"tools/list":     {"tools": []any{sample.Tool("search", canary, object{})}},
 		"resources/list": {"resources": []any{}},
 	}[method]
 	switch {
@@ -56,7 +56,7 @@ func (f *fake) respond(method string, id json.RawMessage, body string) string {
 	case f.revision == modern && method == "initialize":
 		return rpcError(string(id), -32022, `,"data":{"supported":["`+modern+`"]}`)
 	case method == "initialize":
-		result = object{"protocolVersion": f.revision, "capabilities": f.capabilities, "serverInfo": info, "instructions": secret}
+		result = object{"protocolVersion": f.revision, "capabilities": f.capabilities, "serverInfo": info, "instructions": canary}
 		if offer := offerIn(body); slices.Contains(handshakeRevisions, f.revision) {
 			result["protocolVersion"] = min(offer, f.revision)
 		}
@@ -75,7 +75,7 @@ func (f *fake) respond(method string, id json.RawMessage, body string) string {
 }
 
 func rpcError(id string, code int, more string) string {
-	return fmt.Sprintf(`{"jsonrpc":"2.0","id":%s,"error":{"code":%d,"message":%q%s}}`, id, code, secret, more)
+	return fmt.Sprintf(`{"jsonrpc":"2.0","id":%s,"error":{"code":%d,"message":%q%s}}`, id, code, canary, more)
 }
 
 // expectation is what a fixture should show: the revision and tool count that
@@ -95,7 +95,7 @@ func (want expectation) check(t *testing.T, seen Observation, err error) {
 		text += finding.String() + " " + finding.Fix + "\n"
 	}
 	got := []string{learnt, strings.Join(testenv.RuleIDs(seen.Findings), " ")}
-	if diff := cmp.Diff([]string{want.learnt, want.rules}, got); diff != "" || !strings.Contains(text, want.says) || strings.Contains(text, secret) {
+	if diff := cmp.Diff([]string{want.learnt, want.rules}, got); diff != "" || !strings.Contains(text, want.says) || strings.Contains(text, canary) {
 		t.Errorf("want %q and no secret in:\n%s%s", want.says, text, diff)
 	}
 }

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/mcp/revision"
+	"github.com/dryfit/dryfit/internal/mcp"
 	"github.com/dryfit/dryfit/internal/mcp/wire"
 )
 
@@ -151,7 +151,7 @@ func (x *stdioExchange) discoverAgain(ctx context.Context) (answer, error) {
 	if err := x.start(ctx, &x.handshake); err != nil {
 		return answer{}, err
 	}
-	made, err := makeOffer(ctx, x.handshake.conn, revision.V20251125)
+	made, err := makeOffer(ctx, x.handshake.conn, mcp.V20251125)
 	if err != nil {
 		return answer{}, err
 	}

@@ -37,14 +37,14 @@ func serveStdio(quirk string) (exitCode int) {
 	case "exits at once":
 		return 7
 	case "banner":
-		fmt.Println("loaded " + secret)
+		fmt.Println("loaded " + canary)
 		fmt.Println(`{"level":30,"method":"GET"}`)
 	case "flood":
 		fmt.Print(strings.Repeat("a", 17<<20))
 	case "flood of lines":
 		fmt.Print(strings.Repeat("a\n", 200000))
 	case "noisy with a child":
-		fmt.Fprint(os.Stderr, strings.Repeat(secret, 100000))
+		fmt.Fprint(os.Stderr, strings.Repeat(canary, 100000))
 		f.results[list] = object{"padding": strings.Repeat("x", 200000)}
 		startChild()
 	case "modern":
@@ -64,7 +64,7 @@ func serveStdio(quirk string) (exitCode int) {
 	case "npm banner":
 		fmt.Print("\n> notes@1.0.0 start\n> node server.js\n\n")
 	case "lacks a variable":
-		fmt.Fprintln(os.Stderr, "NOTES_SITE is not set "+secret)
+		fmt.Fprintln(os.Stderr, "NOTES_SITE is not set "+canary)
 		return 1
 	case "logs at exit":
 		defer fmt.Println("bye")
@@ -77,7 +77,7 @@ func serveStdio(quirk string) (exitCode int) {
 		_ = json.Unmarshal(in.Bytes(), &request)
 		switch quirk + ", " + request.Method {
 		case "exits on discover, server/discover", "dies midway, " + list:
-			fmt.Println("Traceback: " + secret)
+			fmt.Println("Traceback: " + canary)
 			return 1
 		case "hangs on discover, server/discover":
 			time.Sleep(time.Hour)
@@ -209,7 +209,7 @@ func TestOverStdio(t *testing.T) {
 			case "hangs on discover", "slow at first":
 				timeout = 5 * time.Second
 			case "missing":
-				command.Program = "dryfit-no-such-" + secret
+				command.Program = "dryfit-no-such-" + canary
 			}
 			seen, err := Stdio(t.Context(), command, Options{Timeout: timeout})
 			want.check(t, seen, err)

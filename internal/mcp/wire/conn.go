@@ -14,7 +14,7 @@ import (
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/jsondoc"
-	"github.com/dryfit/dryfit/internal/mcp/revision"
+	"github.com/dryfit/dryfit/internal/mcp"
 )
 
 // ClientInfo is how a check introduces itself.
@@ -123,11 +123,11 @@ func (c *Conn) params(cursor *string) params {
 }
 
 // isModern reports whether requests carry their own metadata, with no handshake.
-func (c *Conn) isModern() bool { return !c.stateless && c.revision == revision.V20260728 }
+func (c *Conn) isModern() bool { return !c.stateless && c.revision == mcp.V20260728 }
 
 // Discover sends server/discover, and stays with revision 2026-07-28.
 func (c *Conn) Discover(ctx context.Context) (jsondoc.Value, error) {
-	c.revision = revision.V20260728
+	c.revision = mcp.V20260728
 	return c.call(ctx, methodDiscover, c.params(nil))
 }
 

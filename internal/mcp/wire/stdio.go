@@ -11,7 +11,7 @@ import (
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/jsondoc"
-	"github.com/dryfit/dryfit/internal/mcp/revision"
+	"github.com/dryfit/dryfit/internal/mcp"
 	"github.com/dryfit/dryfit/internal/safehttp"
 )
 
@@ -141,7 +141,7 @@ const (
 // may ignore the request. To tell which, it sends a ping after a while. A server
 // that answers the ping is up, and gets only a moment more.
 func (t *StdioConn) DiscoverWithin(ctx context.Context, limit time.Duration) (jsondoc.Value, error) {
-	t.revision = revision.V20260728
+	t.revision = mcp.V20260728
 	return t.callBy(ctx, func(ctx context.Context, req request) (jsondoc.Value, error) {
 		_ = t.send(ctx, req)
 		firstWait := min(pingAfter, limit/2)

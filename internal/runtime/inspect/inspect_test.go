@@ -3,7 +3,7 @@ package inspect
 import (
 	"testing"
 
-	"github.com/dryfit/dryfit/internal/result/fault"
+	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/runtime/store"
 	"github.com/dryfit/dryfit/internal/testenv"
 )
@@ -25,7 +25,7 @@ func TestLongJournalIsCutToItsNewestEvents(t *testing.T) {
 	if err != nil || !report.Truncated || len(report.Events) != Limit || report.Events[0].Sequence != 2 {
 		t.Errorf("%d events, truncated %v, error %v", len(report.Events), report.Truncated, err)
 	}
-	if _, err := Inspect(b.Root(), "task-1"); !fault.Is(err, fault.TaskNotFound) {
+	if _, err := Inspect(b.Root(), "task-1"); !result.HasCode(err, result.TaskNotFound) {
 		t.Errorf("for an unknown task: %v", err)
 	}
 }

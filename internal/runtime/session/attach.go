@@ -7,7 +7,7 @@ import (
 	"net"
 	"time"
 
-	"github.com/dryfit/dryfit/internal/result/fault"
+	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/runtime/screen"
 	"github.com/dryfit/dryfit/internal/runtime/store"
 )
@@ -38,7 +38,7 @@ func Attach(ctx context.Context, b *store.Bus, id string, terminal Terminal) (Se
 	case r.Ended():
 		return r.Session, r.endedError(ctx, b)
 	case r.OneShot:
-		return r.Session, fault.Errorf(fault.InvalidInput, "%s is a one-shot, which has no terminal; use `dryfit session read %s`", r.Who(), id)
+		return r.Session, result.Errorf(result.InvalidInput, "%s is a one-shot, which has no terminal; use `dryfit session read %s`", r.Who(), id)
 	}
 	_, _ = io.WriteString(terminal.Out, "Joining "+id+". Press Ctrl-] to leave it running.\r\n")
 	time.Sleep(hintTime)

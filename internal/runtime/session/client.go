@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/result/fault"
+	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/runtime/store"
 	"github.com/dryfit/dryfit/internal/sys"
 )
@@ -25,7 +25,7 @@ const (
 func Settle(ctx context.Context, b *store.Bus, id string) (Session, error) {
 	r, _, err := call(ctx, b, id, request{Operation: opSettle}, settleLimit+answerLimit)
 	if err == nil && r.State == Failed {
-		err = fault.Errorf(fault.AgentExited, "%s; check the command with `dryfit setup show`", Obituary(ctx, b, r.Session))
+		err = result.Errorf(result.AgentExited, "%s; check the command with `dryfit setup show`", Obituary(ctx, b, r.Session))
 	}
 	return r.Session, err
 }
@@ -43,7 +43,7 @@ func Close(ctx context.Context, b *store.Bus, id string) (Session, error) {
 	gone := poll(ctx, endLimit, func() bool { return !b.Claimed(hostClaim(id)) && !b.Claimed(guardClaim(id)) })
 	r, err = current(b.Observe, id)
 	if err == nil && !gone && !r.Ended() {
-		err = fault.Errorf(fault.SessionFailed,
+		err = result.Errorf(result.SessionFailed,
 			"%s did not end within the limit of %s; kill its host, process %d", r.Who(), endLimit, r.HostPID)
 	}
 	return r.Session, err
@@ -62,7 +62,7 @@ func Obituary(ctx context.Context, b *store.Bus, s Session) string {
 }
 
 func (r *record) endedError(ctx context.Context, b *store.Bus) error {
-	return fault.Errorf(fault.SessionEnded,
+	return result.Errorf(result.SessionEnded,
 		"%s; start another with `dryfit session open --agent %s`", Obituary(ctx, b, r.Session), r.AgentID)
 }
 
@@ -79,7 +79,7 @@ func call(ctx context.Context, b *store.Bus, id string, req request, limit time.
 	answer, err := r.exchange(ctx, req, limit)
 	switch {
 	case err == nil && answer.Error != nil:
-		return r, answer, fault.Errorf(answer.Error.Code, "%s: %s", r.Who(), answer.Error.Message)
+		return r, answer, result.Errorf(answer.Error.Code, "%s: %s", r.Who(), answer.Error.Message)
 	case err == nil && !answer.Ending:
 		return r, answer, nil
 	}
@@ -103,7 +103,7 @@ func call(ctx context.Context, b *store.Bus, id string, req request, limit time.
 }
 
 func (r *record) unreachable(limit time.Duration) error {
-	return fault.Errorf(fault.SessionFailed,
+	return result.Errorf(result.SessionFailed,
 		"the host of %s cannot be reached, or did not answer within the limit of %s; end it with `dryfit session close %s`",
 		r.Who(), limit, r.ID)
 }

@@ -8,7 +8,7 @@ import (
 	"runtime"
 	"syscall"
 
-	"github.com/dryfit/dryfit/internal/result/fault"
+	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/runtime/store"
 	"github.com/dryfit/dryfit/internal/sys"
 )
@@ -40,11 +40,11 @@ func init() {
 	syscall.Exit(0)
 }
 
-func asError(err error) *fault.Error {
-	if known, ok := errors.AsType[*fault.Error](err); ok || err == nil {
+func asError(err error) *result.Error {
+	if known, ok := errors.AsType[*result.Error](err); ok || err == nil {
 		return known
 	}
-	return &fault.Error{Code: fault.SessionFailed, Message: err.Error()}
+	return &result.Error{Code: result.SessionFailed, Message: err.Error()}
 }
 
 func runGuard(ctx context.Context, b *store.Bus, id string) error {

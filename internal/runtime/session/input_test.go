@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/dryfit/dryfit/internal/result/fault"
+	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/runtime/screen"
 	"github.com/dryfit/dryfit/internal/testenv"
 )
@@ -127,7 +127,7 @@ func TestWaitsForTheAgentAreBounded(t *testing.T) {
 func TestLineTooLongForCanonicalModeIsRefused(t *testing.T) {
 	p := newProject(t)
 	s := p.open(script("echo ready; cat >lines"))
-	wantError(t, p.write(s, "short\n"+strings.Repeat("x", 4096)), fault.InputNotDelivered, "agent dev", "canonical", "limit")
+	wantError(t, p.write(s, "short\n"+strings.Repeat("x", 4096)), result.InputNotDelivered, "agent dev", "canonical", "limit")
 	fits := strings.Repeat(strings.Repeat("y", 1000)+"\n", 20)
 	must(t, p.write(s, fits))
 	p.awaitFile("lines", fits+"\n")
@@ -136,7 +136,7 @@ func TestLineTooLongForCanonicalModeIsRefused(t *testing.T) {
 func TestUnreadTextIsWithdrawn(t *testing.T) {
 	p := newProject(t)
 	s := p.open(script(fullScreen + "until test -e wake; do sleep 0.1; done; cat >keys"))
-	wantError(t, p.write(s, strings.Repeat("x", 1<<20)), fault.InputNotDelivered, "did not read", "limit")
+	wantError(t, p.write(s, strings.Repeat("x", 1<<20)), result.InputNotDelivered, "did not read", "limit")
 	must(t, os.WriteFile(filepath.Join(p.bus.Root(), "wake"), nil, 0o600))
 	must(t, p.write(s, "hi"))
 	p.awaitFile("keys", pasteEnd+pasteStart+"hi"+pasteEnd+"\r")

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/result/fault"
+	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/runtime/store"
 	"github.com/dryfit/dryfit/internal/sys"
 )
@@ -72,7 +72,7 @@ func Open(ctx context.Context, b *store.Bus, launch Launch) (s Session, reused b
 
 func (l Launch) failure(format string, args ...any) error {
 	cause := fmt.Sprintf(format, args...)
-	return fault.Errorf(fault.SessionFailed, "cannot start agent %s (%s): %s", l.AgentID, check.Line(l.Command), cause)
+	return result.Errorf(result.SessionFailed, "cannot start agent %s (%s): %s", l.AgentID, check.Line(l.Command), cause)
 }
 
 // reusable returns a live session that could serve the order, or nil.

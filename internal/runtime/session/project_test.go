@@ -13,7 +13,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/dryfit/dryfit/internal/result/fault"
+	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/runtime/store"
 	"github.com/dryfit/dryfit/internal/testenv"
 )
@@ -31,10 +31,10 @@ func must(t *testing.T, err error) {
 	}
 }
 
-func wantError(t *testing.T, err error, code fault.Code, words ...string) {
+func wantError(t *testing.T, err error, code result.Code, words ...string) {
 	t.Helper()
 	for _, word := range words {
-		if !fault.Is(err, code) || !strings.Contains(err.Error(), word) {
+		if !result.HasCode(err, code) || !strings.Contains(err.Error(), word) {
 			t.Fatalf("got %v, want %s with %q", err, code, word)
 		}
 	}

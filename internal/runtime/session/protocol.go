@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"runtime"
 
-	"github.com/dryfit/dryfit/internal/result/fault"
+	"github.com/dryfit/dryfit/internal/result"
 )
 
 // A connection to a host carries one request and one response, both in
@@ -41,7 +41,7 @@ type request struct {
 }
 
 type response struct {
-	Error *fault.Error `json:"error,omitempty"`
+	Error *result.Error `json:"error,omitempty"`
 	// Ending means that the agent is gone or going, so the record will tell the rest.
 	Ending bool `json:"ending,omitempty"`
 	Output
@@ -83,7 +83,7 @@ type order struct {
 
 // greeting is what a new host answers on its stdout.
 type greeting struct {
-	Error *fault.Error
+	Error *result.Error
 	// Redundant means that another host got there first, and this one has left.
 	Redundant bool
 }

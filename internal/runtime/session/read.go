@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/result/fault"
+	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/runtime/screen"
 	"github.com/dryfit/dryfit/internal/runtime/store"
 )
@@ -66,10 +66,10 @@ func Ask(ctx context.Context, root, id string, query Query) (Reading, error) {
 		case err != nil || holds(reading.Output.Output, query.Until):
 			return reading, err
 		case reading.Session.Ended():
-			return reading, fault.Errorf(fault.SessionEnded,
+			return reading, result.Errorf(result.SessionEnded,
 				"%q did not appear: %s", check.Line(query.Until), Obituary(ctx, b, reading.Session))
 		case time.Now().After(deadline):
-			return reading, fault.Errorf(fault.TextNotSeen, "%s did not show %q within the limit of %s%s",
+			return reading, result.Errorf(result.TextNotSeen, "%s did not show %q within the limit of %s%s",
 				reading.Session.Who(), check.Line(query.Until), query.Timeout, quoteEnd(reading.Output.Output))
 		}
 		select {
@@ -112,7 +112,7 @@ func quoteEnd(text string) string {
 
 func read(ctx context.Context, b *store.Bus, id string, cursor int64) (Reading, error) {
 	if cursor < 0 {
-		return Reading{}, fault.Errorf(fault.InvalidInput, "a cursor is 0 or more; use the one from the last read")
+		return Reading{}, result.Errorf(result.InvalidInput, "a cursor is 0 or more; use the one from the last read")
 	}
 	r, answer, err := call(ctx, b, id, request{Operation: opRead, Cursor: cursor}, answerLimit)
 	if err != nil || !r.Ended() {
@@ -138,7 +138,7 @@ func loadOutput(b *store.Bus, id string) (saved savedOutput, found bool, err err
 // outputFrom reads a transcript of a text that is length bytes long so far.
 func outputFrom(transcript screen.Transcript, cursor, length int64) (Output, error) {
 	if cursor > length {
-		return Output{}, fault.Errorf(fault.InvalidInput,
+		return Output{}, result.Errorf(result.InvalidInput,
 			"the cursor is beyond the end of the output, which is at %d; use the one from this session's last read", length)
 	}
 	text, truncated := transcript.From(cursor)

@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/result/fault"
+	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/runtime/store"
 	"github.com/dryfit/dryfit/internal/sys"
 )
@@ -98,7 +98,7 @@ type record struct {
 
 func (r *record) move(tx *store.Tx, to State) error {
 	if !slices.Contains(transitions[to].from, r.State) {
-		return fault.Errorf(fault.SessionFailed, "%s is %s and cannot become %s; open a new session", r.Who(), r.State, to)
+		return result.Errorf(result.SessionFailed, "%s is %s and cannot become %s; open a new session", r.Who(), r.State, to)
 	}
 	r.State = to
 	data := map[string]any{}
@@ -131,7 +131,7 @@ func load(tx *store.Tx, id string) (r record, err error) {
 	case err != nil:
 		return r, err
 	case !found:
-		return r, fault.Errorf(fault.SessionNotFound, "there is no session %q; `dryfit session list` shows them", check.Name(id))
+		return r, result.Errorf(result.SessionNotFound, "there is no session %q; `dryfit session list` shows them", check.Name(id))
 	case r.ID != id || transitions[r.State].event == "":
 		return r, tx.Damaged(folder + "/" + id)
 	case r.Ended() || tx.Bus().Claimed(hostClaim(id)):

@@ -11,7 +11,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/dryfit/dryfit/internal/result/fault"
+	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/runtime/store"
 	"github.com/dryfit/dryfit/internal/testenv"
 )
@@ -62,8 +62,8 @@ func TestEnds(t *testing.T) {
 			}
 			p.awaitGone(s, p.childOf(s))
 			_, err := Write(t.Context(), p.bus, s.ID, "anyone?")
-			wantError(t, err, fault.SessionEnded, "agent dev (sh", want.reason, "api_key=[redacted]", "session open")
-			if _, err := Settle(t.Context(), p.bus, s.ID); fault.Is(err, fault.AgentExited) != (want.state == Failed) {
+			wantError(t, err, result.SessionEnded, "agent dev (sh", want.reason, "api_key=[redacted]", "session open")
+			if _, err := Settle(t.Context(), p.bus, s.ID); result.HasCode(err, result.AgentExited) != (want.state == Failed) {
 				t.Errorf("Settle: %v", err)
 			}
 			saved, err := os.ReadFile(filepath.Join(p.bus.Root(), store.Folder, outputFolder, s.ID+".json"))
@@ -80,7 +80,7 @@ func TestEnds(t *testing.T) {
 func TestProgramThatDoesNotStart(t *testing.T) {
 	p := newProject(t)
 	_, _, err := Open(t.Context(), p.bus, Launch{AgentID: "dev", Command: "gone", Argv: []string{"/no/such/program"}})
-	wantError(t, err, fault.SessionFailed, "agent dev (gone)", "no such file", "setup show")
+	wantError(t, err, result.SessionFailed, "agent dev (gone)", "no such file", "setup show")
 	if all := p.sessions(); len(all) != 1 || all[0].State != Failed {
 		t.Errorf("got %+v", all)
 	}
@@ -166,7 +166,7 @@ func TestUnreachableHostIsReplacedAndCanBeClosed(t *testing.T) {
 	s := p.open(script("cat"))
 	must(t, os.Remove(p.record(s).Socket))
 	_, err := Write(t.Context(), p.bus, s.ID, "anyone?")
-	wantError(t, err, fault.SessionFailed, "cannot be reached", "session close")
+	wantError(t, err, result.SessionFailed, "cannot be reached", "session close")
 	p.open(script("cat"))
 	_, err = Close(t.Context(), p.bus, s.ID)
 	must(t, err)
@@ -190,7 +190,7 @@ func TestOneShotGetsItsInputClosed(t *testing.T) {
 	s := p.open(launch)
 	p.awaitOutput(s, "^the prompt and no terminal\n$")
 	_, err := Write(t.Context(), p.bus, s.ID, "more")
-	wantError(t, err, fault.InvalidInput, "one-shot")
+	wantError(t, err, result.InvalidInput, "one-shot")
 	p.open(launch)
 }
 
@@ -203,7 +203,7 @@ func TestReadFollowsItsCursorPastTheEnd(t *testing.T) {
 		t.Fatalf("%d bytes, truncated %v, cursor %d, %v", len(first.Output.Output), first.Truncated, first.Cursor, err)
 	}
 	_, err = Read(t.Context(), p.bus.Root(), s.ID, first.Cursor+1)
-	wantError(t, err, fault.InvalidInput, "beyond the end")
+	wantError(t, err, result.InvalidInput, "beyond the end")
 	_, err = Write(t.Context(), p.bus, s.ID, "this")
 	must(t, err)
 	p.awaitEnd(s)
@@ -212,5 +212,5 @@ func TestReadFollowsItsCursorPastTheEnd(t *testing.T) {
 		t.Errorf("got %+v, %v", second.Output, err)
 	}
 	_, err = Read(t.Context(), p.bus.Root(), "../dryfit", 0)
-	wantError(t, err, fault.SessionNotFound, "session list")
+	wantError(t, err, result.SessionNotFound, "session list")
 }

@@ -8,7 +8,7 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/dryfit/dryfit/internal/result/fault"
+	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/runtime/dialog"
 	"github.com/dryfit/dryfit/internal/runtime/screen"
 )
@@ -83,7 +83,7 @@ type leftover struct {
 // submit types a text and sees it submitted. Until the typing begins, ctx cancels it.
 func (a *agent) submit(ctx context.Context, s submission) error {
 	if a.terminal == nil {
-		return fault.Errorf(fault.InvalidInput, "it is a one-shot, whose input is closed; open a session to talk to the agent")
+		return result.Errorf(result.InvalidInput, "it is a one-shot, whose input is closed; open a session to talk to the agent")
 	}
 	select {
 	case a.turn <- struct{}{}:
@@ -91,7 +91,7 @@ func (a *agent) submit(ctx context.Context, s submission) error {
 	case <-ctx.Done():
 		return ctx.Err()
 	case <-time.After(turnLimit):
-		return fault.Errorf(fault.InputNotDelivered, "other texts kept it busy for longer than the limit of %s; try again", turnLimit)
+		return result.Errorf(result.InputNotDelivered, "other texts kept it busy for longer than the limit of %s; try again", turnLimit)
 	}
 	// A CLI whose adapter names dialogs will draw, and the first thing may be a question.
 	if s.isPrompt && len(s.dialogs) > 0 && !a.awaitDrawn(ctx) && ctx.Err() == nil {
@@ -273,7 +273,7 @@ func (a *agent) enterOnce() error {
 			return nil
 		}
 	}
-	return fault.Errorf(fault.InputNotDelivered,
+	return result.Errorf(result.InputNotDelivered,
 		"it did not read Enter within the limit of %s, so the text is not submitted; look at it with `dryfit session attach`", stallLimit)
 }
 
@@ -285,7 +285,7 @@ func (a *agent) enterUntilSubmitted(s submission, typed dialog.Typed, echo dialo
 	}
 	for presses := 1; !a.awaitSubmitted(echo); presses++ {
 		if presses == maxEnters || typed.Dialog(a.view(), s.dialogs) {
-			return fault.Errorf(fault.InputNotDelivered,
+			return result.Errorf(result.InputNotDelivered,
 				"the text still sits in its input box after Enter, which is pressed up to a limit of %d times; "+
 					"submit it with `dryfit session attach`", maxEnters)
 		}

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/dryfit/dryfit/internal/result/fault"
+	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/runtime/store"
 	"github.com/dryfit/dryfit/internal/testenv"
 )
@@ -32,7 +32,7 @@ func (p project) deliver(s Session, prompt string) error {
 
 func (p project) wantWithheld(err error, words ...string) {
 	p.Helper()
-	wantError(p.T, err, fault.InputNotDelivered, append(words, "session attach ses-")...)
+	wantError(p.T, err, result.InputNotDelivered, append(words, "session attach ses-")...)
 	if _, withheld := errors.AsType[*Withheld](err); !withheld {
 		p.Errorf("%v is no Withheld", err)
 	}
@@ -143,7 +143,7 @@ func TestADroppedPromptThatNeverShowsIsNotDelivered(t *testing.T) {
 func TestATextThatStaysInTheBoxIsReportedAndNotTypedTwice(t *testing.T) {
 	p := newProject(t)
 	s := p.open(script(takesInput + `take; printf first; until test -e willing; do take; done; printf '\r\nok\r\n> '; cat >>keys`))
-	wantError(t, p.deliver(s, "first"), fault.InputNotDelivered, "still sits in its input box", "limit")
+	wantError(t, p.deliver(s, "first"), result.InputNotDelivered, "still sits in its input box", "limit")
 	p.wantWithheld(p.deliver(s, "second"), "an earlier text")
 	must(t, os.WriteFile(filepath.Join(p.bus.Root(), "willing"), nil, 0o600))
 	must(t, p.deliver(s, "first"))
@@ -179,5 +179,5 @@ func TestTheScreenAndAWaitOutliveTheSession(t *testing.T) {
 		t.Errorf("got %+v, %v", reading, err)
 	}
 	_, err = Ask(t.Context(), p.bus.Root(), s.ID, Query{Until: "more", Timeout: time.Hour})
-	wantError(t, err, fault.SessionEnded, `"more" did not appear`)
+	wantError(t, err, result.SessionEnded, `"more" did not appear`)
 }

@@ -6,7 +6,7 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/dryfit/dryfit/internal/result/fault"
+	"github.com/dryfit/dryfit/internal/result"
 )
 
 const (
@@ -37,7 +37,7 @@ func (a *agent) typeKeys(keys string) error {
 		return nil
 	}
 	a.withdraw(keys)
-	return fault.Errorf(fault.InputNotDelivered,
+	return result.Errorf(result.InputNotDelivered,
 		"it did not read the text within the limit (%s without progress, %s in all), so Enter was not pressed and "+
 			"the unread part was withdrawn; look at it with `dryfit session attach`", stallLimit, typeLimit)
 }
@@ -97,7 +97,7 @@ func typeable(text string) string {
 func checkLines(text string, limit int) error {
 	for line := range strings.SplitSeq(text, "\n") {
 		if limit > 0 && len(line) > limit {
-			return fault.Errorf(fault.InputNotDelivered,
+			return result.Errorf(result.InputNotDelivered,
 				"a line of %d bytes is too long for its terminal, which is in canonical mode and has a limit "+
 					"of %d bytes a line, so nothing was sent; break the line, or dispatch with --one-shot", len(line), limit)
 		}

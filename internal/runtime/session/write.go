@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/dryfit/dryfit/internal/result/fault"
+	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/runtime/store"
 	"github.com/dryfit/dryfit/internal/sys"
 )
@@ -31,7 +31,7 @@ type Withheld struct{ error }
 func (w *Withheld) Unwrap() error { return w.error }
 
 func (r *record) withheld(reason string, seen *sight) error {
-	return &Withheld{fault.Errorf(fault.InputNotDelivered,
+	return &Withheld{result.Errorf(result.InputNotDelivered,
 		"%s: %s%s\nLook at it and answer with `dryfit session attach %s`.", r.Who(), reason, quoteEnd(seen.Text), r.ID)}
 }
 
@@ -63,7 +63,7 @@ func Deliver(ctx context.Context, b *store.Bus, id, prompt string, dialogs []str
 
 func write(ctx context.Context, b *store.Bus, id string, req request) (Session, error) {
 	if len(req.Text) > MaxInput {
-		return Session{}, fault.Errorf(fault.InvalidInput,
+		return Session{}, result.Errorf(result.InvalidInput,
 			"the text is longer than the limit of %s; put it in a file and name that", sys.FormatSize(MaxInput))
 	}
 	r, answer, err := call(ctx, b, id, req, writeLimit)

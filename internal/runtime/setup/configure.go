@@ -12,7 +12,7 @@ import (
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/kit/invoke"
 	"github.com/dryfit/dryfit/internal/kit/registry"
-	"github.com/dryfit/dryfit/internal/result/fault"
+	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/runtime/store"
 	"github.com/dryfit/dryfit/internal/sys"
 )
@@ -33,7 +33,7 @@ type Request struct {
 // Configure validates a set-up and detects its agent, and only then stores it.
 func Configure(ctx context.Context, b *store.Bus, request Request) (agent Agent, warnings []string, err error) {
 	if !store.ValidID(request.Agent) {
-		return agent, nil, fault.Errorf(fault.InvalidInput,
+		return agent, nil, result.Errorf(result.InvalidInput,
 			"an agent's id is lower-case letters, digits, - and _, up to a limit of 64, and begins with a letter or digit; try one such as dev")
 	}
 	p, user, err := read(b)
@@ -123,7 +123,7 @@ func (r Request) store(ctx context.Context, b *store.Bus, agent Agent) error {
 func (a *Agent) detect(ctx context.Context, root string, saving bool) error {
 	return a.withInstance(ctx, func(instance *invoke.Instance, loaded *registry.Loaded) error {
 		if slices.ContainsFunc(a.args, func(arg string) bool { return strings.Contains(arg, "\x00") }) {
-			return fault.Errorf(fault.InvalidInput, "an argument holds a NUL character, which no process can receive")
+			return result.Errorf(result.InvalidInput, "an argument holds a NUL character, which no process can receive")
 		}
 		var found adapter.Detection
 		if loaded.Descriptor.Capabilities().Detection && !saving {
@@ -158,7 +158,7 @@ func (a *Agent) learn(found adapter.Detection) {
 func resolve(command, root string) ([]string, error) {
 	program, err := sys.ResolveProgram(command, root)
 	if err != nil {
-		return nil, fault.Errorf(fault.CommandNotFound, "%s", check.Line(err.Error()))
+		return nil, result.Errorf(result.CommandNotFound, "%s", check.Line(err.Error()))
 	}
 	return append([]string{program.Path}, program.Prefix...), nil
 }

@@ -15,7 +15,7 @@ import (
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/kit/invoke"
 	"github.com/dryfit/dryfit/internal/kit/registry"
-	"github.com/dryfit/dryfit/internal/result/fault"
+	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/runtime/store"
 )
 
@@ -90,7 +90,7 @@ func (p project) require(id string) error {
 	if _, ok := p.Agents[id]; ok {
 		return nil
 	}
-	return fault.Errorf(fault.AgentNotFound,
+	return result.Errorf(result.AgentNotFound,
 		"agent %q is not set up in this project; run `dryfit setup configure --agent %[1]s --adapter ID`", check.Name(id))
 }
 
@@ -161,11 +161,11 @@ func (a *Agent) withInstance(ctx context.Context, use func(*invoke.Instance, *re
 func (a *Agent) config() (adapter.Config, error) {
 	config := adapter.Config{Command: a.Command, Args: a.args}
 	if a.options != nil && json.Unmarshal(a.options, &config.Options) != nil {
-		return config, fault.Errorf(fault.InvalidInput, "its options must be a JSON object whose numbers fit a float64")
+		return config, result.Errorf(result.InvalidInput, "its options must be a JSON object whose numbers fit a float64")
 	}
 	for _, reserved := range []string{"command", "args", "conformanceFixture"} {
 		if _, found := config.Options[reserved]; found {
-			return config, fault.Errorf(fault.InvalidInput, "%q cannot be one of its options, since dryfit sets that member itself", reserved)
+			return config, result.Errorf(result.InvalidInput, "%q cannot be one of its options, since dryfit sets that member itself", reserved)
 		}
 	}
 	return config, nil

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/dryfit/dryfit/internal/kit/registry"
-	"github.com/dryfit/dryfit/internal/result/fault"
+	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/runtime/store"
 	"github.com/dryfit/dryfit/internal/testenv"
 )
@@ -49,7 +49,7 @@ func TestUserConfigurationIsPutBackIfTheProjectCannotBeWritten(t *testing.T) {
 	if err := os.MkdirAll(filepath.Join(b.Root(), store.Folder, "write.tmp", "obstacle"), 0o700); err != nil {
 		t.Fatal(err)
 	}
-	if err := configure("second"); !fault.Is(err, fault.StateUnavailable) {
+	if err := configure("second"); !result.HasCode(err, result.StateUnavailable) {
 		t.Errorf("got %v", err)
 	}
 	if user, err := registry.Read(); err != nil || !slices.Equal(user.Agents["dev"].Args, []string{"first"}) {

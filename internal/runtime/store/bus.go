@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/dryfit/dryfit/internal/result/fault"
+	"github.com/dryfit/dryfit/internal/result"
 )
 
 const (
@@ -141,7 +141,7 @@ const moveAway = "move it away, or choose another --root"
 func linkError(path string) error { return refuse(path, "it is a link", "remove the link") }
 
 func refuse(path, cause, next string) error {
-	return fault.Errorf(fault.StateRefused, "refusing to use %s: %s; %s", path, cause, next)
+	return result.Errorf(result.StateRefused, "refusing to use %s: %s; %s", path, cause, next)
 }
 
 // ioError gives a failure of the file system its code. It returns nil for nil.
@@ -149,5 +149,5 @@ func ioError(err error) error {
 	if err == nil {
 		return nil
 	}
-	return fault.Errorf(fault.StateUnavailable, "cannot use the project's state: %w; check the folder's permissions and free space", err)
+	return result.Errorf(result.StateUnavailable, "cannot use the project's state: %w; check the folder's permissions and free space", err)
 }

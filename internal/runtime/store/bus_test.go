@@ -12,7 +12,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/dryfit/dryfit/internal/result/fault"
+	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/testenv"
 )
 
@@ -73,9 +73,9 @@ func snapshot(t *testing.T, root string) map[string]string {
 	return files
 }
 
-func wantError(t *testing.T, err error, code fault.Code, words string) {
+func wantError(t *testing.T, err error, code result.Code, words string) {
 	t.Helper()
-	if failure, ok := errors.AsType[*fault.Error](err); !ok || failure.Code != code || !strings.Contains(failure.Message, words) {
+	if failure, ok := errors.AsType[*result.Error](err); !ok || failure.Code != code || !strings.Contains(failure.Message, words) {
 		t.Fatalf("got %v, want %s with %q", err, code, words)
 	}
 }
@@ -129,7 +129,7 @@ func TestRefusedStateIsLeftUntouched(t *testing.T) {
 			test.arrange(t, root, filepath.Join(root, Folder))
 			before := snapshot(t, root)
 			_, err := Open(root)
-			wantError(t, err, fault.StateRefused, test.cause)
+			wantError(t, err, result.StateRefused, test.cause)
 			if diff := cmp.Diff(before, snapshot(t, root)); diff != "" {
 				t.Error(diff)
 			}
@@ -155,10 +155,10 @@ func TestRoot(t *testing.T) {
 		}
 	}
 	_, err := Open("file")
-	wantError(t, err, fault.InvalidInput, "not a folder")
+	wantError(t, err, result.InvalidInput, "not a folder")
 	t.Chdir(testenv.TempDir(t))
 	_, err = Open("")
-	wantError(t, err, fault.InvalidInput, "--root")
+	wantError(t, err, result.InvalidInput, "--root")
 }
 
 func TestHalfMadeStateIsFinished(t *testing.T) {
@@ -174,7 +174,7 @@ func TestOnlyCreateMakesTheFolder(t *testing.T) {
 	b, err := Open(testenv.TempDir(t))
 	must(t, err)
 	must(t, b.View(func(*Tx) error { return nil }))
-	wantError(t, b.Update(func(tx *Tx) error { return tx.Put("a", 1) }), fault.StateUnavailable, "setup configure")
+	wantError(t, b.Update(func(tx *Tx) error { return tx.Put("a", 1) }), result.StateUnavailable, "setup configure")
 	if len(snapshot(t, b.Root())) != 1 || b.Claimed("a") {
 		t.Error("something was made")
 	}
@@ -185,7 +185,7 @@ func TestClaim(t *testing.T) {
 	claim, err := b.Claim(t.Context(), "work", time.Minute)
 	must(t, err)
 	_, err = b.Claim(t.Context(), "work", 20*time.Millisecond)
-	wantError(t, err, fault.StateUnavailable, "limit")
+	wantError(t, err, result.StateUnavailable, "limit")
 	held := b.Claimed("work")
 	claim.Release()
 	if !held || b.Claimed("work") {

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/result/fault"
+	"github.com/dryfit/dryfit/internal/result"
 )
 
 const gitLimit = 30 * time.Second
@@ -23,7 +23,7 @@ func findRoot(given string) (string, error) {
 		root, err = filepath.EvalSymlinks(root)
 	}
 	if info, statErr := os.Stat(root); err != nil || statErr != nil || !info.IsDir() {
-		return "", fault.Errorf(fault.InvalidInput, "the root %q is not a folder; give --root an existing one", given)
+		return "", result.Errorf(result.InvalidInput, "the root %q is not a folder; give --root an existing one", given)
 	}
 	if given != "" {
 		return root, nil
@@ -31,7 +31,7 @@ func findRoot(given string) (string, error) {
 	if repository := enclosingRepository(root); repository != "" {
 		return repository, nil
 	}
-	return "", fault.Errorf(fault.InvalidInput, "%s is not in a Git repository; run the command in one, or give --root DIR", root)
+	return "", result.Errorf(result.InvalidInput, "%s is not in a Git repository; run the command in one, or give --root DIR", root)
 }
 
 // enclosingRepository returns the nearest folder at or above dir that has a

@@ -10,7 +10,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/dryfit/dryfit/internal/result/fault"
+	"github.com/dryfit/dryfit/internal/result"
 )
 
 const (
@@ -59,7 +59,7 @@ func acquire(ctx context.Context, lock *flock.Flock, try func(context.Context, t
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case bounded.Err() != nil:
-		return fault.Errorf(fault.StateUnavailable, "another dryfit command held %s for longer than the limit of %s; let it end, then try again",
+		return result.Errorf(result.StateUnavailable, "another dryfit command held %s for longer than the limit of %s; let it end, then try again",
 			lock.Path(), limit)
 	default:
 		return ioError(err)

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/dryfit/dryfit/internal/result/fault"
+	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/sys"
 )
 
@@ -84,7 +84,7 @@ func (b *Bus) Update(change func(*Tx) error) error {
 		if err := change(tx); err != nil || tx.empty() {
 			return err
 		}
-		return fault.Errorf(fault.StateUnavailable, "%s does not exist; run `dryfit setup configure` first", b.dir)
+		return result.Errorf(result.StateUnavailable, "%s does not exist; run `dryfit setup configure` first", b.dir)
 	}
 	lock := existingLock(b.path(lockFile))
 	defer lock.Close()
@@ -152,7 +152,7 @@ func (tx *Tx) Get(name string, value any) (found bool, err error) {
 // Put replaces a record.
 func (tx *Tx) Put(name string, value any) (err error) {
 	if !validName(name) {
-		return fault.Errorf(fault.InvalidInput, "%q cannot name a record", name)
+		return result.Errorf(result.InvalidInput, "%q cannot name a record", name)
 	}
 	tx.Records[name], err = json.Marshal(value)
 	return err
@@ -183,7 +183,7 @@ func (tx *Tx) IDs(folder string) ([]string, error) {
 func (tx *Tx) Damaged(name string) error { return tx.bus.damaged(name) }
 
 func (b *Bus) damaged(name string) error {
-	return fault.Errorf(fault.StateDamaged, "%s is damaged; repair it or move it away", b.path(name+extension))
+	return result.Errorf(result.StateDamaged, "%s is damaged; repair it or move it away", b.path(name+extension))
 }
 
 func (tx *Tx) empty() bool { return len(tx.Records) == 0 && len(tx.Events) == 0 }
@@ -258,7 +258,7 @@ func (b *Bus) load(name string) (json.RawMessage, error) {
 	path := b.path(name + extension)
 	text, err := sys.ReadText(path, maxRecord)
 	if err != nil {
-		return nil, fault.Errorf(fault.StateDamaged, "%v; repair it or move it away", err)
+		return nil, result.Errorf(result.StateDamaged, "%v; repair it or move it away", err)
 	}
 	var file stored
 	err = json.Unmarshal(text, &file)

@@ -13,7 +13,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/dryfit/dryfit/internal/result/fault"
+	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/testenv"
 )
 
@@ -119,7 +119,7 @@ func TestJunkInTheJournalIsSkipped(t *testing.T) {
 	wantCount(t, b, 5)
 
 	must(t, writeSynced(b.path(journalFile), os.O_APPEND, []byte(`{"schemaVersion":2,"sequence":"6"}`)))
-	wantError(t, b.Update(count), fault.StateRefused, "newer dryfit")
+	wantError(t, b.Update(count), result.StateRefused, "newer dryfit")
 }
 
 func TestLimitsKeepTheNewest(t *testing.T) {
@@ -142,7 +142,7 @@ func TestBadRecords(t *testing.T) {
 	must(t, b.Update(count))
 	for _, text := range []string{"", `{"version":1`, `{"version":1}`, `{"version":1,"data":"text"}`} {
 		write(t, b.path("counters/n.json"), text)
-		wantError(t, b.Update(count), fault.StateDamaged, "n.json")
+		wantError(t, b.Update(count), result.StateDamaged, "n.json")
 	}
 	for _, name := range []string{"counters/../dryfit", "../x", "counters/", "counters/A", "a/b/c"} {
 		if found, _ := b.begin().Get(name, new(any)); found || b.begin().Put(name, 1) == nil {

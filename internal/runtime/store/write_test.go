@@ -8,7 +8,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/dryfit/dryfit/internal/result/fault"
+	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/testenv"
 )
 
@@ -35,7 +35,7 @@ func TestAFullDiskChangesNothing(t *testing.T) {
 		if err == nil {
 			break
 		}
-		wantError(t, err, fault.StateUnavailable, "free space")
+		wantError(t, err, result.StateUnavailable, "free space")
 		if diff := cmp.Diff(before, snapshot(t, b.dir)); diff != "" {
 			t.Fatalf("with room for %d bytes: %s", room, diff)
 		}
@@ -67,7 +67,7 @@ func TestCreateLeavesNothingOnAFullDisk(t *testing.T) {
 	b, err := Open(root)
 	must(t, err)
 	leaveRoom(t, 20_000)
-	wantError(t, b.Create(), fault.StateUnavailable, "free space")
+	wantError(t, b.Create(), result.StateUnavailable, "free space")
 	if entries, _ := os.ReadDir(root); len(entries) > 0 {
 		t.Errorf("it left %v", entries)
 	}

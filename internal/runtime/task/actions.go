@@ -10,7 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/result/fault"
+	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/runtime/session"
 	"github.com/dryfit/dryfit/internal/runtime/setup"
 	"github.com/dryfit/dryfit/internal/runtime/store"
@@ -26,12 +26,12 @@ const (
 func checkText(what, text string) error {
 	switch {
 	case strings.TrimSpace(text) == "":
-		return fault.Errorf(fault.InvalidInput, "the %s is empty; say what the agent is to do", what)
+		return result.Errorf(result.InvalidInput, "the %s is empty; say what the agent is to do", what)
 	case len(text) > MaxText:
-		return fault.Errorf(fault.InvalidInput,
+		return result.Errorf(result.InvalidInput,
 			"the %s is longer than the limit of %s; put it in the repository and name that file", what, sys.FormatSize(MaxText))
 	case !utf8.ValidString(text) || strings.Contains(text, "\x00"):
-		return fault.Errorf(fault.InvalidInput, "the %s is not UTF-8 text, or holds a NUL character; give it as plain text", what)
+		return result.Errorf(result.InvalidInput, "the %s is not UTF-8 text, or holds a NUL character; give it as plain text", what)
 	}
 	return nil
 }
@@ -39,7 +39,7 @@ func checkText(what, text string) error {
 func checkCommit(commit string) error {
 	unprintable := func(r rune) bool { return !unicode.IsGraphic(r) }
 	if len(commit) > maxCommit || !utf8.ValidString(commit) || strings.ContainsFunc(commit, unprintable) {
-		return fault.Errorf(fault.InvalidInput,
+		return result.Errorf(result.InvalidInput,
 			"a commit is one line of text, up to a limit of %d bytes; give what `git rev-parse HEAD` prints", maxCommit)
 	}
 	return nil
@@ -75,7 +75,7 @@ func Done(b *store.Bus, id string, round int, commit string) (Task, error) {
 	return updateStored(b, id, func(tx *store.Tx, r *record) error {
 		switch {
 		case round != r.Round:
-			return fault.Errorf(fault.TaskConflict,
+			return result.Errorf(result.TaskConflict,
 				"%s of agent %s is in round %d, not %d, and is %s; %s", r.ID, r.AgentID, r.Round, round, r.Status, r.NextStep())
 		case r.DoneRound == round:
 			return nil
@@ -125,14 +125,14 @@ func AuthorizeRelease(b *store.Bus, id, commit string) (Task, error) {
 			return err
 		}
 		if caller, err := session.Get(tx, os.Getenv(session.IDVariable)); err == nil {
-			return fault.Errorf(fault.TaskConflict,
+			return result.Errorf(result.TaskConflict,
 				"only a person can authorize a release, and this command was run by %s; run it in your own terminal", caller.Who())
 		}
 		switch {
 		case r.Commit == "":
-			return fault.Errorf(fault.TaskConflict, "%s of agent %s has no commit to authorize; %s", r.ID, r.AgentID, r.NextStep())
+			return result.Errorf(result.TaskConflict, "%s of agent %s has no commit to authorize; %s", r.ID, r.AgentID, r.NextStep())
 		case string(r.Commit) != commit:
-			return fault.Errorf(fault.TaskConflict,
+			return result.Errorf(result.TaskConflict,
 				"%s of agent %s was approved at commit %s, and no other can be authorized; %s", r.ID, r.AgentID, r.Commit, r.NextStep())
 		case r.Release != nil:
 			return nil

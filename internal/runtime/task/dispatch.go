@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/result/fault"
+	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/runtime/session"
 	"github.com/dryfit/dryfit/internal/runtime/setup"
 	"github.com/dryfit/dryfit/internal/runtime/store"
@@ -161,7 +161,7 @@ func (r *record) handOver(ctx context.Context, b *store.Bus, id string, carried 
 	}
 	after, err := session.Deliver(ctx, b, id, r.prompt(b.Root(), id != r.Briefed), dialogs)
 	if after.Ended() {
-		return fault.Errorf(fault.AgentExited, "%s", session.Obituary(ctx, b, after))
+		return result.Errorf(result.AgentExited, "%s", session.Obituary(ctx, b, after))
 	}
 	return err
 }
@@ -183,7 +183,7 @@ func await(ctx context.Context, b *store.Bus, t Task, options Options) (Task, er
 		case r.Status == Error:
 			return r.Task, withNextStep(r.Task, exitError(ctx, b, r))
 		case r.Status != WaitingImplementer:
-			return r.Task, fault.Errorf(fault.TaskConflict,
+			return r.Task, result.Errorf(result.TaskConflict,
 				"%s of agent %s became %s before round %d was done; %s", r.ID, r.AgentID, r.Status, t.Round, r.NextStep())
 		case ctx.Err() != nil:
 			return r.Task, ctx.Err()
@@ -203,7 +203,7 @@ func exitError(ctx context.Context, b *store.Bus, r record) error {
 		return err
 	})
 	if !s.Ended() {
-		return fault.Errorf(fault.AgentExited, "%s", r.Error)
+		return result.Errorf(result.AgentExited, "%s", r.Error)
 	}
-	return fault.Errorf(fault.AgentExited, "round %d was not reported as done: %s", r.Round, session.Obituary(ctx, b, s))
+	return result.Errorf(result.AgentExited, "round %d was not reported as done: %s", r.Round, session.Obituary(ctx, b, s))
 }

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/dryfit/dryfit/internal/result/fault"
+	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/runtime/store"
 	"github.com/dryfit/dryfit/internal/sys"
 )
@@ -93,7 +93,7 @@ func (r *record) allows(a action) error {
 	if r.Status == Error {
 		status += " (" + r.Error + ")"
 	}
-	return fault.Errorf(fault.TaskConflict, "%s of agent %s is %s and cannot %s; %s", r.ID, r.AgentID, status, a, r.NextStep())
+	return result.Errorf(result.TaskConflict, "%s of agent %s is %s and cannot %s; %s", r.ID, r.AgentID, status, a, r.NextStep())
 }
 
 // apply moves the task on and saves it with its event, if the table allows that.

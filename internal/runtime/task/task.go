@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/result/fault"
+	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/runtime/session"
 	"github.com/dryfit/dryfit/internal/runtime/store"
 )
@@ -106,7 +106,7 @@ func stored(tx *store.Tx, id string) (r record, err error) {
 	case err != nil:
 		return r, err
 	case !found:
-		return r, fault.Errorf(fault.TaskNotFound, "there is no task %q in %s; `dryfit task list` shows them", check.Name(id), tx.Bus().Root())
+		return r, result.Errorf(result.TaskNotFound, "there is no task %q in %s; `dryfit task list` shows them", check.Name(id), tx.Bus().Root())
 	case r.ID != id || nextSteps[r.Status] == "":
 		return r, tx.Damaged(folder + "/" + id)
 	}
@@ -123,7 +123,7 @@ func load(tx *store.Tx, id string) (record, error) {
 	case !r.Delivering:
 		var s session.Session
 		s, err = session.Get(tx, string(r.SessionID))
-		if fault.Is(err, fault.SessionNotFound) {
+		if result.HasCode(err, result.SessionNotFound) {
 			err = r.fail(tx, fmt.Sprintf("the record of agent %s's session %s was removed", r.AgentID, r.SessionID))
 		} else if err == nil && s.Ended() {
 			err = r.failUnreported(tx, s)

@@ -13,7 +13,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/dryfit/dryfit/internal/result/fault"
+	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/runtime/session"
 	"github.com/dryfit/dryfit/internal/runtime/setup"
 	"github.com/dryfit/dryfit/internal/runtime/store"
@@ -89,7 +89,7 @@ func TestConcurrentDispatchesDeliverOnce(t *testing.T) {
 		group.Go(func() {
 			if _, err := Dispatch(t.Context(), b, id, Options{}); err == nil {
 				delivered.Add(1)
-			} else if !fault.Is(err, fault.TaskConflict) {
+			} else if !result.HasCode(err, result.TaskConflict) {
 				t.Error(err)
 			}
 		})
@@ -143,7 +143,7 @@ func TestKilledDispatchIsNotRepeated(t *testing.T) {
 	b, id := withAgent(t, logger)
 	_, err := updateStored(b, id, func(tx *store.Tx, r *record) error { return r.apply(tx, dispatch, nil) })
 	must(t, err)
-	if _, err := Dispatch(t.Context(), b, id, Options{}); !fault.Is(err, fault.TaskConflict) || !strings.Contains(err.Error(), "interrupted") {
+	if _, err := Dispatch(t.Context(), b, id, Options{}); !result.HasCode(err, result.TaskConflict) || !strings.Contains(err.Error(), "interrupted") {
 		t.Errorf("got %v", err)
 	}
 	if task, err := Resume(b, id); err != nil || task.Status != Created || task.Error != "" {
@@ -198,7 +198,7 @@ func TestAnyOrderOfActions(t *testing.T) {
 			after, eventAfter := look(created.ID)
 			changed := after.UpdatedAt != before.UpdatedAt || after.Status != before.Status || (after.Release == nil) != (before.Release == nil)
 			switch {
-			case err != nil && !fault.Is(err, fault.TaskConflict),
+			case err != nil && !result.HasCode(err, result.TaskConflict),
 				err != nil && changed && before.Status != WaitingImplementer, // which turns out to have no dispatch
 				changed != (eventAfter > eventBefore),
 				after.Release != nil && (after.Status != Approved || after.Release.Commit != "abc" || before.Release == nil && choice != 5),
