@@ -12,9 +12,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/dryfit/dryfit/internal/runtime/dialog"
-	"github.com/dryfit/dryfit/internal/runtime/pty"
-	"github.com/dryfit/dryfit/internal/runtime/screen"
+	"github.com/dryfit/dryfit/internal/runtime/terminal"
 	"github.com/dryfit/dryfit/internal/sys"
 )
 
@@ -33,7 +31,7 @@ const (
 type agent struct {
 	tree *sys.Tree
 	// terminal and keyboard are nil for a one-shot.
-	terminal *pty.Terminal
+	terminal *terminal.Terminal
 	keyboard *keyboard
 	// silent is closed at the end of the output.
 	silent chan struct{}
@@ -44,7 +42,7 @@ type agent struct {
 	leftover *leftover
 
 	mu     sync.Mutex
-	screen *screen.Screen
+	screen *terminal.Screen
 	// printed is the time of the last output, and active that of the last output or input.
 	started, drawn, printed, active time.Time
 	submitted                       bool
@@ -57,7 +55,7 @@ type agent struct {
 func newAgent() *agent {
 	return &agent{
 		silent: make(chan struct{}), turn: make(chan struct{}, 1),
-		screen: screen.New(defaultCols, defaultRows), started: time.Now(),
+		screen: terminal.NewScreen(defaultCols, defaultRows), started: time.Now(),
 	}
 }
 
@@ -67,7 +65,7 @@ func startAgent(launch Launch, root string) (*agent, error) {
 	cmd.Env = cmd.Environ()
 	a := newAgent()
 	if launch.OneShot {
-		a.screen = screen.NewOnPipe(defaultCols, defaultRows)
+		a.screen = terminal.NewOnPipe(defaultCols, defaultRows)
 		return a, a.startOnPipes(cmd, launch.Stdin)
 	}
 	return a, a.startOnTerminal(cmd)
@@ -94,7 +92,7 @@ func (a *agent) startOnTerminal(cmd *exec.Cmd) (err error) {
 		name, _, _ := strings.Cut(variable, "=")
 		return slices.Contains(foreign, name)
 	}), "TERM=xterm-256color")
-	a.terminal, err = pty.Start(cmd, defaultCols, defaultRows)
+	a.terminal, err = terminal.Start(cmd, defaultCols, defaultRows)
 	if err != nil {
 		return err
 	}
@@ -159,7 +157,7 @@ func (a *agent) silence() time.Duration {
 }
 
 // look calls use with the screen, at a moment when that is not half drawn, or else after frameLimit.
-func (a *agent) look(use func(*screen.Screen)) {
+func (a *agent) look(use func(*terminal.Screen)) {
 	deadline := time.Now().Add(frameLimit)
 	a.mu.Lock()
 	defer a.mu.Unlock()
@@ -171,8 +169,8 @@ func (a *agent) look(use func(*screen.Screen)) {
 	use(a.screen)
 }
 
-func (a *agent) view() (view screen.View) {
-	a.look(func(s *screen.Screen) { view = dialog.WithoutAnswered(s.View(), a.answered) })
+func (a *agent) view() (view terminal.View) {
+	a.look(func(s *terminal.Screen) { view = terminal.WithoutAnswered(s.View(), a.answered) })
 	return view
 }
 
@@ -180,17 +178,17 @@ func (a *agent) view() (view screen.View) {
 func (a *agent) noteAnswer() {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	a.answered = cmp.Or(dialog.AtCursor(a.screen.View()), a.answered)
+	a.answered = cmp.Or(terminal.AtCursor(a.screen.View()), a.answered)
 }
 
-func (a *agent) snapshot() (snapshot screen.Snapshot) {
-	a.look(func(s *screen.Screen) { snapshot = s.Snapshot() })
+func (a *agent) snapshot() (snapshot terminal.Snapshot) {
+	a.look(func(s *terminal.Screen) { snapshot = s.Snapshot() })
 	return snapshot
 }
 
 // screenText returns the present screen, redacted.
 func (a *agent) screenText(moreMayFollow bool) (text string) {
-	a.look(func(s *screen.Screen) { text = s.Text(moreMayFollow) })
+	a.look(func(s *terminal.Screen) { text = s.Text(moreMayFollow) })
 	return text
 }
 

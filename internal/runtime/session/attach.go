@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/dryfit/dryfit/internal/result"
-	"github.com/dryfit/dryfit/internal/runtime/screen"
 	"github.com/dryfit/dryfit/internal/runtime/store"
+	"github.com/dryfit/dryfit/internal/runtime/terminal"
 )
 
 const (
@@ -29,8 +29,8 @@ type Terminal struct {
 }
 
 // Attach joins a terminal to a session until the user presses Ctrl-], the session
-// ends or ctx does. A read of terminal.In may be left waiting.
-func Attach(ctx context.Context, b *store.Bus, id string, terminal Terminal) (Session, error) {
+// ends or ctx does. A read of own.In may be left waiting.
+func Attach(ctx context.Context, b *store.Bus, id string, own Terminal) (Session, error) {
 	r, _, err := call(ctx, b, id, request{Operation: opPing}, answerLimit)
 	switch {
 	case err != nil:
@@ -40,7 +40,7 @@ func Attach(ctx context.Context, b *store.Bus, id string, terminal Terminal) (Se
 	case r.OneShot:
 		return r.Session, result.Errorf(result.InvalidInput, "%s is a one-shot, which has no terminal; use `dryfit session read %s`", r.Who(), id)
 	}
-	_, _ = io.WriteString(terminal.Out, "Joining "+id+". Press Ctrl-] to leave it running.\r\n")
+	_, _ = io.WriteString(own.Out, "Joining "+id+". Press Ctrl-] to leave it running.\r\n")
 	time.Sleep(hintTime)
 	conn, rest, _, err := r.dial(ctx, request{Operation: opAttach}, answerLimit)
 	if err != nil {
@@ -49,13 +49,13 @@ func Attach(ctx context.Context, b *store.Bus, id string, terminal Terminal) (Se
 	attached, detach := context.WithCancel(ctx)
 	defer detach()
 	context.AfterFunc(attached, func() { _ = conn.Close() })
-	go followSize(attached, conn, terminal.Size)
+	go followSize(attached, conn, own.Size)
 	go func() {
 		defer detach()
-		sendKeys(conn, terminal.In)
+		sendKeys(conn, own.In)
 	}()
-	_, _ = io.Copy(terminal.Out, io.MultiReader(rest.Buffered(), conn)) // it ends when either side leaves
-	_, _ = io.WriteString(terminal.Out, screen.Restore)
+	_, _ = io.Copy(own.Out, io.MultiReader(rest.Buffered(), conn)) // it ends when either side leaves
+	_, _ = io.WriteString(own.Out, terminal.Restore)
 	r, err = current(b.View, id)
 	return r.Session, err
 }

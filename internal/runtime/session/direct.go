@@ -7,8 +7,7 @@ import (
 	"regexp"
 	"time"
 
-	"github.com/dryfit/dryfit/internal/runtime/dialog"
-	"github.com/dryfit/dryfit/internal/runtime/screen"
+	"github.com/dryfit/dryfit/internal/runtime/terminal"
 	"github.com/dryfit/dryfit/internal/sys"
 )
 
@@ -18,7 +17,7 @@ type Direct struct {
 	agent   *agent
 	dialogs []*regexp.Regexp
 	// blank is the screen before the agent has drawn anything.
-	blank screen.View
+	blank terminal.View
 }
 
 // StartDirect starts cmd on a new terminal. dialogs are the adapter's own patterns.
@@ -58,7 +57,7 @@ type Glance struct {
 
 // Glance looks at the screen of an agent that was given prompt, in any way.
 func (d *Direct) Glance(prompt string) Glance {
-	asks := dialog.Type(prompt, d.blank).Dialog(d.agent.view(), d.dialogs)
+	asks := terminal.Type(prompt, d.blank).Dialog(d.agent.view(), d.dialogs)
 	return Glance{Text: d.agent.screenText(false), Printed: d.agent.snapshot().End(), Asks: asks}
 }
 

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/dryfit/dryfit/internal/result"
-	"github.com/dryfit/dryfit/internal/runtime/screen"
+	"github.com/dryfit/dryfit/internal/runtime/terminal"
 	"github.com/dryfit/dryfit/internal/testenv"
 )
 
@@ -74,7 +74,7 @@ func TestAnAgentThatAwaitsALineNeedNotDraw(t *testing.T) {
 	must(t, err)
 	defer a.tree.Kill()
 	testenv.Eventually(t, "the read shows", func() bool { return a.posture() == awaitsLine })
-	silent := &agent{screen: screen.New(1, 1), started: time.Now().Add(-firstQuietTime)}
+	silent := &agent{screen: terminal.NewScreen(1, 1), started: time.Now().Add(-firstQuietTime)}
 	if !silent.ready(time.Now(), awaitsLine) {
 		t.Error("it is not ready")
 	}
@@ -117,7 +117,7 @@ func TestWaitsForTheAgentAreBounded(t *testing.T) {
 		"never quiet":       {long, long, now, long, true},
 		"quiet":             {long, long, long, now, true},
 	} {
-		a := &agent{screen: screen.New(1, 1), started: test.started, drawn: test.drawn, active: test.active}
+		a := &agent{screen: terminal.NewScreen(1, 1), started: test.started, drawn: test.drawn, active: test.active}
 		if a.ready(test.waiting, takesKeys) != test.want {
 			t.Errorf("%s: ready is %v", name, !test.want)
 		}
@@ -176,5 +176,5 @@ func TestAttach(t *testing.T) {
 	if after := <-detached; after.State != Running {
 		t.Errorf("after detaching: %+v", after)
 	}
-	p.awaitFile("shown", want+screen.Restore)
+	p.awaitFile("shown", want+terminal.Restore)
 }

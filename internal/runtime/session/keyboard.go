@@ -24,12 +24,12 @@ type keyboard struct {
 	sending chan struct{}
 }
 
-func newKeyboard(terminal io.Writer) *keyboard {
+func newKeyboard(device io.Writer) *keyboard {
 	k := &keyboard{chunks: make(chan []byte), sending: make(chan struct{}, 1)}
 	go func() {
 		for chunk := range k.chunks {
 			if len(chunk) > 0 {
-				_, _ = terminal.Write(chunk) // it fails only when the agent is gone, which the host sees
+				_, _ = device.Write(chunk) // it fails only when the agent is gone, which the host sees
 			}
 		}
 	}()

@@ -6,9 +6,8 @@ import (
 	"time"
 
 	"github.com/dryfit/dryfit/internal/kit/dialogspec"
-	"github.com/dryfit/dryfit/internal/runtime/dialog"
-	"github.com/dryfit/dryfit/internal/runtime/screen"
 	"github.com/dryfit/dryfit/internal/runtime/store"
+	"github.com/dryfit/dryfit/internal/runtime/terminal"
 )
 
 // look returns what a session's screen shows, or nil if it has none any more.
@@ -37,7 +36,7 @@ func (r *record) replay(ctx context.Context, dialogs []string) (*sight, error) {
 		return nil, r.unreachable(answerLimit)
 	}
 	defer conn.Close()
-	rebuilt := screen.New(defaultCols, defaultRows)
+	rebuilt := terminal.NewScreen(defaultCols, defaultRows)
 	output := io.MultiReader(rest.Buffered(), conn)
 	buffer := make([]byte, 32<<10)
 	wait := answerLimit
@@ -49,6 +48,6 @@ func (r *record) replay(ctx context.Context, dialogs []string) (*sight, error) {
 	}
 	return &sight{
 		Text: rebuilt.Text(true), Cursor: reading.Cursor,
-		Dialog: dialog.Shown(rebuilt.View(), own), Ready: true,
+		Dialog: terminal.Shown(rebuilt.View(), own), Ready: true,
 	}, ctx.Err()
 }

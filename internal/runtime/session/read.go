@@ -7,8 +7,8 @@ import (
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/result"
-	"github.com/dryfit/dryfit/internal/runtime/screen"
 	"github.com/dryfit/dryfit/internal/runtime/store"
+	"github.com/dryfit/dryfit/internal/runtime/terminal"
 )
 
 // untilInterval is how often a wait for a text reads the session.
@@ -31,7 +31,7 @@ type Reading struct {
 
 // savedOutput is what is stored of a session's output when it ends.
 type savedOutput struct {
-	screen.Transcript
+	terminal.Transcript
 	// Screen is the last screen. A host of the first release saved none.
 	Screen *string `json:"screen,omitempty"`
 }
@@ -136,7 +136,7 @@ func loadOutput(b *store.Bus, id string) (saved savedOutput, found bool, err err
 }
 
 // outputFrom reads a transcript of a text that is length bytes long so far.
-func outputFrom(transcript screen.Transcript, cursor, length int64) (Output, error) {
+func outputFrom(transcript terminal.Transcript, cursor, length int64) (Output, error) {
 	if cursor > length {
 		return Output{}, result.Errorf(result.InvalidInput,
 			"the cursor is beyond the end of the output, which is at %d; use the one from this session's last read", length)

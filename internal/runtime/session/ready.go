@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"time"
 
-	"github.com/dryfit/dryfit/internal/runtime/dialog"
+	"github.com/dryfit/dryfit/internal/runtime/terminal"
 	"github.com/dryfit/dryfit/internal/sys"
 )
 
@@ -81,10 +81,10 @@ func (a *agent) warmingUp(dialogs []*regexp.Regexp) bool {
 		return false
 	}
 	view := a.view()
-	if dialog.HasInputLine(view) || dialog.Shown(view, dialogs) {
+	if terminal.HasInputLine(view) || terminal.Shown(view, dialogs) {
 		return false
 	}
-	spinning := a.silence() < firstQuietTime && dialog.SaysLoading(view)
+	spinning := a.silence() < firstQuietTime && terminal.SaysLoading(view)
 	return spinning || a.working()
 }
 

@@ -11,8 +11,7 @@ import (
 	"time"
 
 	"github.com/dryfit/dryfit/internal/kit/dialogspec"
-	"github.com/dryfit/dryfit/internal/runtime/dialog"
-	"github.com/dryfit/dryfit/internal/runtime/screen"
+	"github.com/dryfit/dryfit/internal/runtime/terminal"
 )
 
 // awaitConnections lets callers take their last answers before the host leaves.
@@ -101,14 +100,14 @@ func (h *host) answer(ctx context.Context, req request) response {
 
 func (a *agent) sight(dialogs []*regexp.Regexp) *sight {
 	var seen sight
-	var view screen.View
-	var snapshot screen.Snapshot
-	a.look(func(s *screen.Screen) {
-		view, snapshot, seen.Text = dialog.WithoutAnswered(s.View(), a.answered), s.Snapshot(), s.Text(true)
+	var view terminal.View
+	var snapshot terminal.Snapshot
+	a.look(func(s *terminal.Screen) {
+		view, snapshot, seen.Text = terminal.WithoutAnswered(s.View(), a.answered), s.Snapshot(), s.Text(true)
 	})
 	seen.Cursor = snapshot.Redact(snapshot.End(), true).End()
 	if a.terminal != nil {
-		seen.Dialog = dialog.Shown(view, dialogs)
+		seen.Dialog = terminal.Shown(view, dialogs)
 		seen.Ready = a.ready(a.started, a.posture())
 		seen.Working, seen.Loading = a.working(), a.loading()
 		seen.ReadsLines = a.posture() == awaitsLine

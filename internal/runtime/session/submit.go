@@ -9,8 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/dryfit/dryfit/internal/result"
-	"github.com/dryfit/dryfit/internal/runtime/dialog"
-	"github.com/dryfit/dryfit/internal/runtime/screen"
+	"github.com/dryfit/dryfit/internal/runtime/terminal"
 )
 
 const (
@@ -77,7 +76,7 @@ const (
 // leftover is a text that was typed and not submitted.
 type leftover struct {
 	text string
-	echo dialog.Echo
+	echo terminal.Echo
 }
 
 // submit types a text and sees it submitted. Until the typing begins, ctx cancels it.
@@ -109,9 +108,9 @@ func (a *agent) submit(ctx context.Context, s submission) error {
 	left := a.leftover
 	stillThere := left != nil && left.echo.Waiting(before)
 	switch {
-	case stillThere && left.text == s.text && !dialog.Type(s.text, before).Dialog(before, s.dialogs):
-		return a.enterUntilSubmitted(s, dialog.Type(s.text, before), left.echo)
-	case dialog.Shown(before, s.dialogs):
+	case stillThere && left.text == s.text && !terminal.Type(s.text, before).Dialog(before, s.dialogs):
+		return a.enterUntilSubmitted(s, terminal.Type(s.text, before), left.echo)
+	case terminal.Shown(before, s.dialogs):
 		if s.isPrompt {
 			return errAsking
 		}
@@ -149,7 +148,7 @@ func (a *agent) noteInput() {
 
 // answer types a person's text into a dialog. One character is sent as a key, since a
 // dialog ignores a paste, and Enter would then pick its default.
-func (a *agent) answer(text string, before screen.View, dialogs []*regexp.Regexp) error {
+func (a *agent) answer(text string, before terminal.View, dialogs []*regexp.Regexp) error {
 	a.noteAnswer()
 	isKey := utf8.RuneCountInString(text) == 1
 	if err := a.send(text, !isKey); err != nil {
@@ -158,11 +157,11 @@ func (a *agent) answer(text string, before screen.View, dialogs []*regexp.Regexp
 	if isKey && a.terminal.LineLimit() == 0 {
 		ctx, cancel := a.whileAlive(firstEchoLimit)
 		defer cancel()
-		movedOn := func(now screen.View) bool { return !dialog.Same(before, now) || !dialog.Shown(now, dialogs) }
+		movedOn := func(now terminal.View) bool { return !terminal.Same(before, now) || !terminal.Shown(now, dialogs) }
 		poll(ctx, firstEchoLimit, func() bool { return movedOn(a.view()) })
 		a.awaitStill()
 		after := a.view()
-		_, echoed := dialog.Type(text, before).Echo(after)
+		_, echoed := terminal.Type(text, before).Echo(after)
 		atSameQuestion := echoed && after.CursorRow == before.CursorRow
 		if movedOn(after) && !atSameQuestion {
 			return nil // the key was the whole answer, and Enter would go to what came next
@@ -172,7 +171,7 @@ func (a *agent) answer(text string, before screen.View, dialogs []*regexp.Regexp
 	return a.enterOnce()
 }
 
-func (a *agent) typeAndEnter(s submission, before screen.View) error {
+func (a *agent) typeAndEnter(s submission, before terminal.View) error {
 	byLines, wantedPaste := a.terminal.LineLimit() > 0, a.wantsPaste()
 	if err := a.send(s.text, true); err != nil {
 		return err
@@ -180,13 +179,13 @@ func (a *agent) typeAndEnter(s submission, before screen.View) error {
 	// In canonical mode the echo is the terminal's, and says nothing about the agent.
 	if byLines || strings.TrimSpace(s.text) == "" {
 		time.Sleep(enterPause)
-		if s.isPrompt && dialog.Type(s.text, before).Dialog(a.view(), s.dialogs) {
+		if s.isPrompt && terminal.Type(s.text, before).Dialog(a.view(), s.dialogs) {
 			a.terminal.DiscardInput()
 			return errAsked
 		}
 		return a.enterOnce()
 	}
-	typed, hadInputLine := dialog.Type(s.text, before), dialog.HasInputLine(a.view())
+	typed, hadInputLine := terminal.Type(s.text, before), terminal.HasInputLine(a.view())
 	a.awaitEcho(typed, s)
 	a.awaitStill()
 	now := a.view()
@@ -195,7 +194,7 @@ func (a *agent) typeAndEnter(s submission, before screen.View) error {
 		a.habit, a.leftover = echoes, &leftover{s.text, echo}
 	}
 	// An agent that gets ready only after it has read the text was still loading, and has dropped it.
-	gotReady := (!wantedPaste && a.wantsPaste()) || (!hadInputLine && dialog.HasInputLine(now))
+	gotReady := (!wantedPaste && a.wantsPaste()) || (!hadInputLine && terminal.HasInputLine(now))
 	switch {
 	case s.isPrompt && typed.Dialog(now, s.dialogs):
 		return errAsked
@@ -217,13 +216,13 @@ func (a *agent) typeAndEnter(s submission, before screen.View) error {
 
 // catchLateEcho watches an agent that had not shown the text when Enter was pressed. A
 // slow one shows it now, and has taken that Enter for a part of it.
-func (a *agent) catchLateEcho(s submission, typed dialog.Typed, atEnter screen.View) error {
+func (a *agent) catchLateEcho(s submission, typed terminal.Typed, atEnter terminal.View) error {
 	if a.habit == mute {
 		return nil
 	}
 	ctx, cancel := a.whileAlive(echoLimit)
 	defer cancel()
-	replied := poll(ctx, echoLimit, func() bool { return !dialog.Same(atEnter, a.view()) })
+	replied := poll(ctx, echoLimit, func() bool { return !terminal.Same(atEnter, a.view()) })
 	switch {
 	case a.habit == echoes:
 	case replied:
@@ -242,7 +241,7 @@ func (a *agent) catchLateEcho(s submission, typed dialog.Typed, atEnter screen.V
 }
 
 // awaitEcho returns when the agent shows the text or a question, or seems to show neither.
-func (a *agent) awaitEcho(typed dialog.Typed, s submission) {
+func (a *agent) awaitEcho(typed terminal.Typed, s submission) {
 	limit := firstEchoLimit
 	if a.habit == echoes || s.retyped {
 		limit = echoLimit
@@ -279,7 +278,7 @@ func (a *agent) enterOnce() error {
 
 // enterUntilSubmitted presses Enter until the text has left the input box. An agent
 // that gathers input for a while takes an early Enter for a part of the paste.
-func (a *agent) enterUntilSubmitted(s submission, typed dialog.Typed, echo dialog.Echo) error {
+func (a *agent) enterUntilSubmitted(s submission, typed terminal.Typed, echo terminal.Echo) error {
 	if err := a.enterOnce(); err != nil {
 		return err
 	}
@@ -295,7 +294,7 @@ func (a *agent) enterUntilSubmitted(s submission, typed dialog.Typed, echo dialo
 	return nil
 }
 
-func (a *agent) awaitSubmitted(echo dialog.Echo) bool {
+func (a *agent) awaitSubmitted(echo terminal.Echo) bool {
 	ctx, cancel := a.whileAlive(turnLimit)
 	defer cancel()
 	// One look could fall between the erasing of the box and its drawing.

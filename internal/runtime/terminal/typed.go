@@ -1,11 +1,9 @@
-package dialog
+package terminal
 
 import (
 	"slices"
 	"strings"
 	"unicode"
-
-	"github.com/dryfit/dryfit/internal/runtime/screen"
 )
 
 // sampleLength is how many bytes of a text it takes to recognise it.
@@ -18,11 +16,11 @@ var placeholder = pattern(`(?i)\[[^\]]*\b(?:pasted?|\d+ (?:more )?(?:lines|chars
 type Typed struct {
 	// text has no white space, but for a line feed after each line in lines.
 	text, lines string
-	before      screen.View
+	before      View
 }
 
 // Type returns a text as it is sent to the screen before.
-func Type(text string, before screen.View) Typed {
+func Type(text string, before View) Typed {
 	var lines strings.Builder
 	for line := range strings.Lines(text) {
 		lines.WriteString(squeeze(line) + "\n")
@@ -31,7 +29,7 @@ func Type(text string, before screen.View) Typed {
 }
 
 // shows reports whether a row holds a part of the text.
-func (t Typed) shows(r row) bool {
+func (t Typed) shows(r textRow) bool {
 	if t.text == "" {
 		return false
 	}
@@ -61,7 +59,7 @@ type Echo struct {
 }
 
 // Echo finds the text, or a placeholder for it, among the rows that are new since it was sent.
-func (t Typed) Echo(view screen.View) (Echo, bool) {
+func (t Typed) Echo(view View) (Echo, bool) {
 	earlier := map[string]int{}
 	before := rowsOf(t.before)
 	for _, r := range before {
@@ -81,7 +79,7 @@ func (t Typed) Echo(view screen.View) (Echo, bool) {
 		return Echo{}, false
 	}
 	echo := echoAt(rows, last)
-	if gap := slices.IndexFunc(rows[last+1:], func(r row) bool { return r.text != "" }); gap >= 0 {
+	if gap := slices.IndexFunc(rows[last+1:], func(r textRow) bool { return r.text != "" }); gap >= 0 {
 		echo.framed = rows[last+1+gap].isBorder() && last <= view.CursorRow && view.CursorRow <= last+gap
 	}
 	for _, r := range slices.Backward(rows[:last+1]) {
@@ -93,7 +91,7 @@ func (t Typed) Echo(view screen.View) (Echo, bool) {
 	return echo, true
 }
 
-func echoAt(rows []row, i int) Echo {
+func echoAt(rows []textRow, i int) Echo {
 	echo := Echo{last: squeeze(rows[i].text)}
 	for _, r := range slices.Backward(rows[i+1:]) {
 		if r.text != "" {
@@ -111,7 +109,7 @@ func (e Echo) InBox() bool { return (e.prompted || e.framed) && e.inputs == 0 }
 
 // Waiting reports whether the text still sits in the input box. Once submitted, it
 // has gone, or a reply or a new input line follows it.
-func (e Echo) Waiting(view screen.View) bool {
+func (e Echo) Waiting(view View) bool {
 	rows := rowsOf(view)
 	for i, r := range slices.Backward(rows) {
 		if squeeze(r.text) != e.last {

@@ -1,6 +1,6 @@
 //go:build unix && !linux
 
-package pty
+package terminal
 
 import "golang.org/x/sys/unix"
 

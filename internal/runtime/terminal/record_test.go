@@ -1,4 +1,4 @@
-package screen
+package terminal
 
 import (
 	"fmt"
@@ -57,7 +57,7 @@ func TestFramesAreReadAsAPersonSawThem(t *testing.T) {
 			"a\nb\nc\nd\ne\nf\ng\nh",
 		},
 	} {
-		reader := follower{Screen: New(20, 5)}
+		reader := follower{Screen: NewScreen(20, 5)}
 		for _, frame := range test.frames {
 			reader.after(frame)
 		}
@@ -69,7 +69,7 @@ func TestFramesAreReadAsAPersonSawThem(t *testing.T) {
 
 func TestRepliesThatLookAlikeAreAllKept(t *testing.T) {
 	const rows = 20
-	s := New(40, rows)
+	s := NewScreen(40, rows)
 	s.Feed([]byte("\x1b[?1049h"))
 	var chat []string
 	for task := range 12 {
@@ -85,7 +85,7 @@ func TestRepliesThatLookAlikeAreAllKept(t *testing.T) {
 }
 
 func TestACursorGivesOnlyWhatHasChanged(t *testing.T) {
-	reader := follower{Screen: New(20, 5)}
+	reader := follower{Screen: NewScreen(20, 5)}
 	for _, step := range [][2]string{
 		{"ready> ", "ready> "},
 		{"\r\ngot it\r\nready> ", "\ngot it\nready> "},
@@ -119,7 +119,7 @@ func TestAnyDrawingKeepsTheRecordSound(t *testing.T) {
 		^[?7l ^[?7h ^[?1049h ^[?1049l ^[?2026h ^[?2026l`)
 	unescape := strings.NewReplacer("^", "\x1b", `\r`, "\r", `\n`, "\n", `\b`, "\b", `\t`, "\t", `\u0301`, "\u0301")
 	testenv.Property(t, func(t *rapid.T) {
-		reader := follower{Screen: New(6, 4)}
+		reader := follower{Screen: NewScreen(6, 4)}
 		for _, frame := range rapid.SliceOfN(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 30), 1, 30).Draw(t, "frames") {
 			reader.after(unescape.Replace(strings.Join(frame, "")))
 			if again := reader.after(""); again != "" || reader.cursor > reader.Snapshot().End() {

@@ -1,4 +1,4 @@
-package pty
+package terminal
 
 import (
 	"os"

@@ -1,5 +1,4 @@
-// Package pty runs a program on a pseudo-terminal: a PTY, or ConPTY on Windows.
-package pty
+package terminal
 
 import (
 	"os/exec"

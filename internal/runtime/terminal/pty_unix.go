@@ -1,6 +1,6 @@
 //go:build unix
 
-package pty
+package terminal
 
 import (
 	"errors"

@@ -1,15 +1,14 @@
-package dialog
+package terminal
 
 import (
 	"strings"
 	"testing"
 
 	"github.com/dryfit/dryfit/internal/kit/dialogspec"
-	"github.com/dryfit/dryfit/internal/runtime/screen"
 )
 
-func viewOf(output string) screen.View {
-	s := screen.NewOnPipe(80, 24)
+func viewOf(output string) View {
+	s := NewOnPipe(80, 24)
 	s.Feed([]byte(output))
 	return s.View()
 }

@@ -1,4 +1,4 @@
-package dialog
+package terminal
 
 import (
 	"regexp"
@@ -6,8 +6,6 @@ import (
 	"sync"
 	"unicode"
 	"unicode/utf8"
-
-	"github.com/dryfit/dryfit/internal/runtime/screen"
 )
 
 const (
@@ -29,8 +27,8 @@ var (
 	radio      = pattern(`^\(([*•●x ])\) +`)
 )
 
-// row is one row of a screen, taken apart.
-type row struct {
+// textRow is one row of a screen, taken apart.
+type textRow struct {
 	// text is the row without its borders and outer spaces.
 	text string
 	// mark is the selection mark or radio button that text begins with, or 0. label is the rest.
@@ -44,8 +42,8 @@ type row struct {
 	hasCursor, awaitsText bool
 }
 
-func rowsOf(view screen.View) []row {
-	rows := make([]row, len(view.Rows))
+func rowsOf(view View) []textRow {
+	rows := make([]textRow, len(view.Rows))
 	for i, text := range view.Rows {
 		rows[i] = parseRow(text)
 		rows[i].hasCursor = i == view.CursorRow && !view.CursorHidden
@@ -54,10 +52,10 @@ func rowsOf(view screen.View) []row {
 	return rows
 }
 
-func parseRow(whole string) row {
+func parseRow(whole string) textRow {
 	inside := strings.TrimLeftFunc(whole, isMargin)
 	margin := whole[:len(whole)-len(inside)]
-	r := row{
+	r := textRow{
 		text:   strings.TrimRightFunc(inside, isMargin),
 		column: utf8.RuneCountInString(margin),
 		boxed:  strings.TrimSpace(margin) != "",
@@ -83,14 +81,16 @@ func isMargin(r rune) bool {
 
 func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
-func (r row) hasWords() bool { return strings.ContainsFunc(r.text, isAlphanumeric) }
+func (r textRow) hasWords() bool { return strings.ContainsFunc(r.text, isAlphanumeric) }
 
-func (r row) isBorder() bool { return !r.hasWords() && strings.ContainsAny(r.text, "─━═") }
+func (r textRow) isBorder() bool { return !r.hasWords() && strings.ContainsAny(r.text, "─━═") }
 
-func (r row) markedBy(marks string) bool { return r.mark != 0 && strings.ContainsRune(marks, r.mark) }
+func (r textRow) markedBy(marks string) bool {
+	return r.mark != 0 && strings.ContainsRune(marks, r.mark)
+}
 
 // isInput reports whether the row looks like the line on which an agent takes a prompt.
-func (r row) isInput() bool {
+func (r textRow) isInput() bool {
 	switch {
 	case r.markedBy(promptMarks):
 		return true

@@ -1,4 +1,4 @@
-package screen
+package terminal
 
 import (
 	"bytes"
@@ -9,7 +9,7 @@ import (
 )
 
 func fed(output string) *Screen {
-	s := New(20, 5)
+	s := NewScreen(20, 5)
 	s.Feed([]byte(output))
 	return s
 }
@@ -90,7 +90,7 @@ func TestQueries(t *testing.T) {
 		"\x1b]10;?\a":                       "\x1b]10;rgb:ffff/ffff/ffff\a",
 		"\x1b[?62;22c\x1b[1;1R":             "", // an echo of our answers is no query
 	} {
-		if got := string(New(20, 5).Feed([]byte(output))); got != want {
+		if got := string(NewScreen(20, 5).Feed([]byte(output))); got != want {
 			t.Errorf("%q is answered with %q, want %q", output, got, want)
 		}
 	}
@@ -116,7 +116,7 @@ func TestDisplayReplaysTheScreenWithoutQueries(t *testing.T) {
 }
 
 func TestMemoryIsBounded(t *testing.T) {
-	s := New(80, 24)
+	s := NewScreen(80, 24)
 	for _, opening := range []string{"", "\x1b[", "\x1b]"} {
 		s.Feed([]byte(opening))
 		for range 40 {
@@ -136,7 +136,7 @@ func FuzzFeed(f *testing.F) {
 	f.Add("a\x1b[?1049h修\x1b[2;4r\x1b[9S\x1bM\x1b[H\x1b[2J\x1b[3J\x1b[3@\x1b[9b\x1b[?1049l\x1b[2P", 5)
 	f.Fuzz(func(t *testing.T, output string, cut int) {
 		cut = min(max(cut, 0), len(output))
-		whole, split := New(20, 5), New(20, 5)
+		whole, split := NewScreen(20, 5), NewScreen(20, 5)
 		want := whole.Feed([]byte(output))
 		got := append(split.Feed([]byte(output[:cut])), split.Feed([]byte(output[cut:]))...)
 		text := textOf(whole)
@@ -150,7 +150,7 @@ func FuzzFeed(f *testing.F) {
 }
 
 func BenchmarkFeed(b *testing.B) {
-	s := New(120, 40)
+	s := NewScreen(120, 40)
 	output := bytes.Repeat([]byte("\x1b[32mok\x1b[0m  a line of a build log, about as long as such lines are\r\n"), 500)
 	b.SetBytes(int64(len(output)))
 	for b.Loop() {

@@ -1,4 +1,4 @@
-package dialog
+package terminal
 
 import (
 	"compress/gzip"
@@ -14,7 +14,6 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/dryfit/dryfit/internal/kit/dialogspec"
-	"github.com/dryfit/dryfit/internal/runtime/screen"
 )
 
 // recordedPrompt was pasted into each CLI between its moments "idle" and "pasted".
@@ -24,7 +23,7 @@ const recordedPrompt = "Task ID: task-1\nRound: 1\n\nSpecification:\nAdd a flag\
 
 // moment is a point in a recording.
 type moment struct {
-	view screen.View
+	view View
 	// reference is what tmux showed, and transcript what a read gives.
 	reference, transcript string
 }
@@ -48,7 +47,7 @@ func play(t *testing.T, path string) map[string]moment {
 	output, err := io.ReadAll(unpacked)
 	must(t, err)
 
-	s, played, moments := screen.New(120, 40), 0, map[string]moment{}
+	s, played, moments := NewScreen(120, 40), 0, map[string]moment{}
 	for _, section := range archive.Files {
 		name, number, _ := strings.Cut(section.Name, " ")
 		offset, err := strconv.Atoi(number)

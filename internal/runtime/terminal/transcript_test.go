@@ -1,4 +1,4 @@
-package screen
+package terminal
 
 import (
 	"slices"
@@ -24,7 +24,7 @@ func TestSecretsSplitAcrossReads(t *testing.T) {
 	} {
 		output := "before é\r\n" + line + "\r\nafter> "
 		for _, step := range []int{1, 2, 3, 7, 19, 31} {
-			s, seen, cursor := New(20, 5), "", int64(0)
+			s, seen, cursor := NewScreen(20, 5), "", int64(0)
 			for rest := output; rest != ""; rest = rest[min(step, len(rest)):] {
 				s.Feed([]byte(rest[:min(step, len(rest))]))
 				transcript := s.Snapshot().Redact(cursor, true)

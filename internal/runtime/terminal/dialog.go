@@ -1,14 +1,10 @@
-// Package dialog tells from an agent's screen whether it is asking a question, and
-// what has become of a text that was typed to it.
-package dialog
+package terminal
 
 import (
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/dryfit/dryfit/internal/runtime/screen"
 )
 
 const (
@@ -40,11 +36,11 @@ var (
 
 // Shown reports whether the screen shows a question that waits for its answer: one in
 // a common form, or one that the adapter's own patterns match.
-func Shown(view screen.View, own []*regexp.Regexp) bool { return Typed{}.Dialog(view, own) }
+func Shown(view View, own []*regexp.Regexp) bool { return Typed{}.Dialog(view, own) }
 
 // Dialog is [Shown] for a screen that may show the typed text, which can itself look
 // like a question.
-func (t Typed) Dialog(view screen.View, own []*regexp.Regexp) bool {
+func (t Typed) Dialog(view View, own []*regexp.Regexp) bool {
 	rows := rowsOf(view)
 	matched := lastRowsOfMatches(rows, own)
 	for i, r := range slices.Backward(rows) {
@@ -63,7 +59,7 @@ func (t Typed) Dialog(view screen.View, own []*regexp.Regexp) bool {
 	return false
 }
 
-func lastRowsOfMatches(rows []row, own []*regexp.Regexp) map[int]bool {
+func lastRowsOfMatches(rows []textRow, own []*regexp.Regexp) map[int]bool {
 	texts := make([]string, len(rows))
 	for i, r := range rows {
 		texts[i] = r.text
@@ -80,7 +76,7 @@ func lastRowsOfMatches(rows []row, own []*regexp.Regexp) map[int]bool {
 
 // isAnswerField reports whether what looks like an input line is the field under
 // "Paste your API key:" or "Go on? (y/n)".
-func isAnswerField(rows []row, i int) bool {
+func isAnswerField(rows []textRow, i int) bool {
 	if i == 0 || i == len(rows) || rows[i].label != "" {
 		return false
 	}
@@ -93,7 +89,7 @@ func isAnswerField(rows []row, i int) bool {
 }
 
 // asksInOneRow reports whether a row asks for yes or no, for a key or for Enter.
-func asksInOneRow(rows []row, i int) bool {
+func asksInOneRow(rows []textRow, i int) bool {
 	r, below := rows[i], rows[i+1:]
 	switch {
 	case isAnswerField(rows, i+1):
@@ -107,7 +103,7 @@ func asksInOneRow(rows []row, i int) bool {
 }
 
 // offersChoices reports whether a row is the selected one of several choices.
-func offersChoices(rows []row, i int) bool {
+func offersChoices(rows []textRow, i int) bool {
 	selected := rows[i]
 	if !selected.markedBy(selectionMarks) || !selected.hasWords() {
 		return false
@@ -117,9 +113,9 @@ func offersChoices(rows []row, i int) bool {
 		return false
 	}
 	// Rows in line with a marked one can also be a reply, or a prompt of several lines.
-	isNeighbour := func(other row) bool { return numberedInTurn(selected, other) }
-	isAnswer := func(other row) bool { return answer().MatchString(other.label) }
-	isButton := func(other row) bool { return other.markedBy(hollowMarks) }
+	isNeighbour := func(other textRow) bool { return numberedInTurn(selected, other) }
+	isAnswer := func(other textRow) bool { return answer().MatchString(other.label) }
+	isButton := func(other textRow) bool { return other.markedBy(hollowMarks) }
 	switch {
 	case slices.ContainsFunc(others, isNeighbour), slices.ContainsFunc(others, isButton):
 		return true
@@ -136,7 +132,7 @@ func offersChoices(rows []row, i int) bool {
 
 // otherChoices returns the rows around a marked one whose labels are in line with its
 // own, and the first and last row of them all.
-func otherChoices(rows []row, i int) (others []row, first, last int) {
+func otherChoices(rows []textRow, i int) (others []textRow, first, last int) {
 	selected := rows[i]
 	walk := func(step int) int {
 		end, lastChoice := i, i
@@ -163,8 +159,8 @@ func otherChoices(rows []row, i int) (others []row, first, last int) {
 	return others, first, last
 }
 
-func numberedInTurn(a, b row) bool {
-	numberOf := func(r row) (int, bool) {
+func numberedInTurn(a, b textRow) bool {
+	numberOf := func(r textRow) (int, bool) {
 		match := number().FindStringSubmatch(r.label)
 		if match == nil {
 			return 0, false
@@ -177,7 +173,7 @@ func numberedInTurn(a, b row) bool {
 	return firstOK && secondOK && (first-second == 1 || second-first == 1)
 }
 
-func lastText(rows []row) string {
+func lastText(rows []textRow) string {
 	for _, r := range slices.Backward(rows) {
 		if r.text != "" {
 			return r.text
@@ -188,7 +184,7 @@ func lastText(rows []row) string {
 
 // isFooter reports whether the rows below a question could belong to it: hints about
 // keys, and at most limit other rows. A cursor above a status line is an input box.
-func isFooter(rows []row, limit int) bool {
+func isFooter(rows []textRow, limit int) bool {
 	others, belowCursor := 0, false
 	for _, r := range rows {
 		if r.hasWords() && belowCursor {
@@ -203,7 +199,7 @@ func isFooter(rows []row, limit int) bool {
 }
 
 // AtCursor returns the question that takes its answer in its own row, or "".
-func AtCursor(view screen.View) string {
+func AtCursor(view View) string {
 	rows := rowsOf(view)
 	if r := rows[view.CursorRow]; r.hasCursor && asksInOneRow(rows, view.CursorRow) {
 		return view.Rows[view.CursorRow]
@@ -213,7 +209,7 @@ func AtCursor(view screen.View) string {
 
 // WithoutAnswered returns the screen without a question from [AtCursor] that the cursor has
 // since left. If its answer was not echoed, the input line below would pass for its field.
-func WithoutAnswered(view screen.View, question string) screen.View {
+func WithoutAnswered(view View, question string) View {
 	view.Rows = slices.Clone(view.Rows)
 	for i, text := range view.Rows[:view.CursorRow] {
 		if text == question {
@@ -224,11 +220,11 @@ func WithoutAnswered(view screen.View, question string) screen.View {
 }
 
 // HasInputLine reports whether the screen shows a line on which an agent takes a prompt.
-func HasInputLine(view screen.View) bool { return slices.ContainsFunc(rowsOf(view), row.isInput) }
+func HasInputLine(view View) bool { return slices.ContainsFunc(rowsOf(view), textRow.isInput) }
 
 // SaysLoading reports whether the screen ends in words such as "Initializing...".
-func SaysLoading(view screen.View) bool { return progress().MatchString(lastText(rowsOf(view))) }
+func SaysLoading(view View) bool { return progress().MatchString(lastText(rowsOf(view))) }
 
 // Same reports whether two screens hold the same words, wherever a selection mark or
 // a spinner has moved.
-func Same(a, b screen.View) bool { return letters(a.Rows...) == letters(b.Rows...) }
+func Same(a, b View) bool { return letters(a.Rows...) == letters(b.Rows...) }

@@ -1,7 +1,9 @@
-// Package screen is the terminal that an agent CLI draws on. It keeps the cells of
-// the main and the alternate screen, answers the program's queries, and records what
-// a person would have seen, both as plain text and for a real terminal to show.
-package screen
+// Package terminal is the terminal that an agent CLI runs on: a PTY, or ConPTY on Windows.
+//
+// A [Screen] keeps its cells, answers the program's queries, and records what a person
+// would have seen. A [View] of that tells whether the agent is asking a question, and
+// what has become of a text that was typed to it.
+package terminal
 
 import (
 	"bytes"
@@ -47,14 +49,14 @@ type Screen struct {
 	lastClear int64
 }
 
-// New returns an empty screen for a program on a terminal.
-func New(cols, rows int) *Screen {
+// NewScreen returns an empty screen for a program on a terminal.
+func NewScreen(cols, rows int) *Screen {
 	return &Screen{grid: newGrid(cols, rows), modes: map[int]bool{}, display: tail{keep: keptDisplay}}
 }
 
 // NewOnPipe returns an empty screen for a program that writes to a pipe.
 func NewOnPipe(cols, rows int) *Screen {
-	s := New(cols, rows)
+	s := NewScreen(cols, rows)
 	s.onPipe = true
 	return s
 }
