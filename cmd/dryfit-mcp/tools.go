@@ -11,8 +11,8 @@ import (
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/kit/conformance"
 	"github.com/dryfit/dryfit/internal/result"
-	"github.com/dryfit/dryfit/internal/runtime/inspect"
 	"github.com/dryfit/dryfit/internal/runtime/session"
+	"github.com/dryfit/dryfit/internal/runtime/task"
 	"github.com/dryfit/dryfit/mcpcheck"
 )
 
@@ -73,7 +73,7 @@ func newServer(root string) *mcp.Server {
 		})
 
 	addTool(server, "inspect", "Show the project's tasks, sessions, bus messages and journal.", local,
-		func(_ context.Context, in inspectInput) (any, error) { return inspect.Inspect(root, in.TaskID) })
+		func(_ context.Context, in inspectInput) (any, error) { return task.Inspect(root, in.TaskID) })
 
 	addTool(server, "session_read", "Read what an agent has printed in a session, bounded and redacted.", local,
 		func(ctx context.Context, in sessionInput) (any, error) {

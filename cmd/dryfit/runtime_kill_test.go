@@ -15,7 +15,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/dryfit/dryfit/internal/runtime/inspect"
 	"github.com/dryfit/dryfit/internal/runtime/session"
 	"github.com/dryfit/dryfit/internal/runtime/task"
 	"github.com/dryfit/dryfit/internal/testenv"
@@ -56,7 +55,7 @@ func TestRandomKillsLeaveReadableStateAndNoProcess(t *testing.T) {
 			_ = p.command(t.Context(), "task", "create", "--agent", "dev", "--spec", "Work").Run()
 			_ = p.command(t.Context(), "session", "open", "--agent", "dev").Run()
 			for range 30 {
-				report, err := inspect.Inspect(p.root, "")
+				report, err := task.Inspect(p.root, "")
 				if err != nil {
 					t.Error(err)
 					return
@@ -87,7 +86,7 @@ func TestRandomKillsLeaveReadableStateAndNoProcess(t *testing.T) {
 }
 
 // randomCommand picks a command, and now and then kills a host first.
-func randomCommand(random *rand.Rand, root string, report inspect.Report) []string {
+func randomCommand(random *rand.Rand, root string, report task.Report) []string {
 	id, live := fmt.Sprint("task-", 1+random.IntN(len(report.Tasks)+1)), session.Session{ID: "none"}
 	for _, s := range report.Sessions {
 		if !s.Ended() {
@@ -116,7 +115,7 @@ func randomCommand(random *rand.Rand, root string, report inspect.Report) []stri
 }
 
 // checkJournal checks that the journal has no gap, and tells what the tasks say.
-func checkJournal(t *testing.T, report inspect.Report) {
+func checkJournal(t *testing.T, report task.Report) {
 	told := map[string]any{}
 	for i, event := range report.Events {
 		if event.Sequence != int64(i+1) {

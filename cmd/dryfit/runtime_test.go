@@ -11,7 +11,6 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/dryfit/dryfit/internal/runtime/inspect"
 	"github.com/dryfit/dryfit/internal/runtime/session"
 	"github.com/dryfit/dryfit/internal/runtime/task"
 	"github.com/dryfit/dryfit/internal/testenv"
@@ -50,7 +49,7 @@ type runtimeReply struct {
 	Output   string
 	Cursor   int64
 	Warnings []string
-	inspect.Report
+	task.Report
 }
 
 func newRuntimeProject(tb testing.TB, binary string) *runtimeProject {

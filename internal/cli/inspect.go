@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/runtime/inspect"
 	"github.com/dryfit/dryfit/internal/runtime/store"
+	"github.com/dryfit/dryfit/internal/runtime/task"
 )
 
 func (a *app) inspectCommand() *cobra.Command {
@@ -26,7 +26,7 @@ func (a *app) inspectCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			report, err := inspect.Inspect(root, taskID)
+			report, err := task.Inspect(root, taskID)
 			if err != nil {
 				return err
 			}
@@ -37,7 +37,7 @@ func (a *app) inspectCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) showInspection(report inspect.Report) {
+func (a *app) showInspection(report task.Report) {
 	a.showTasks(report.Tasks)
 	a.tell("")
 	a.showSessions(report.Sessions)
@@ -55,7 +55,7 @@ func (a *app) showInspection(report inspect.Report) {
 	}
 	a.columns("#\tTIME (UTC)\tABOUT\tWHAT HAPPENED", rows, "The journal is empty.")
 	if report.Truncated {
-		a.tell("\nOlder entries are beyond the limit of %d. %s holds them all.", inspect.Limit, store.Folder)
+		a.tell("\nOlder entries are beyond the limit of %d. %s holds them all.", task.ReportLimit, store.Folder)
 	}
 }
 

@@ -11,8 +11,8 @@ import (
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/runtime/session"
-	"github.com/dryfit/dryfit/internal/runtime/setup"
 	"github.com/dryfit/dryfit/internal/runtime/store"
+	"github.com/dryfit/dryfit/internal/runtime/task"
 )
 
 func (a *app) sessionCommand() *cobra.Command {
@@ -75,7 +75,7 @@ func (a *app) sessionOpen() *cobra.Command {
 		Example: `  dryfit session open --agent dev`,
 		Args:    exactArgs(),
 		RunE: inProject(func(cmd *cobra.Command, b *store.Bus, _ []string) error {
-			plan, err := setup.Prepare(cmd.Context(), b, agent, "", setup.Session)
+			plan, err := task.Prepare(cmd.Context(), b, agent, "", task.AsSession)
 			if err != nil {
 				return err
 			}

@@ -10,8 +10,8 @@ import (
 	"github.com/dryfit/dryfit/adapter"
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/jsondoc"
-	"github.com/dryfit/dryfit/internal/runtime/setup"
 	"github.com/dryfit/dryfit/internal/runtime/store"
+	"github.com/dryfit/dryfit/internal/runtime/task"
 	"github.com/dryfit/dryfit/internal/sys"
 )
 
@@ -20,7 +20,7 @@ func (a *app) setupCommand() *cobra.Command {
 }
 
 func (a *app) setupConfigure() *cobra.Command {
-	var request setup.Request
+	var request task.SetupRequest
 	var command, arguments, options, scope string
 	cmd := &cobra.Command{
 		Use:   "configure --agent ID --adapter ID",
@@ -34,7 +34,7 @@ What is not given stays as it is; --command '' removes the command.`,
   dryfit setup configure --agent dev --adapter generic-cli --command my-cli --args '["chat"]'`,
 		Args: exactArgs(),
 		RunE: inProject(func(cmd *cobra.Command, b *store.Bus, _ []string) error {
-			request.Scope = setup.Source(scope)
+			request.Scope = task.Source(scope)
 			if cmd.Flags().Changed("command") {
 				request.Command = &command
 			}
@@ -51,13 +51,13 @@ What is not given stays as it is; --command '' removes the command.`,
 					return usageError(cmd, `--options must be a JSON object, such as '{"model": "small"}': %v`, err)
 				}
 			}
-			agent, warnings, err := setup.Configure(cmd.Context(), b, request)
+			agent, warnings, err := task.Configure(cmd.Context(), b, request)
 			if err != nil {
 				return err
 			}
 			a.warnAll(warnings)
 			return a.reply(cmd, map[string]any{"agent": agent, "warnings": append([]string{}, warnings...)}, func() {
-				a.showAgents([]setup.Agent{agent})
+				a.showAgents([]task.Agent{agent})
 				a.tell("Next: run `dryfit task create --agent %s --spec TEXT`", agent.ID)
 			})
 		}, "agent", "adapter"),
@@ -68,7 +68,7 @@ What is not given stays as it is; --command '' removes the command.`,
 	cmd.Flags().StringVar(&arguments, "args", "", "arguments for the adapter, as a `JSON` array")
 	cmd.Flags().StringVar(&options, "options", "", "other members of the adapter's configuration, as a `JSON` object")
 	choiceFlag(cmd, cmd.Flags(), &scope, "scope", "where the command, arguments and options are kept",
-		string(setup.User), string(setup.Project))
+		string(task.User), string(task.Project))
 	completeWith(cmd, "adapter", adapter.ReservedIDs())
 	return cmd
 }
@@ -105,7 +105,7 @@ func (a *app) setupShow() *cobra.Command {
   dryfit setup show --root ../other-project --json`,
 		Args: exactArgs(),
 		RunE: inProject(func(cmd *cobra.Command, b *store.Bus, _ []string) error {
-			agents, err := setup.Show(cmd.Context(), b)
+			agents, err := task.Agents(cmd.Context(), b)
 			if err != nil {
 				return err
 			}
@@ -114,7 +114,7 @@ func (a *app) setupShow() *cobra.Command {
 	}
 }
 
-func (a *app) showAgents(agents []setup.Agent) {
+func (a *app) showAgents(agents []task.Agent) {
 	var rows [][]any
 	for _, agent := range agents {
 		var version check.Text

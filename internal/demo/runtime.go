@@ -14,9 +14,9 @@ import (
 	"syscall"
 
 	"github.com/dryfit/dryfit/internal/demo/demoagent"
-	"github.com/dryfit/dryfit/internal/runtime/inspect"
 	"github.com/dryfit/dryfit/internal/runtime/session"
 	"github.com/dryfit/dryfit/internal/runtime/store"
+	"github.com/dryfit/dryfit/internal/runtime/task"
 	"github.com/dryfit/dryfit/internal/sys"
 )
 
@@ -136,7 +136,7 @@ func (d *runtimeScene) onlySession() string {
 	if d.err != nil {
 		return ""
 	}
-	report, err := inspect.Inspect(d.root, "")
+	report, err := task.Inspect(d.root, "")
 	if err == nil && len(report.Sessions) == 1 {
 		return report.Sessions[0].ID
 	}
@@ -150,7 +150,7 @@ func (d *runtimeScene) closeSessions() error {
 	if err != nil {
 		return err
 	}
-	report, err := inspect.Inspect(d.root, "")
+	report, err := task.Inspect(d.root, "")
 	for _, s := range report.Sessions {
 		_, closeErr := session.Close(context.Background(), b, s.ID)
 		err = errors.Join(err, closeErr)

@@ -12,7 +12,6 @@ import (
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/runtime/session"
-	"github.com/dryfit/dryfit/internal/runtime/setup"
 	"github.com/dryfit/dryfit/internal/runtime/store"
 	"github.com/dryfit/dryfit/internal/sys"
 )
@@ -53,7 +52,7 @@ func Create(b *store.Bus, agent, spec string) (Task, error) {
 	title, _, _ := strings.Cut(strings.TrimSpace(spec), "\n")
 	r := record{Task: Task{AgentID: agent, Title: check.Name(strings.TrimSpace(title)), Round: 1, CreatedAt: store.Now()}, Spec: spec}
 	err := b.Update(func(tx *store.Tx) error {
-		if err := setup.Require(tx, agent); err != nil {
+		if err := requireAgent(tx, agent); err != nil {
 			return err
 		}
 		number, err := tx.NextNumber(folder, idPrefix)

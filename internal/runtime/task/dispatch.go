@@ -11,7 +11,6 @@ import (
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/runtime/session"
-	"github.com/dryfit/dryfit/internal/runtime/setup"
 	"github.com/dryfit/dryfit/internal/runtime/store"
 )
 
@@ -95,11 +94,11 @@ func deliver(ctx context.Context, b *store.Bus, id string, options Options) (t T
 	if err := r.allows(dispatch); err != nil {
 		return t, false, err
 	}
-	kind := setup.Either
+	kind := Either
 	if options.OneShot {
-		kind = setup.OneShot
+		kind = AsOneShot
 	}
-	plan, err := setup.Prepare(ctx, b, r.AgentID, r.prompt(b.Root(), true), kind)
+	plan, err := Prepare(ctx, b, r.AgentID, r.prompt(b.Root(), true), kind)
 	if err != nil {
 		return t, false, err
 	}

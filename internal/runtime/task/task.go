@@ -1,5 +1,6 @@
 // Package task takes a piece of work from its specification through an agent's
 // rounds and a person's reviews to the authorization of its release.
+// It also keeps the set-up of the agents that do the work, and the Inspector's read-only view.
 package task
 
 import (

@@ -15,7 +15,6 @@ import (
 
 	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/runtime/session"
-	"github.com/dryfit/dryfit/internal/runtime/setup"
 	"github.com/dryfit/dryfit/internal/runtime/store"
 	"github.com/dryfit/dryfit/internal/testenv"
 )
@@ -37,8 +36,8 @@ func withAgent(t *testing.T, script string, args ...string) (*store.Bus, string)
 	must(t, os.Mkdir(root, 0o700))
 	b, err := store.Open(root)
 	must(t, err)
-	_, _, err = setup.Configure(t.Context(), b, setup.Request{
-		Agent: "dev", Adapter: "generic-cli", Scope: setup.Project, Command: new("/bin/sh"), Args: append([]string{"-c", script, "sh"}, args...),
+	_, _, err = Configure(t.Context(), b, SetupRequest{
+		Agent: "dev", Adapter: "generic-cli", Scope: Project, Command: new("/bin/sh"), Args: append([]string{"-c", script, "sh"}, args...),
 	})
 	must(t, err)
 	created, err := Create(b, "dev", "The specification")

@@ -1,24 +1,22 @@
-// Package inspect is the Inspector: a read-only view of a project's runtime state.
-package inspect
+package task
 
 import (
 	"slices"
 
 	"github.com/dryfit/dryfit/internal/runtime/session"
 	"github.com/dryfit/dryfit/internal/runtime/store"
-	"github.com/dryfit/dryfit/internal/runtime/task"
 )
 
-// Limit is the most messages, and the most events, that a report holds.
-const Limit = 10_000
+// ReportLimit is the most messages, and the most events, that a report holds.
+const ReportLimit = 10_000
 
 // Report is the state of a project at one moment. Its lists are oldest first.
 type Report struct {
-	Tasks    []task.Task       `json:"tasks"`
+	Tasks    []Task            `json:"tasks"`
 	Sessions []session.Session `json:"sessions"`
 	Messages []store.Message   `json:"messages"`
 	Events   []store.Event     `json:"events"`
-	// Truncated means that the oldest messages or events were beyond the [Limit].
+	// Truncated means that the oldest messages or events were beyond the [ReportLimit].
 	Truncated bool `json:"truncated"`
 }
 
@@ -40,7 +38,7 @@ func Inspect(root, taskID string) (Report, error) {
 }
 
 func (r *Report) everything(tx *store.Tx) (err error) {
-	r.Tasks, err = task.All(tx)
+	r.Tasks, err = All(tx)
 	if err != nil {
 		return err
 	}
@@ -48,13 +46,13 @@ func (r *Report) everything(tx *store.Tx) (err error) {
 }
 
 func (r *Report) oneTask(tx *store.Tx, id string) error {
-	t, err := task.Get(tx, id)
+	t, err := Get(tx, id)
 	if err != nil {
 		return err
 	}
-	r.Tasks = []task.Task{t}
+	r.Tasks = []Task{t}
 	// A task may have been through several sessions, which only its events name.
-	own, _, err := tx.Journal(Limit, func(event store.Event) bool { return event.TaskID == id })
+	own, _, err := tx.Journal(ReportLimit, func(event store.Event) bool { return event.TaskID == id })
 	if err != nil {
 		return err
 	}
@@ -75,11 +73,11 @@ func (r *Report) history(tx *store.Tx, concerns func(taskID, sessionID string) b
 	}
 	r.Sessions = slices.DeleteFunc(r.Sessions, func(s session.Session) bool { return !concerns("", s.ID) })
 	var moreMessages, moreEvents bool
-	r.Messages, moreMessages, err = tx.Messages(Limit, func(m store.Message) bool { return concerns(m.TaskID, "") })
+	r.Messages, moreMessages, err = tx.Messages(ReportLimit, func(m store.Message) bool { return concerns(m.TaskID, "") })
 	if err != nil {
 		return err
 	}
-	r.Events, moreEvents, err = tx.Journal(Limit, func(e store.Event) bool { return concerns(e.TaskID, e.SessionID) })
+	r.Events, moreEvents, err = tx.Journal(ReportLimit, func(e store.Event) bool { return concerns(e.TaskID, e.SessionID) })
 	r.Truncated = moreMessages || moreEvents
 	return err
 }

@@ -1,4 +1,4 @@
-package setup
+package task
 
 import (
 	"cmp"
@@ -18,14 +18,14 @@ import (
 // language is that of the prompts that dryfit writes.
 const language = "en"
 
-// Kind is the kind of launch that a caller needs.
-type Kind int
+// LaunchKind is the kind of launch that a caller needs.
+type LaunchKind int
 
 // Either is a session if the adapter's descriptor offers one, and else a one-shot.
 const (
-	Either Kind = iota
-	Session
-	OneShot
+	Either LaunchKind = iota
+	AsSession
+	AsOneShot
 )
 
 // Plan is a launch that the validator has just passed.
@@ -37,8 +37,8 @@ type Plan struct {
 }
 
 // Prepare asks an agent's adapter for a fresh plan, and validates it.
-func Prepare(ctx context.Context, b *store.Bus, id, prompt string, kind Kind) (plan Plan, err error) {
-	p, user, err := read(b)
+func Prepare(ctx context.Context, b *store.Bus, id, prompt string, kind LaunchKind) (plan Plan, err error) {
+	p, user, err := readSetup(b)
 	err = cmp.Or(err, p.require(id))
 	if err != nil {
 		return plan, err
@@ -92,13 +92,13 @@ func (a *Agent) sessionKey(root string, program []string) string {
 	return fmt.Sprintf("%x", sha256.Sum256(parts))
 }
 
-func choose(kind Kind, declared adapter.Capabilities) (oneShot bool, err error) {
+func choose(kind LaunchKind, declared adapter.Capabilities) (oneShot bool, err error) {
 	switch {
-	case kind == OneShot && !declared.OneShotLaunch:
+	case kind == AsOneShot && !declared.OneShotLaunch:
 		return false, adapter.Errorf(adapter.CodeUnsupportedCapability, "", "the adapter has no oneShotLaunch; dispatch without --one-shot")
-	case kind == Session && !declared.PersistentSession:
+	case kind == AsSession && !declared.PersistentSession:
 		return false, adapter.Errorf(adapter.CodeUnsupportedCapability, "",
 			"the adapter has no persistentSession; dispatch a task, which runs as a one-shot")
 	}
-	return kind == OneShot || !declared.PersistentSession, nil
+	return kind == AsOneShot || !declared.PersistentSession, nil
 }

@@ -1,4 +1,4 @@
-package setup
+package task
 
 import (
 	"os"
@@ -38,7 +38,7 @@ func TestUserConfigurationIsPutBackIfTheProjectCannotBeWritten(t *testing.T) {
 		t.Fatal(err)
 	}
 	configure := func(arg string) error {
-		request := Request{Agent: "dev", Adapter: "generic-cli", Scope: User, Command: new(testenv.Program(t, "git")), Args: []string{arg}}
+		request := SetupRequest{Agent: "dev", Adapter: "generic-cli", Scope: User, Command: new(testenv.Program(t, "git")), Args: []string{arg}}
 		_, _, err := Configure(t.Context(), b, request)
 		return err
 	}

@@ -1,6 +1,4 @@
-// Package setup records which adapter and command stand behind each agent of a
-// project, and turns them into launches.
-package setup
+package task
 
 import (
 	"cmp"
@@ -68,8 +66,8 @@ func loadProject(tx *store.Tx) (p project, err error) {
 	return p, err
 }
 
-// read returns the two configurations.
-func read(b *store.Bus) (p project, user *registry.Config, err error) {
+// readSetup returns the two configurations.
+func readSetup(b *store.Bus) (p project, user *registry.Config, err error) {
 	err = b.View(func(tx *store.Tx) (err error) {
 		p, err = loadProject(tx)
 		return err
@@ -80,8 +78,8 @@ func read(b *store.Bus) (p project, user *registry.Config, err error) {
 	return p, user, err
 }
 
-// Require fails unless the project has set up an agent.
-func Require(tx *store.Tx, id string) error {
+// requireAgent fails unless the project has set up an agent.
+func requireAgent(tx *store.Tx, id string) error {
 	p, err := loadProject(tx)
 	return cmp.Or(err, p.require(id))
 }
@@ -111,10 +109,10 @@ func effective(id string, project projectAgent, user registry.Agent) Agent {
 	return agent
 }
 
-// Show returns each agent of the project, as its adapter finds it now. One that
+// Agents returns each agent of the project, as its adapter finds it now. One that
 // cannot be started has an Error, and affects no other.
-func Show(ctx context.Context, b *store.Bus) ([]Agent, error) {
-	p, user, err := read(b)
+func Agents(ctx context.Context, b *store.Bus) ([]Agent, error) {
+	p, user, err := readSetup(b)
 	if err != nil {
 		return nil, err
 	}

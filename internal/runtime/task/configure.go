@@ -1,4 +1,4 @@
-package setup
+package task
 
 import (
 	"cmp"
@@ -17,8 +17,8 @@ import (
 	"github.com/dryfit/dryfit/internal/sys"
 )
 
-// Request is a change to one agent's set-up.
-type Request struct {
+// SetupRequest is a change to one agent's set-up.
+type SetupRequest struct {
 	Agent, Adapter string
 	// Command, Args and Options go to Scope. One that is nil stays as it is there, and an
 	// empty Command is removed.
@@ -31,12 +31,12 @@ type Request struct {
 }
 
 // Configure validates a set-up and detects its agent, and only then stores it.
-func Configure(ctx context.Context, b *store.Bus, request Request) (agent Agent, warnings []string, err error) {
+func Configure(ctx context.Context, b *store.Bus, request SetupRequest) (agent Agent, warnings []string, err error) {
 	if !store.ValidID(request.Agent) {
 		return agent, nil, result.Errorf(result.InvalidInput,
 			"an agent's id is lower-case letters, digits, - and _, up to a limit of 64, and begins with a letter or digit; try one such as dev")
 	}
-	p, user, err := read(b)
+	p, user, err := readSetup(b)
 	if err != nil {
 		return agent, nil, err
 	}
@@ -60,7 +60,7 @@ func Configure(ctx context.Context, b *store.Bus, request Request) (agent Agent,
 	return agent, warnings, request.store(ctx, b, agent)
 }
 
-func (r Request) toProject(old projectAgent) projectAgent {
+func (r SetupRequest) toProject(old projectAgent) projectAgent {
 	if old.Adapter != r.Adapter { // a command, arguments and options suit only their own adapter
 		old = projectAgent{Adapter: r.Adapter}
 	}
@@ -71,14 +71,14 @@ func (r Request) toProject(old projectAgent) projectAgent {
 	return old
 }
 
-func (r Request) toUser(old registry.Agent) registry.Agent {
+func (r SetupRequest) toUser(old registry.Agent) registry.Agent {
 	if r.Scope == User {
 		return r.over(old)
 	}
 	return old
 }
 
-func (r Request) over(old registry.Agent) registry.Agent {
+func (r SetupRequest) over(old registry.Agent) registry.Agent {
 	if r.Command != nil {
 		old.Command = *r.Command
 	}
@@ -93,7 +93,7 @@ func (r Request) over(old registry.Agent) registry.Agent {
 
 // store changes the user configuration and then the project. If the second fails,
 // the registry puts the first back.
-func (r Request) store(ctx context.Context, b *store.Bus, agent Agent) error {
+func (r SetupRequest) store(ctx context.Context, b *store.Bus, agent Agent) error {
 	storeProject := func() error {
 		if err := b.Create(); err != nil {
 			return err

@@ -1,4 +1,4 @@
-package inspect
+package task
 
 import (
 	"testing"
@@ -14,7 +14,7 @@ func TestLongJournalIsCutToItsNewestEvents(t *testing.T) {
 		t.Fatal("no state:", err)
 	}
 	if err := b.Update(func(tx *store.Tx) error {
-		for range Limit + 1 {
+		for range ReportLimit + 1 {
 			tx.Record(store.Event{Type: "AGENT_CONFIGURED"})
 		}
 		return nil
@@ -22,7 +22,7 @@ func TestLongJournalIsCutToItsNewestEvents(t *testing.T) {
 		t.Fatal(err)
 	}
 	report, err := Inspect(b.Root(), "")
-	if err != nil || !report.Truncated || len(report.Events) != Limit || report.Events[0].Sequence != 2 {
+	if err != nil || !report.Truncated || len(report.Events) != ReportLimit || report.Events[0].Sequence != 2 {
 		t.Errorf("%d events, truncated %v, error %v", len(report.Events), report.Truncated, err)
 	}
 	if _, err := Inspect(b.Root(), "task-1"); !result.HasCode(err, result.TaskNotFound) {
