@@ -1,0 +1,5 @@
+package clients
+
+var _ = add(Record{
+	Name: "claude-desktop", Title: "Claude Desktop",
+})

@@ -1,0 +1,55 @@
+package clients
+
+import "github.com/dryfit/dryfit/check"
+
+var _ = add(Record{
+	Name: "codex-cli", Short: "codex", Title: "Codex", Rank: 2,
+	Version: "0.177.3", Date: "2026-12-25", Evidence: Measured,
+	Package: Package{Registry: "npm", Name: "@openai/codex", Program: "codex"},
+	Modern:  OnStdio,
+
+	List: []Reaction{
+		{Trait: CodexFields, Effect: check.ServerLost},
+		{Trait: TooManyPages, Limit: 100, Effect: check.ServerLost, Fixture: "pages/101"},
+		{Trait: TooManyTools, Limit: 2048, Effect: check.ServerLost, Fixture: "many/2049-tools"},
+		{Trait: LoneSurrogate, Effect: check.ServerLost},
+		{Trait: TooDeep, Limit: 124, Effect: check.ServerLost, Fixture: "fields/json-125-deep"},
+		{Trait: RepeatedNames, Effect: check.ToolLost},
+		{Trait: CodexSubset, Effect: check.ToolLost},
+		{Trait: ListedForOthers, Effect: check.ToolLost},
+		{Trait: EmptiedParameter, Effect: check.Changed},
+		{
+			Trait: CodexCompaction, Limit: 5000, Effect: check.Changed,
+			Fixture: "input/lowered-to-5001",
+		},
+	},
+
+	CLI: &CLI{
+		// Codex gives its own models their tools as code, so it must not know the model's name.
+		Offline: Recipe{Files: map[string]string{".codex/config.toml": `model = "stand-in"
+model_provider = "stand-in"
+check_for_update_on_startup = false
+
+[analytics]
+enabled = false
+
+[model_providers.stand-in]
+name = "stand-in"
+base_url = "{modelUrl}/v1"
+env_key = "OPENAI_API_KEY"
+wire_api = "responses"
+
+[projects."{root}"]
+trust_level = "trusted"
+`}},
+		Replay: Replay{
+			Args: []string{"exec", "-"}, Prefix: "mcp__{key}__",
+			File:     ".codex/config.toml",
+			Preamble: "mcp_optional_startup_grace_ms = " + patientMilliseconds,
+			Entry: `[mcp_servers.{key}]
+command = {program}
+args = {args}
+startup_timeout_sec = ` + patientSeconds,
+		},
+	},
+})

@@ -1,0 +1,23 @@
+package clients
+
+import "github.com/dryfit/dryfit/check"
+
+var _ = add(Record{
+	Name: "langchain", Title: "LangChain", Rank: 12,
+	Version: "2.0.3", Date: "2026-12-25", Evidence: Measured,
+	Package: Package{Registry: "npm", Name: "@langchain/mcp-adapters"},
+	Library: true,
+	Modern:  Everywhere,
+
+	List: []Reaction{
+		{Trait: SDK2Fields, Only: HandshakeEra, Effect: check.ServerLost},
+		{Trait: SDK2ModernFields, Only: ModernEra, Effect: check.ServerLost},
+		{Trait: TooManyPages, Limit: 64, Effect: check.ServerLost, Fixture: "pages/65"},
+		{Trait: RepeatedNames, Effect: check.ServerLost},
+		{Trait: EmptyName, Effect: check.ToolLost},
+		{Trait: BadHeader, Only: ModernEra, Effect: check.ToolLost},
+		{Trait: OutputInOwnDialect, Effect: check.CallFails},
+		{Trait: InputInOwnDialect, Effect: check.CallFails},
+		{Trait: ProtoParameter, Effect: check.Changed},
+	},
+})

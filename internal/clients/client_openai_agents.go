@@ -1,0 +1,22 @@
+package clients
+
+import "github.com/dryfit/dryfit/check"
+
+var _ = add(Record{
+	Name: "openai-agents", Title: "the OpenAI Agents SDK", Rank: 11,
+	Version: "0.20.0", Date: "2026-12-25", Evidence: Measured,
+	Package: Package{Registry: "npm", Name: "@openai/agents"},
+	Library: true,
+	Modern:  Everywhere,
+
+	List: []Reaction{
+		{Trait: SDK2Fields, Only: HandshakeEra, Effect: check.ServerLost},
+		{Trait: SDK2ModernFields, Only: ModernEra, Effect: check.ServerLost},
+		{Trait: TooManyPages, Limit: 64, Effect: check.ServerLost, Fixture: "pages/65"},
+		{Trait: AlphanumericNames, Effect: check.ServerLost},
+		{Trait: BadHeader, Only: ModernEra, Effect: check.ToolLost},
+		{Trait: OutputInOwnDialect, Effect: check.CallFails},
+		{Trait: TaskRequired, Only: HandshakeEra, Effect: check.CallFails},
+		{Trait: ProtoParameter, Effect: check.Changed},
+	},
+})

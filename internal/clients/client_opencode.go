@@ -1,0 +1,39 @@
+package clients
+
+import "github.com/dryfit/dryfit/check"
+
+var _ = add(Record{
+	Name: "opencode", Title: "opencode", Rank: 5,
+	Version: "1.19.5", Date: "2026-12-25", Evidence: Measured,
+	Package: Package{
+		Registry: "npm", Name: "opencode-ai", Program: "opencode",
+		Binary: "opencode-{system}/bin/opencode",
+	},
+
+	List: []Reaction{
+		{Trait: OpencodeFields, Effect: check.ServerLost},
+		{Trait: OutputInDraft7WithRetry, Effect: check.ServerLost},
+		{Trait: UnderscoredNamesLastWins, Effect: check.ToolLost},
+		{Trait: EmptiedParameter, Effect: check.Changed},
+		{Trait: ProtoParameter, Effect: check.Changed},
+	},
+
+	CLI: &CLI{
+		Offline: Recipe{
+			Env: map[string]string{
+				"OPENCODE_DISABLE_AUTOUPDATE":   "1",
+				"OPENCODE_DISABLE_MODELS_FETCH": "1",
+				"OPENCODE_PURE":                 "1",
+			},
+			Files: map[string]string{".config/opencode/opencode.json": `{
+  "model": "openai/gpt-4.1",
+  "provider": {"openai": {"options": {"baseURL": "{modelUrl}/v1"}}}
+}`},
+		},
+		Replay: Replay{
+			Args: []string{"run"}, Prefix: "{key}_",
+			File: ".config/opencode/opencode.json", List: "mcp",
+			Entry: `{"type": "local", "command": {command}, "timeout": ` + patientMilliseconds + `}`,
+		},
+	},
+})

@@ -1,0 +1,17 @@
+package clients
+
+import "github.com/dryfit/dryfit/check"
+
+var _ = add(Record{
+	Name: "python-sdk", Title: "the Python SDK", Rank: 9,
+	Version: "1.28.1", Date: "2026-12-25", Evidence: Measured,
+	Package: Package{Registry: "conda-forge", Name: "mcp"},
+	Library: true,
+
+	List: []Reaction{
+		{Trait: PydanticFields, Effect: check.ServerLost},
+		{Trait: TooDeep, Limit: 197, Effect: check.ServerLost, Fixture: "fields/json-198-deep"},
+		{Trait: LoneSurrogate, Effect: check.ServerLost},
+		{Trait: OutputInPython, Effect: check.CallFails},
+	},
+})

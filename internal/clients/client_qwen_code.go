@@ -1,0 +1,40 @@
+package clients
+
+import "github.com/dryfit/dryfit/check"
+
+var _ = add(Record{
+	Name: "qwen-code", Short: "qwen", Title: "Qwen Code", Rank: 4,
+	Version: "0.24.4", Date: "2026-12-25", Evidence: Measured,
+	Package: Package{Registry: "npm", Name: "@qwen-code/qwen-code", Program: "qwen"},
+
+	List: []Reaction{
+		{Trait: QwenFields, Effect: check.ServerLost},
+		{Trait: RepeatedNames, Effect: check.ServerLost},
+		{Trait: InheritedName, Effect: check.ServerLost},
+		{
+			Trait: PagesAfterTools, Limit: 100, Effect: check.ToolLost,
+			Fixture: "pages/100-tools-on-the-first",
+		},
+		{Trait: EmptyCursor, Only: HandshakeEra, Effect: check.ToolLost},
+		{Trait: EmptyName, Effect: check.ToolLost},
+		{Trait: NotForTheModel, Effect: check.ToolLost},
+		{Trait: ProtoParameter, Effect: check.Changed},
+	},
+
+	CLI: &CLI{
+		Offline: Recipe{
+			Env: map[string]string{"OPENAI_MODEL": "stand-in"},
+			Files: map[string]string{".qwen/settings.json": `{
+  "security": {"auth": {"selectedType": "openai"}},
+  "privacy": {"usageStatisticsEnabled": false},
+  "general": {"enableAutoUpdate": false}
+}`},
+		},
+		Replay: Replay{
+			Prefix: "mcp__{key}__",
+			File:   ".qwen/settings.json", List: "mcpServers",
+			Entry: `{"command": {program}, "args": {args}, "alwaysLoadTools": true,
+				"discoveryTimeoutMs": ` + patientMilliseconds + `}`,
+		},
+	},
+})

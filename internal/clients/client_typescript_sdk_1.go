@@ -1,0 +1,17 @@
+package clients
+
+import "github.com/dryfit/dryfit/check"
+
+var _ = add(Record{
+	Name: "typescript-sdk-1", Title: "the TypeScript SDK 1", Rank: 7,
+	Version: "1.32.3", Date: "2026-12-25", Evidence: Measured,
+	Package: Package{Registry: "npm", Name: "@modelcontextprotocol/sdk"},
+	Library: true,
+
+	List: []Reaction{
+		{Trait: SDK1Fields, Effect: check.ServerLost},
+		{Trait: OutputInDraft7, Effect: check.ServerLost},
+		{Trait: TaskRequired, Only: HandshakeEra, Effect: check.CallFails},
+		{Trait: ProtoParameter, Effect: check.Changed},
+	},
+})

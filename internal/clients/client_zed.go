@@ -1,0 +1,5 @@
+package clients
+
+var _ = add(Record{
+	Name: "zed", Title: "Zed",
+})
