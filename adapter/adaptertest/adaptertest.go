@@ -16,14 +16,19 @@ import (
 
 	"github.com/dryfit/dryfit/adapter"
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/kit/suite"
 )
 
 // KitVersion is the version of the checks and of their report. It is independent
 // of [adapter.ContractVersion] and of dryfit's version.
-const KitVersion = 1
+const KitVersion = suite.Version
 
 // DefaultPrompt is the prompt of the plans that the kit executes.
-const DefaultPrompt = samplePrompt
+const DefaultPrompt = suite.DefaultPrompt
+
+// Marker starts the line that the fake agent prints. The rest of the line is a JSON
+// object with the argv, cwd and stdin that it received.
+const Marker = suite.Marker
 
 // Subject is what the kit checks: a validated descriptor, or a factory with its id
 // and capabilities.
@@ -65,12 +70,12 @@ func Run[S Subject](ctx context.Context, subject S, options Options) *Report {
 	if !ok {
 		definition = any(subject).(adapter.Descriptor).Definition()
 	}
-	s := newSuite(definition.ID, options)
-	if s.defineErr == nil {
-		s.descriptor, s.defineErr = adapter.Define(definition)
-	}
-	return s.run(ctx)
+	return reportFrom(suite.Run(ctx, definition, suite.Options(options)))
 }
+
+// Rules returns the kit's entries in the catalogue that `dryfit rules` prints. The
+// source of each names the code that its problems have.
+func Rules() []check.Rule { return suite.Rules() }
 
 // LoadFailure returns the report for an adapter that could not be loaded or
 // defined, with err as the failure and the later checks skipped.
@@ -144,3 +149,24 @@ func Test[Testing T[Testing], S Subject](t Testing, subject S, options Options) 
 	}
 	return report
 }
+
+// Fixture is a temporary Git repository and a fake agent, for a harness of your
+// own. Call [Fixture.Cleanup] when you are done.
+type Fixture struct {
+	adapter.Fixture
+	made suite.Fixture
+}
+
+// NewFixture makes a fixture in the system's temporary folder. An error is an
+// [*adapter.Error].
+func NewFixture() (*Fixture, error) {
+	made, err := suite.NewFixture("")
+	if err != nil {
+		return nil, err
+	}
+	return &Fixture{made.Fixture, *made}, nil
+}
+
+// Cleanup removes the fixture, and returns nil only once it is gone. It may be
+// called again.
+func (f *Fixture) Cleanup() error { return f.made.Cleanup() }

@@ -1,14 +1,10 @@
 package adaptertest
 
 import (
-	"slices"
-
 	"github.com/dryfit/dryfit/adapter"
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/result"
+	"github.com/dryfit/dryfit/internal/kit/suite"
 )
-
-const maxDiagnostics = 32
 
 // Report is the result of one run. It is bounded and safe to publish: it holds no
 // secret in a common form, no temporary or home path and no process output.
@@ -60,11 +56,7 @@ type Problem struct {
 }
 
 // String returns the code, the path and the message on one line.
-func (p Problem) String() string { return p.text().String() }
-
-func (p Problem) text() check.Text {
-	return check.Join([]check.Text{check.Name(string(p.Code)), p.Path, p.Message}, ": ")
-}
+func (p Problem) String() string { return suite.Problem(p).Line().String() }
 
 // Observations is what the adapter returned. A member is nil if its method was not
 // called or its result was malformed.
@@ -128,48 +120,36 @@ type Summary struct {
 	Failed  int `json:"failed"`
 }
 
-// project fills in all that follows from the target's findings.
-func (r *Report) project(target *result.Target) {
-	r.Outcome, r.OK = target.Outcome, target.Outcome != check.Incompatible
-	for _, step := range target.Steps {
-		r.addProblems(step.Name, step.Findings)
-		r.addCheck(step)
+func reportFrom(r *suite.Report) *Report {
+	report := &Report{
+		OK: r.OK, Outcome: r.Outcome, AdapterID: r.AdapterID, Diagnostics: r.Diagnostics,
+		KitVersion: r.KitVersion, ContractVersion: r.ContractVersion,
+		Failures: problemsFrom(r.Failures), Warnings: problemsFrom(r.Warnings), Notes: problemsFrom(r.Notes),
+		Fixture: FixtureFacts(r.Fixture), Summary: Summary(r.Summary),
+		Observations: Observations{
+			Capabilities:        r.Observations.Capabilities,
+			Detection:           (*DetectionObservation)(r.Observations.Detection),
+			Configuration:       (*ConfigurationObservation)(r.Observations.Configuration),
+			LaunchPolicy:        r.Observations.LaunchPolicy,
+			OneShotLaunch:       (*LaunchObservation)(r.Observations.OneShotLaunch),
+			PersistentSession:   (*LaunchObservation)(r.Observations.PersistentSession),
+			RuntimeCapabilities: r.Observations.RuntimeCapabilities,
+		},
 	}
-	r.addProblems("policy", target.Findings)
-
-	for _, failure := range r.Failures {
-		r.Diagnostics = append(r.Diagnostics, check.Textf("%s: %s", failure.Check, failure.text()))
+	for _, result := range r.Checks {
+		report.Checks = append(report.Checks, Check(result))
 	}
-	for _, warning := range r.Warnings {
-		r.Diagnostics = append(r.Diagnostics, check.Textf("%s: warning: %s", warning.Check, warning.text()))
-	}
-	r.Diagnostics = r.Diagnostics[:min(len(r.Diagnostics), maxDiagnostics)]
+	return report
 }
 
-func (r *Report) addProblems(checkName string, findings []check.Finding) {
-	lists := map[check.Level]*[]Problem{check.Fail: &r.Failures, check.Review: &r.Warnings, check.Note: &r.Notes}
-	for _, f := range findings {
-		*lists[f.Level] = append(*lists[f.Level], Problem{
-			Check: checkName, Code: adapter.Code(f.Code), Path: f.Subject, Message: f.Message, Rule: f.Rule, Fix: f.Fix, Waived: f.Waived,
-		})
+// problemsFrom keeps an empty list apart from a nil one, as the JSON does.
+func problemsFrom(problems []suite.Problem) []Problem {
+	if problems == nil {
+		return nil
 	}
-}
-
-func (r *Report) addCheck(step result.Step) {
-	c := Check{Name: step.Name, Status: step.Status}
-	switch step.Status {
-	case check.StatusFailed:
-		first := step.Findings[slices.IndexFunc(step.Findings, isFailure)]
-		c.Code, c.Path = adapter.Code(first.Code), first.Subject
-		r.Summary.Failed++
-	case check.StatusSkipped:
-		c.Reason = step.Detail.String()
-		r.Summary.Skipped++
-	default:
-		c.Status = check.StatusPassed
-		r.Summary.Passed++
+	converted := make([]Problem, len(problems))
+	for i, problem := range problems {
+		converted[i] = Problem(problem)
 	}
-	r.Checks = append(r.Checks, c)
+	return converted
 }
-
-func isFailure(finding check.Finding) bool { return finding.Level == check.Fail }

@@ -13,7 +13,7 @@ import (
 	"github.com/dryfit/dryfit/adapter"
 	"github.com/dryfit/dryfit/adapter/adaptertest"
 	"github.com/dryfit/dryfit/adapter/builtin"
-	"github.com/dryfit/dryfit/internal/kit/invoke"
+	"github.com/dryfit/dryfit/internal/kit/contract"
 	"github.com/dryfit/dryfit/internal/testenv"
 )
 
@@ -41,10 +41,10 @@ func BenchmarkCheckBuiltin(b *testing.B) {
 	}
 }
 
-func create(t *testing.T, id, command string, args ...string) *invoke.Instance {
+func create(t *testing.T, id, command string, args ...string) *contract.Instance {
 	t.Helper()
 	descriptor, _ := builtin.Lookup(id)
-	instance, err := invoke.New(t.Context(), descriptor, adapter.Config{Command: command, Args: args}, 0)
+	instance, err := contract.NewInstance(t.Context(), descriptor, adapter.Config{Command: command, Args: args}, 0)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -6,10 +6,9 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/dryfit/dryfit/adapter/adaptertest"
 	"github.com/dryfit/dryfit/board"
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/kit/conformance"
+	"github.com/dryfit/dryfit/internal/kit"
 	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/runtime/session"
 	"github.com/dryfit/dryfit/internal/runtime/task"
@@ -68,8 +67,7 @@ func newServer(root string) *mcp.Server {
 
 	addTool(server, "check_adapter", "Check a coding-agent adapter against Adapter Contract v1 on a fake agent, and return the report.", local,
 		func(ctx context.Context, in adapterInput) (any, error) {
-			result, err := conformance.ByID(ctx, in.ID, adaptertest.Options{})
-			return result.Report, err
+			return kit.Subject{ID: in.ID}.Check(ctx, new(result.Run), kit.Options{})
 		})
 
 	addTool(server, "inspect", "Show the project's tasks, sessions, bus messages and journal.", local,

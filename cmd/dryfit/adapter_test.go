@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/dryfit/dryfit/internal/kit/registry"
+	"github.com/dryfit/dryfit/internal/kit"
 	"github.com/dryfit/dryfit/internal/testenv"
 )
 
@@ -62,7 +62,7 @@ func TestKilledRegisterLeavesAWholeFile(t *testing.T) {
 		}
 		time.Sleep(whole * 3 / 2 * time.Duration(i) / rounds) // spreads the kills over a whole run
 		_, _ = cmd.Process.Kill(), cmd.Wait()
-		config, err := registry.Read()
+		config, err := kit.ReadConfig()
 		if err != nil || len(config.Adapters) != registered && len(config.Adapters) != registered+1 {
 			t.Fatalf("after %d registrations and a kill: %+v, %v", registered, config, err)
 		}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/dryfit/dryfit/internal/kit/starter"
+	"github.com/dryfit/dryfit/internal/kit"
 	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/sys"
 )
@@ -25,7 +25,7 @@ existing file is never replaced.`,
 		Args: exactArgs("PATH"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			path := args[0]
-			text, id, ok := starter.For(path)
+			text, id, ok := kit.Starter(path)
 			if !ok {
 				return usageError(cmd, "PATH must end in .json for a manifest, or in .mjs, .js or .cjs for a JavaScript module")
 			}

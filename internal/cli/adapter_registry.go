@@ -8,9 +8,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dryfit/dryfit/adapter"
-	"github.com/dryfit/dryfit/adapter/builtin"
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/kit/registry"
+	"github.com/dryfit/dryfit/internal/kit"
+	"github.com/dryfit/dryfit/internal/kit/contract"
 )
 
 func (a *app) adapterRegisterCommand() *cobra.Command {
@@ -30,7 +30,7 @@ hard link. dryfit scans no folder and downloads nothing.
   dryfit adapter register --exec ./my-adapter --json`,
 		Args: exactArgs("PATH"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			added, config, err := registry.Register(cmd.Context(), args[0], exec)
+			added, config, err := kit.Register(cmd.Context(), args[0], exec)
 			if err != nil {
 				return fmt.Errorf("nothing was registered: %w", err)
 			}
@@ -56,7 +56,7 @@ func (a *app) adapterRemoveCommand() *cobra.Command {
 		Example: `  dryfit adapter remove ./my-cli.json`,
 		Args:    exactArgs("PATH"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			removed, config, err := registry.Remove(cmd.Context(), args[0])
+			removed, config, err := kit.Remove(cmd.Context(), args[0])
 			if err != nil {
 				return err
 			}
@@ -70,8 +70,8 @@ func (a *app) adapterRemoveCommand() *cobra.Command {
 // listedAdapter is a registered adapter in JSON. A broken one has only a path, a
 // kind and an error.
 type listedAdapter struct {
-	Path string        `json:"path"`
-	Kind registry.Kind `json:"kind,omitempty"`
+	Path string   `json:"path"`
+	Kind kit.Kind `json:"kind,omitempty"`
 	*adapter.Definition
 	Error *listedError `json:"error,omitempty"`
 }
@@ -90,12 +90,12 @@ func (a *app) adapterListCommand() *cobra.Command {
   dryfit adapter list --json`,
 		Args: exactArgs(),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			config, err := registry.Read()
+			config, err := kit.ReadConfig()
 			if err != nil {
 				return err
 			}
 			registered := []listedAdapter{}
-			for _, listing := range registry.Describe(cmd.Context(), config.Adapters) {
+			for _, listing := range kit.Describe(cmd.Context(), config.Adapters) {
 				listed := listedAdapter{Path: listing.Path, Kind: listing.Kind(), Definition: &listing.Definition}
 				if coded, ok := errors.AsType[codedError](listing.Err); ok {
 					listed.Definition, listed.Error = nil, &listedError{coded.ErrorCode(), withoutControls(coded.Error())}
@@ -106,7 +106,7 @@ func (a *app) adapterListCommand() *cobra.Command {
 				return err
 			}
 			var builtins []adapter.Definition
-			for _, descriptor := range builtin.All() {
+			for _, descriptor := range contract.Builtins() {
 				builtins = append(builtins, descriptor.Definition())
 			}
 			return a.reply(cmd, map[string]any{
@@ -120,7 +120,7 @@ func (a *app) printAdapters(builtins []adapter.Definition, registered []listedAd
 	table := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "ID\tLAUNCH\tSOURCE")
 	for _, definition := range builtins {
-		fmt.Fprintf(table, "%s\t%s\t%s\n", definition.ID, launchKinds(definition.Capabilities), registry.Builtin)
+		fmt.Fprintf(table, "%s\t%s\t%s\n", definition.ID, launchKinds(definition.Capabilities), kit.Builtin)
 	}
 	for _, listed := range registered {
 		if listed.Error == nil {

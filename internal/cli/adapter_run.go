@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/dryfit/dryfit/internal/kit/jssdk"
+	"github.com/dryfit/dryfit/internal/kit"
 	"github.com/dryfit/dryfit/internal/result"
 )
 
@@ -37,7 +37,7 @@ dryfit exits with the file's exit code.`,
 			signal.Notify(signals, a.signalsToPassOn()...)
 			defer signal.Stop(signals)
 
-			script := jssdk.Script{Path: path, Args: args[1:], Stdin: a.stdin, Stdout: a.stdout, Stderr: a.stderr, Signals: signals}
+			script := kit.Script{Path: path, Args: args[1:], Stdin: a.stdin, Stdout: a.stdout, Stderr: a.stderr, Signals: signals}
 			if file := fileBehind(a.stdout); file != nil {
 				script.Stdout = file // so that the script sees a terminal as one
 			}

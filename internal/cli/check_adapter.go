@@ -12,10 +12,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dryfit/dryfit/adapter"
-	"github.com/dryfit/dryfit/internal/kit/conformance"
-	"github.com/dryfit/dryfit/internal/kit/invoke"
-	"github.com/dryfit/dryfit/internal/kit/realcli"
-	"github.com/dryfit/dryfit/internal/kit/registry"
+	"github.com/dryfit/dryfit/internal/kit"
+	"github.com/dryfit/dryfit/internal/kit/contract"
 	"github.com/dryfit/dryfit/internal/render"
 	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/sys"
@@ -23,7 +21,7 @@ import (
 
 type checkAdapterFlags struct {
 	output  outputFlags
-	options conformance.Options
+	options kit.Options
 	config  string
 	exec    bool
 	// command and offline go with real.
@@ -62,8 +60,8 @@ needs no account or network either, but it is no sandbox.
 	flags.BoolVar(&f.options.Kit.NoExecute, "no-execute", false, "validate the plans without starting them")
 	flags.BoolVar(&f.options.Kit.Strict, "strict", false, "make each warning a failure")
 	flags.StringVar(&f.config, "config", "", "the adapter's configuration, as a `JSON` object")
-	flags.DurationVar(&f.options.Kit.Timeout, "timeout", invoke.DefaultTimeout,
-		"time limit of each call into an adapter; it also replaces the "+realcli.DefaultLimit.String()+" of each start under --real")
+	flags.DurationVar(&f.options.Kit.Timeout, "timeout", contract.DefaultTimeout,
+		"time limit of each call into an adapter; it also replaces the "+kit.DefaultRealLimit.String()+" of each start under --real")
 	flags.BoolVar(&f.options.ShowPlans, "show-plan", false, "print each launch kind's arguments for a sample prompt")
 	flags.BoolVar(&f.real, "real", false, "also start the installed CLI, against a stand-in model")
 	flags.StringVar(&f.command, "command", "", "with --real, the `CMD` to start in place of the adapter's default")
@@ -104,8 +102,8 @@ func (a *app) checkAdapters(cmd *cobra.Command, f checkAdapterFlags, targets []s
 		return err
 	}
 	ctx, run := f.output.newRun(cmd)
-	err = conformance.CheckAll(ctx, subjects, f.options)
-	if errors.Is(err, realcli.ErrNotInstalled) && f.command == "" {
+	err = kit.CheckAll(ctx, subjects, f.options)
+	if errors.Is(err, kit.ErrNotInstalled) && f.command == "" {
 		return fmt.Errorf("%w\n--command names the program to start", err)
 	}
 	if err != nil {
@@ -118,7 +116,7 @@ func (a *app) checkAdapters(cmd *cobra.Command, f checkAdapterFlags, targets []s
 }
 
 // realOptions returns nil without --real.
-func (f checkAdapterFlags) realOptions(cmd *cobra.Command) (*realcli.Options, error) {
+func (f checkAdapterFlags) realOptions(cmd *cobra.Command) (*kit.RealOptions, error) {
 	given := cmd.Flags().Changed
 	switch {
 	case !f.real && (given("command") || given("offline")):
@@ -132,7 +130,7 @@ func (f checkAdapterFlags) realOptions(cmd *cobra.Command) (*realcli.Options, er
 	case given("offline") && f.offline == "":
 		return nil, usageError(cmd, "--offline needs the path of a file")
 	}
-	options := new(realcli.Options)
+	options := new(kit.RealOptions)
 	if given("timeout") {
 		options.Limit = f.options.Kit.Timeout
 	}
@@ -145,7 +143,7 @@ func (f checkAdapterFlags) realOptions(cmd *cobra.Command) (*realcli.Options, er
 		options.Command = path
 	}
 	if f.offline != "" {
-		offline, err := realcli.ReadOffline(f.offline)
+		offline, err := kit.ReadOffline(f.offline)
 		if err != nil {
 			return nil, fmt.Errorf("--offline: %w", err)
 		}
@@ -167,19 +165,19 @@ func (a *app) printConsoleRows(run *result.Run) {
 
 // locateAdapters tells ids from files, whose paths it also returns. An id has no
 // dot or separator, so only a program in the current folder can look like one.
-func locateAdapters(targets []string, exec bool) (subjects []conformance.Subject, paths []string, err error) {
+func locateAdapters(targets []string, exec bool) (subjects []kit.Subject, paths []string, err error) {
 	for _, target := range targets {
 		_, statErr := os.Stat(target)
 		isLocalProgram := exec && statErr == nil
 		if !strings.ContainsAny(target, `./\`) && !isLocalProgram {
-			subjects = append(subjects, conformance.Subject{ID: target})
+			subjects = append(subjects, kit.Subject{ID: target})
 			continue
 		}
-		file, err := registry.Locate(target, exec)
+		file, err := kit.Locate(target, exec)
 		if err != nil {
 			return nil, nil, err
 		}
-		subjects = append(subjects, conformance.Subject{File: file})
+		subjects = append(subjects, kit.Subject{File: file})
 		paths = append(paths, target)
 	}
 	return subjects, paths, nil

@@ -8,13 +8,13 @@ import (
 
 	"github.com/dryfit/dryfit/board"
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/kit/conformance"
+	"github.com/dryfit/dryfit/internal/kit"
 	"github.com/dryfit/dryfit/internal/render"
 	"github.com/dryfit/dryfit/mcpcheck"
 )
 
 func rulesOfEveryCheck() []check.Rule {
-	return slices.Concat(board.Rules(), mcpcheck.Rules(), conformance.Rules())
+	return slices.Concat(board.Rules(), mcpcheck.Rules(), kit.Rules())
 }
 
 // catalogue returns every rule once, although checks share some.

@@ -7,12 +7,9 @@ import (
 	"path/filepath"
 
 	"github.com/dryfit/dryfit/adapter"
-	"github.com/dryfit/dryfit/adapter/adaptertest"
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/demo/demoagent"
-	"github.com/dryfit/dryfit/internal/kit/conformance"
-	"github.com/dryfit/dryfit/internal/kit/realcli"
-	"github.com/dryfit/dryfit/internal/kit/registry"
+	"github.com/dryfit/dryfit/internal/kit"
+	"github.com/dryfit/dryfit/internal/kit/suite"
 	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/sys"
 )
@@ -30,24 +27,24 @@ func (t Tour) adapters(ctx context.Context) error {
 }
 
 func checkBuiltins(ctx context.Context) error {
-	var builtins []conformance.Subject
+	var builtins []kit.Subject
 	for _, id := range adapter.ReservedIDs() {
-		builtins = append(builtins, conformance.Subject{ID: id})
+		builtins = append(builtins, kit.Subject{ID: id})
 	}
-	return conformance.CheckAll(ctx, builtins, conformance.Options{})
+	return kit.CheckAll(ctx, builtins, kit.Options{})
 }
 
 func checkQuotingAdapter(ctx context.Context) error {
-	report := adaptertest.Run(ctx, adapter.Definition{
+	examined := suite.Examine(ctx, adapter.Definition{
 		ContractVersion: adapter.ContractVersion,
 		ID:              "quoting-cli",
 		Capabilities:    adapter.Capabilities{OneShotLaunch: true},
 		Create: func(_ context.Context, config adapter.Config) (adapter.Adapter, error) {
 			return quotingAdapter{config}, nil
 		},
-	}, adaptertest.Options{})
-	run := result.Begin(ctx, "adapter", adaptertest.Rules())
-	conformance.Result{Kind: "sample", Report: report}.Describe(run.Targets[0], true)
+	}, suite.Options{})
+	run := result.Begin(ctx, "adapter", suite.Rules())
+	kit.AddTo(run, examined, "sample", true)
 	return nil
 }
 
@@ -58,7 +55,7 @@ func checkRealCLI(ctx context.Context) error {
   "id": "demo-cli",
   "command": "demo-agent",
   "oneShot": {"args": ["run", "--", "{prompt}"], "stdinArgs": ["run"]},
-  "offline": {"args": ["` + demoagent.ModelArgument + `", "{modelUrl}/v1"]}
+  "offline": {"args": ["` + modelArgument + `", "{modelUrl}/v1"]}
 }`
 	self, err := os.Executable()
 	if err != nil {
@@ -71,8 +68,8 @@ func checkRealCLI(ctx context.Context) error {
 	path := filepath.Join(dir, "demo-cli.json")
 	err = os.WriteFile(path, []byte(manifest), 0o600)
 	if err == nil {
-		subjects := []conformance.Subject{{File: registry.Entry{Path: path}}}
-		err = conformance.CheckAll(ctx, subjects, conformance.Options{Real: &realcli.Options{Command: self}})
+		subjects := []kit.Subject{{File: kit.Entry{Path: path}}}
+		err = kit.CheckAll(ctx, subjects, kit.Options{Real: &kit.RealOptions{Command: self}})
 	}
 	return errors.Join(err, sys.RemoveScratch(dir))
 }

@@ -13,7 +13,6 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/dryfit/dryfit/internal/demo/demoagent"
 	"github.com/dryfit/dryfit/internal/runtime/session"
 	"github.com/dryfit/dryfit/internal/runtime/store"
 	"github.com/dryfit/dryfit/internal/runtime/task"
@@ -91,8 +90,8 @@ func (d *runtimeScene) writeManifest() string {
 	self, err := os.Executable()
 	text, _ := json.Marshal(map[string]any{ // plain values always encode
 		"contractVersion": 1, "id": "demo-cli", "command": self,
-		"versionArgs": []string{demoagent.Argument, "--version"},
-		"session":     map[string]any{"args": []string{demoagent.Argument}},
+		"versionArgs": []string{agentArgument, "--version"},
+		"session":     map[string]any{"args": []string{agentArgument}},
 	})
 	path := filepath.Join(d.root, "demo-cli.json")
 	d.err = errors.Join(err, os.WriteFile(path, text, 0o600))

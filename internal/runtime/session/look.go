@@ -5,7 +5,7 @@ import (
 	"io"
 	"time"
 
-	"github.com/dryfit/dryfit/internal/kit/dialogspec"
+	"github.com/dryfit/dryfit/internal/kit/contract"
 	"github.com/dryfit/dryfit/internal/runtime/store"
 	"github.com/dryfit/dryfit/internal/runtime/terminal"
 )
@@ -23,7 +23,7 @@ func look(ctx context.Context, b *store.Bus, id string, dialogs []string) (recor
 // replay rebuilds the screen of a host of the first release, from the output that
 // it sends to a terminal that attaches.
 func (r *record) replay(ctx context.Context, dialogs []string) (*sight, error) {
-	own, err := dialogspec.Compile(dialogs)
+	own, err := contract.CompileDialogs(dialogs)
 	if err != nil {
 		return nil, err
 	}

@@ -10,7 +10,7 @@ import (
 	"regexp"
 	"time"
 
-	"github.com/dryfit/dryfit/internal/kit/dialogspec"
+	"github.com/dryfit/dryfit/internal/kit/contract"
 	"github.com/dryfit/dryfit/internal/runtime/terminal"
 )
 
@@ -70,7 +70,7 @@ func (h *host) answer(ctx context.Context, req request) response {
 	if req.Dialogs == nil {
 		req.Dialogs = h.dialogs
 	}
-	dialogs, err := dialogspec.Compile(req.Dialogs)
+	dialogs, err := contract.CompileDialogs(req.Dialogs)
 	switch {
 	case err != nil:
 		return response{Error: asError(fmt.Errorf("the list of its dialogs %w", err))}

@@ -11,8 +11,8 @@ import (
 
 	"github.com/dryfit/dryfit/adapter"
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/kit/invoke"
-	"github.com/dryfit/dryfit/internal/kit/registry"
+	"github.com/dryfit/dryfit/internal/kit"
+	"github.com/dryfit/dryfit/internal/kit/contract"
 	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/runtime/store"
 )
@@ -67,13 +67,13 @@ func loadProject(tx *store.Tx) (p project, err error) {
 }
 
 // readSetup returns the two configurations.
-func readSetup(b *store.Bus) (p project, user *registry.Config, err error) {
+func readSetup(b *store.Bus) (p project, user *kit.Config, err error) {
 	err = b.View(func(tx *store.Tx) (err error) {
 		p, err = loadProject(tx)
 		return err
 	})
 	if err == nil {
-		user, err = registry.Read()
+		user, err = kit.ReadConfig()
 	}
 	return p, user, err
 }
@@ -93,7 +93,7 @@ func (p project) require(id string) error {
 }
 
 // effective applies the precedence, to the command, the arguments and the options apart.
-func effective(id string, project projectAgent, user registry.Agent) Agent {
+func effective(id string, project projectAgent, user kit.Agent) Agent {
 	agent := Agent{ID: id, Adapter: project.Adapter, CommandSource: AdapterDefault, args: project.Args, options: project.Options}
 	if project.Command != "" {
 		agent.Command, agent.CommandSource = project.Command, Project
@@ -128,7 +128,7 @@ func Agents(ctx context.Context, b *store.Bus) ([]Agent, error) {
 }
 
 // withInstance loads the agent's adapter for the length of use. Its error names the agent.
-func (a *Agent) withInstance(ctx context.Context, use func(*invoke.Instance, *registry.Loaded) error) (err error) {
+func (a *Agent) withInstance(ctx context.Context, use func(*contract.Instance, *kit.Loaded) error) (err error) {
 	defer func() {
 		if err != nil {
 			err = cmp.Or(ctx.Err(), fmt.Errorf("agent %s (%s): %w", a.ID, a.describe(), err))
@@ -138,12 +138,12 @@ func (a *Agent) withInstance(ctx context.Context, use func(*invoke.Instance, *re
 	if err != nil {
 		return err
 	}
-	loaded, err := registry.Load(ctx, a.Adapter, 0)
+	loaded, err := kit.Load(ctx, a.Adapter, 0)
 	if err != nil {
 		return err
 	}
 	defer loaded.Close()
-	instance, err := invoke.New(ctx, loaded.Descriptor, config, 0)
+	instance, err := contract.NewInstance(ctx, loaded.Descriptor, config, 0)
 	if err == nil {
 		err = use(instance, loaded)
 	}

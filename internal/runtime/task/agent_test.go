@@ -6,20 +6,20 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/dryfit/dryfit/internal/kit/registry"
+	"github.com/dryfit/dryfit/internal/kit"
 	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/runtime/store"
 	"github.com/dryfit/dryfit/internal/testenv"
 )
 
 func TestPrecedence(t *testing.T) {
-	user := registry.Agent{Command: "mine", Args: []string{"u"}}
+	user := kit.Agent{Command: "mine", Args: []string{"u"}}
 	for _, test := range []struct {
 		project projectAgent
-		user    registry.Agent
+		user    kit.Agent
 		want    Agent
 	}{
-		{projectAgent{}, registry.Agent{}, Agent{CommandSource: AdapterDefault}},
+		{projectAgent{}, kit.Agent{}, Agent{CommandSource: AdapterDefault}},
 		{projectAgent{}, user, Agent{Command: "mine", CommandSource: User, args: []string{"u"}}},
 		{projectAgent{Command: "ours"}, user, Agent{Command: "ours", CommandSource: Project, args: []string{"u"}}},
 		{projectAgent{Args: []string{}}, user, Agent{Command: "mine", CommandSource: User}},
@@ -52,7 +52,7 @@ func TestUserConfigurationIsPutBackIfTheProjectCannotBeWritten(t *testing.T) {
 	if err := configure("second"); !result.HasCode(err, result.StateUnavailable) {
 		t.Errorf("got %v", err)
 	}
-	if user, err := registry.Read(); err != nil || !slices.Equal(user.Agents["dev"].Args, []string{"first"}) {
+	if user, err := kit.ReadConfig(); err != nil || !slices.Equal(user.Agents["dev"].Args, []string{"first"}) {
 		t.Errorf("got %+v, %v", user, err)
 	}
 }

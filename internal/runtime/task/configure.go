@@ -10,8 +10,8 @@ import (
 
 	"github.com/dryfit/dryfit/adapter"
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/kit/invoke"
-	"github.com/dryfit/dryfit/internal/kit/registry"
+	"github.com/dryfit/dryfit/internal/kit"
+	"github.com/dryfit/dryfit/internal/kit/contract"
 	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/runtime/store"
 	"github.com/dryfit/dryfit/internal/sys"
@@ -65,20 +65,20 @@ func (r SetupRequest) toProject(old projectAgent) projectAgent {
 		old = projectAgent{Adapter: r.Adapter}
 	}
 	if r.Scope == Project {
-		changed := r.over(registry.Agent{Command: old.Command, Args: old.Args, Options: old.Options})
+		changed := r.over(kit.Agent{Command: old.Command, Args: old.Args, Options: old.Options})
 		old.Command, old.Args, old.Options = changed.Command, changed.Args, changed.Options
 	}
 	return old
 }
 
-func (r SetupRequest) toUser(old registry.Agent) registry.Agent {
+func (r SetupRequest) toUser(old kit.Agent) kit.Agent {
 	if r.Scope == User {
 		return r.over(old)
 	}
 	return old
 }
 
-func (r SetupRequest) over(old registry.Agent) registry.Agent {
+func (r SetupRequest) over(old kit.Agent) kit.Agent {
 	if r.Command != nil {
 		old.Command = *r.Command
 	}
@@ -113,7 +113,7 @@ func (r SetupRequest) store(ctx context.Context, b *store.Bus, agent Agent) erro
 	if r.Scope == Project || (r.Command == nil && r.Args == nil && r.Options == nil) {
 		return storeProject()
 	}
-	_, err := registry.Update(ctx, func(user *registry.Config) error {
+	_, err := kit.UpdateConfig(ctx, func(user *kit.Config) error {
 		return user.SetAgent(r.Agent, r.toUser(user.Agents[r.Agent]))
 	}, storeProject)
 	return err
@@ -121,7 +121,7 @@ func (r SetupRequest) store(ctx context.Context, b *store.Bus, agent Agent) erro
 
 // detect fills in what the adapter finds, and fails if the agent could not be started.
 func (a *Agent) detect(ctx context.Context, root string, saving bool) error {
-	return a.withInstance(ctx, func(instance *invoke.Instance, loaded *registry.Loaded) error {
+	return a.withInstance(ctx, func(instance *contract.Instance, loaded *kit.Loaded) error {
 		if slices.ContainsFunc(a.args, func(arg string) bool { return strings.Contains(arg, "\x00") }) {
 			return result.Errorf(result.InvalidInput, "an argument holds a NUL character, which no process can receive")
 		}

@@ -8,9 +8,8 @@ import (
 	"fmt"
 
 	"github.com/dryfit/dryfit/adapter"
-	"github.com/dryfit/dryfit/internal/kit/dialogspec"
-	"github.com/dryfit/dryfit/internal/kit/invoke"
-	"github.com/dryfit/dryfit/internal/kit/registry"
+	"github.com/dryfit/dryfit/internal/kit"
+	"github.com/dryfit/dryfit/internal/kit/contract"
 	"github.com/dryfit/dryfit/internal/runtime/session"
 	"github.com/dryfit/dryfit/internal/runtime/store"
 )
@@ -44,13 +43,13 @@ func Prepare(ctx context.Context, b *store.Bus, id, prompt string, kind LaunchKi
 		return plan, err
 	}
 	agent := effective(id, p.Agents[id], user.Agents[id])
-	err = agent.withInstance(ctx, func(instance *invoke.Instance, loaded *registry.Loaded) error {
+	err = agent.withInstance(ctx, func(instance *contract.Instance, loaded *kit.Loaded) error {
 		oneShot, err := choose(kind, loaded.Descriptor.Capabilities())
 		if err != nil {
 			return err
 		}
 		request := adapter.LaunchRequest{Root: b.Root(), Prompt: prompt, Agent: id, Language: language}
-		if !oneShot && dialogspec.Restarts(agent.Adapter) {
+		if !oneShot && contract.Restarts(agent.Adapter) {
 			request.Prompt = "" // it is typed instead
 		}
 		valid, warnings, err := instance.Prepare(ctx, request, !oneShot)

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/dryfit/dryfit/internal/kit/dialogspec"
+	"github.com/dryfit/dryfit/internal/kit/contract"
 )
 
 func viewOf(output string) View {
@@ -88,7 +88,7 @@ func TestRepliesAndPromptsAreNoDialogs(t *testing.T) {
 }
 
 func TestAnAdaptersOwnPattern(t *testing.T) {
-	own, err := dialogspec.Compile([]string{`^Licence check\nhit F2$`})
+	own, err := contract.CompileDialogs([]string{`^Licence check\nhit F2$`})
 	must(t, err)
 	const box = "│ Licence check │\n│ hit F2        │\n"
 	if Shown(viewOf(box), nil) || !Shown(viewOf(box), own) || Shown(viewOf(box+"> "), own) {

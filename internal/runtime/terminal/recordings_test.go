@@ -13,7 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"github.com/dryfit/dryfit/internal/kit/dialogspec"
+	"github.com/dryfit/dryfit/internal/kit/contract"
 )
 
 // recordedPrompt was pasted into each CLI between its moments "idle" and "pasted".
@@ -90,7 +90,7 @@ func TestTheScreenAgreesWithTmux(t *testing.T) {
 func TestRecordedDialogsAreKnown(t *testing.T) {
 	dialogs := []string{"permission", "trust", "login", "key", "update"}
 	eachRecording(t, func(t *testing.T, id string, moments map[string]moment) {
-		own, err := dialogspec.Compile(dialogspec.Builtin(id))
+		own, err := contract.CompileDialogs(contract.BuiltinDialogs(id))
 		must(t, err)
 		for name, m := range moments {
 			if got, want := Shown(m.view, own), slices.Contains(dialogs, name); got != want {

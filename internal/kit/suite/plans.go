@@ -1,0 +1,198 @@
+package suite
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/dryfit/dryfit/adapter"
+	"github.com/dryfit/dryfit/internal/kit/contract"
+)
+
+// launchKind is what the suite has learnt of one-shot or of session plans.
+type launchKind struct {
+	session, declared bool
+	// judged means that at least one plan was sound enough to look for its prompt.
+	judged bool
+	// valid is the plan for the fixture's prompt, if the validator accepted it.
+	valid       *adapter.Plan
+	observation *LaunchObservation
+	// notExecuted says why that plan was not started, and processErr how it failed.
+	notExecuted string
+	processErr  error
+}
+
+func (k *launchKind) method() string {
+	if k.session {
+		return "resolveSessionLaunch"
+	}
+	return "resolveLaunch"
+}
+
+// planFault is one fault, with every prompt that showed it. rule is set for a warning.
+type planFault struct {
+	adapter.Error
+	rule   string
+	labels []string
+}
+
+// checkPlans resolves and validates a plan for each prompt of the battery.
+func (s *checker) checkPlans(ctx context.Context, kind *launchKind) string {
+	if !kind.declared {
+		return notDeclared
+	}
+	var faults []*planFault
+	trials := battery(kind.session)
+	if s.fixture.Prompt != DefaultPrompt {
+		trials[0] = trial{prompt: s.fixture.Prompt} // no tag, since it may occur in any plan
+	}
+	for _, t := range trials {
+		failures, warnings := s.try(ctx, kind, t)
+		for _, failure := range failures {
+			faults = merge(faults, planFault{Error: *failure}, t.label)
+		}
+		for _, w := range warnings {
+			faults = merge(faults, planFault{Error: adapter.Error{Code: w.Code, Path: w.Path, Message: w.Message}, rule: w.Rule}, t.label)
+		}
+		if s.blocked != "" {
+			faults = append(s.deliveryFaults, faults...) // initial-input will not run
+			break
+		}
+	}
+	for _, fault := range faults {
+		if fault.Code == adapter.CodeInputMismatch && s.blocked == "" {
+			s.deliveryFaults = append(s.deliveryFaults, fault)
+		} else {
+			s.reportFault(fault)
+		}
+	}
+	return ""
+}
+
+// checkOversizedPrompt notes a one-shot that cannot take a prompt which fits in no argument.
+func (s *checker) checkOversizedPrompt(ctx context.Context) {
+	request := s.request(oversizedPrompt())
+	plan, err := s.instance.Resolve(ctx, request, false)
+	if errors.Is(err, contract.ErrUnusable) {
+		s.fail(err)
+		return
+	}
+	if err == nil {
+		failures, _ := adapter.ValidatePlan(plan, adapter.Expectation{Request: request})
+		if len(failures) == 0 {
+			return
+		}
+	}
+	s.add(ruleByID(ruleLongPrompt), adapter.CodeInvalidInput, "resolveLaunch", "has no route for a prompt over 128 KiB, such as stdin")
+}
+
+func (s *checker) request(prompt string) adapter.LaunchRequest {
+	return adapter.LaunchRequest{Root: s.fixture.Root, Prompt: prompt, Agent: "conformance-agent", Language: "en"}
+}
+
+func (s *checker) try(ctx context.Context, kind *launchKind, t trial) ([]*adapter.Error, []adapter.Warning) {
+	request := s.request(t.prompt)
+	plan, err := s.instance.Resolve(ctx, request, kind.session)
+	if t.tag != "" {
+		s.sent = append(s.sent, t.tag)
+	}
+	if fault, ok := errors.AsType[*adapter.Error](err); ok {
+		s.blockIfUnusable(err)
+		return []*adapter.Error{fault}, nil
+	}
+	failures, warnings := adapter.ValidatePlan(plan, adapter.Expectation{
+		Request: request, Session: kind.session, Detection: s.detection, Fixture: &s.fixture.Fixture,
+	})
+	if !slices.ContainsFunc(failures, func(f *adapter.Error) bool { return f.Code != adapter.CodeInputMismatch }) {
+		kind.judged = true
+	}
+	// A stale prompt explains whatever else is wrong with this one's delivery.
+	if slices.ContainsFunc(s.sent, func(tag string) bool { return tag != t.tag && holds(plan.Args, tag) }) {
+		failures = slices.DeleteFunc(failures, func(f *adapter.Error) bool { return f.Code == adapter.CodeInputMismatch })
+		stale := adapter.Errorf(adapter.CodeInputMismatch, kind.method()+".args", "holds a prompt that is left over from an earlier call")
+		failures = append(failures, stale)
+		warnings = nil
+	}
+	if t.label == "" {
+		s.observe(kind, plan)
+		if len(failures) == 0 {
+			kind.valid = &plan
+		}
+	}
+	return failures, warnings
+}
+
+func holds(args []string, text string) bool {
+	return slices.ContainsFunc(args, func(arg string) bool { return strings.Contains(arg, text) })
+}
+
+// merge adds a fault unless an earlier prompt showed the same one.
+func merge(faults []*planFault, fault planFault, label string) []*planFault {
+	member := func(path string) string { name, _, _ := strings.Cut(path, "["); return name }
+	i := slices.IndexFunc(faults, func(known *planFault) bool {
+		// Other messages may quote the prompt, and so differ each time.
+		return known.Code == fault.Code && known.rule == fault.rule && member(known.Path) == member(fault.Path) &&
+			(fault.Code != adapter.CodeInputMismatch || known.Message == fault.Message || known.labels[0] == "")
+	})
+	if i < 0 {
+		i, faults = len(faults), append(faults, &fault)
+	}
+	faults[i].labels = append(faults[i].labels, label)
+	return faults
+}
+
+// reportFault names the prompts behind a fault, unless even the plain one shows it.
+func (s *checker) reportFault(fault *planFault) {
+	const named = 3
+	switch labels := fault.labels; {
+	case labels[0] == "" || fault.rule == adapter.RulePromptReadAsFlag:
+	case len(labels) > named:
+		fault.Message = fmt.Sprintf("for %d of the prompts, %s", len(labels), fault.Message)
+	default:
+		fault.Message = "for a prompt with " + strings.Join(labels, " or ") + ", " + fault.Message
+	}
+	if fault.rule != "" {
+		s.warn(adapter.Warning{Rule: fault.rule, Code: fault.Code, Path: fault.Path, Message: fault.Message})
+	} else {
+		s.fail(&fault.Error)
+	}
+}
+
+func (s *checker) checkInitialInput(ctx context.Context) string {
+	for _, fault := range s.deliveryFaults {
+		s.reportFault(fault)
+	}
+	if !s.oneShot.judged && !s.session.judged {
+		return "no plan is sound"
+	}
+	// This comes last, so that a prompt that the adapter keeps cannot spoil the other plans.
+	if plan := s.oneShot.valid; plan != nil && !plan.PromptOnStdin {
+		s.checkOversizedPrompt(ctx)
+	}
+	return ""
+}
+
+func (s *checker) observe(kind *launchKind, plan adapter.Plan) {
+	quoted := make([]string, len(plan.Args))
+	for i, arg := range plan.Args {
+		quoted[i] = strconv.Quote(arg)
+	}
+	kind.observation = &LaunchObservation{
+		ArgumentCount: len(plan.Args), PromptDelivery: "argument", Arguments: s.scrubber.line("[" + strings.Join(quoted, ", ") + "]"),
+	}
+	if kind.session {
+		s.report.Observations.PersistentSession = kind.observation
+		kind.observation.InitialInputConsumed = &plan.InitialInputConsumed
+		if !plan.InitialInputConsumed {
+			kind.observation.PromptDelivery = "typed"
+		}
+		return
+	}
+	s.report.Observations.OneShotLaunch = kind.observation
+	if plan.PromptOnStdin {
+		kind.observation.PromptDelivery = "stdin"
+	}
+}
