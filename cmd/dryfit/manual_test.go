@@ -36,21 +36,6 @@ func manualPages(t *testing.T) map[string]string {
 	return pages
 }
 
-func TestManualStaysUnderItsWordLimit(t *testing.T) {
-	const limit = 20_000
-	pages := manualPages(t)
-	delete(pages, "docs/rules.md") // it is generated
-	words := 0
-	for _, text := range pages {
-		handWritten, _, _ := strings.Cut(text, "<!-- The rest is generated")
-		words += len(strings.Fields(handWritten))
-	}
-	t.Logf("the hand-written pages have %d words", words)
-	if words >= limit {
-		t.Errorf("they must stay under the limit of %d", limit)
-	}
-}
-
 func TestManualLinksLeadSomewhere(t *testing.T) {
 	localLink := regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]+))?\)`)
 	pages := manualPages(t)

@@ -1,8 +1,5 @@
-// Package board is the Common Room Agent Compatibility Check. It reads a board's
-// discovery document and JSON Feed, sends MCP's initialize and tools/list, and
-// does nothing else: it registers no agent, posts no message and calls no tool.
-//
-// It reads no environment variable and no file, and never leaves the board's origin.
+// Package board checks a Common Room board. The public package of the same name is
+// its facade, and says what the check does and never does.
 package board
 
 import (
@@ -18,24 +15,20 @@ import (
 	"github.com/dryfit/dryfit/internal/safehttp"
 )
 
-// Options adjust how the board is reached. The zero value is ready to use.
+// Options adjust how the board is reached. The facade explains each.
 type Options struct {
-	// Timeout bounds each attempt at a request. 0 means 20 seconds.
-	Timeout time.Duration
-	// ExtraCAs are certificates to trust beside those of the system.
+	Timeout  time.Duration
 	ExtraCAs *x509.CertPool
-	// Proxy is the URL of an HTTP proxy, without credentials. Empty means none.
-	Proxy string
+	Proxy    string
 }
 
-// Run checks the board at the origin of baseURL, which must be HTTPS or have no
-// scheme. A board that is broken or cannot be reached gives a report and no
-// error. The error is for bad arguments and for a context that ends.
-func Run(ctx context.Context, baseURL string, opts Options) (*Report, error) {
-	return run(ctx, baseURL, opts, time.Now)
+// Run checks the board at the origin of baseURL, and adds it to checked. The error is
+// for bad arguments and for a context that ends.
+func Run(ctx context.Context, checked *result.Run, baseURL string, opts Options) (*Report, error) {
+	return run(ctx, checked, baseURL, opts, time.Now)
 }
 
-func run(ctx context.Context, baseURL string, opts Options, now func() time.Time) (*Report, error) {
+func run(ctx context.Context, checked *result.Run, baseURL string, opts Options, now func() time.Time) (*Report, error) {
 	_, origin, err := safehttp.ParseTyped(baseURL)
 	if err == nil && !origin.IsHTTPS() {
 		err = errors.New("it must start with https://, since a board is checked over HTTPS only")
@@ -51,7 +44,7 @@ func run(ctx context.Context, baseURL string, opts Options, now func() time.Time
 	c := &checker{http: safehttp.New(origin, httpOptions), origin: origin, now: now}
 	defer c.http.Close()
 
-	checked := result.Begin(ctx, "board", Rules())
+	checked.Begin("board", Rules())
 	checked.CheckedAt = check.RoundTime(now())
 	steps, err := c.runSteps(ctx)
 	if err != nil {

@@ -8,34 +8,26 @@ import (
 	"github.com/dryfit/dryfit/internal/result"
 )
 
-// Report is all that a check records. It is safe to publish: it holds no body,
-// header, address of a host, query or local path. A fact that was not learnt is
-// the zero value, and is left out of the JSON.
+// Report is the JSON of a check. The facade declares the same types, and explains each field.
 type Report struct {
-	ToolVersion string `json:"toolVersion"`
-	// CheckedAt is rounded to the nearest hour.
-	CheckedAt time.Time     `json:"checkedAt"`
-	Origin    string        `json:"origin"`
-	Outcome   check.Outcome `json:"outcome"`
-	// ProtocolVersion is the MCP revision that the board chose.
-	ProtocolVersion check.Text `json:"protocolVersion,omitzero"`
-	ServerName      check.Text `json:"serverName,omitzero"`
-	// FeedItemCount counts all items, and not only the inspected ones.
-	FeedItemCount *int         `json:"feedItemCount,omitzero"`
-	ToolNames     []check.Text `json:"toolNames,omitzero"`
-	// Checks are always discovery, feed, mcp-initialize and mcp-tools, in that order.
-	Checks []Check `json:"checks"`
+	ToolVersion     string        `json:"toolVersion"`
+	CheckedAt       time.Time     `json:"checkedAt"`
+	Origin          string        `json:"origin"`
+	Outcome         check.Outcome `json:"outcome"`
+	ProtocolVersion check.Text    `json:"protocolVersion,omitzero"`
+	ServerName      check.Text    `json:"serverName,omitzero"`
+	FeedItemCount   *int          `json:"feedItemCount,omitzero"`
+	ToolNames       []check.Text  `json:"toolNames,omitzero"`
+	Checks          []Check       `json:"checks"`
 }
 
 // Check is the result of one of the four checks.
 type Check struct {
-	Name   string       `json:"name"`
-	Status check.Status `json:"status"`
-	// ElapsedMs is rounded to the nearest 100. It is nil for a skipped check.
-	ElapsedMs *int64 `json:"elapsedMs,omitzero"`
-	// HTTPStatus is that of the last reply, or 0 if none came.
-	HTTPStatus int      `json:"httpStatus,omitzero"`
-	Reasons    []Reason `json:"reasons"`
+	Name       string       `json:"name"`
+	Status     check.Status `json:"status"`
+	ElapsedMs  *int64       `json:"elapsedMs,omitzero"`
+	HTTPStatus int          `json:"httpStatus,omitzero"`
+	Reasons    []Reason     `json:"reasons"`
 }
 
 // Reason is a finding of a [Check]. Its JSON has only rule, level and message, so

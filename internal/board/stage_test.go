@@ -10,6 +10,7 @@ import (
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/demo/sample"
+	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/testenv"
 )
 
@@ -81,7 +82,7 @@ func (s *stage) stream(template string) {
 // check runs the check, and holds it to what it promises in every run.
 func (s *stage) check(t *testing.T) *Report {
 	t.Helper()
-	report, err := Run(t.Context(), s.origin, Options{ExtraCAs: s.server.Roots, Timeout: s.timeout})
+	report, err := Run(t.Context(), new(result.Run), s.origin, Options{ExtraCAs: s.server.Roots, Timeout: s.timeout})
 	if err != nil {
 		t.Fatal(err)
 	}

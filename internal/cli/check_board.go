@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/dryfit/dryfit/board"
+	"github.com/dryfit/dryfit/internal/board"
 )
 
 func (a *app) checkBoardCommand() *cobra.Command {
@@ -41,7 +41,7 @@ It writes a file only where --report, --output or --badge names one.
 			}
 			waiting := a.startProgress("waiting for the board; a free host may be waking")
 			ctx, run := output.newRun(cmd)
-			_, err = board.Run(ctx, baseURL, board.Options{Timeout: network.timeout, ExtraCAs: roots, Proxy: network.proxy})
+			_, err = board.Run(ctx, run, baseURL, board.Options{Timeout: network.timeout, ExtraCAs: roots, Proxy: network.proxy})
 			waiting.stop()
 			return a.publish(output, run, err)
 		},

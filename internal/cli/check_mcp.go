@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/dryfit/dryfit/internal/mcp/engine"
 	"github.com/dryfit/dryfit/internal/sys"
-	"github.com/dryfit/dryfit/mcpcheck"
 )
 
 // mcpFlags are the flags of `check mcp`.
@@ -16,8 +16,8 @@ type mcpFlags struct {
 	toolFiles, targetFiles, configFiles []string
 
 	verbose bool
-	trust   mcpcheck.Trust
-	options mcpcheck.Options
+	trust   engine.Trust
+	options engine.Options
 	network networkFlags
 	output  outputFlags
 }
@@ -53,21 +53,21 @@ may be on another origin. It never logs in, and sends no credential but that of
 	flags.StringArrayVar(&f.configFiles, "config", nil, "check the servers in a client's configuration `FILE`: JSON, TOML or YAML")
 	flags.BoolVar(&f.trust.RunCommands, "run-commands", false, "start the stdio servers of --config too")
 	flags.BoolVar(&f.trust.AllowHTTP, "allow-http", false, "allow plain http: to other hosts than this machine")
-	flags.StringSliceVar(&f.options.Clients, "client", nil, "ask for a review if client `NAME` loses anything: "+strings.Join(mcpcheck.Clients(), ", "))
+	flags.StringSliceVar(&f.options.Clients, "client", nil, "ask for a review if client `NAME` loses anything: "+strings.Join(engine.Clients(), ", "))
 	flags.BoolVar(&f.options.Real, "real", false, "replay the lists to the installed CLI of each --client, offline, and judge by what it does")
 	flags.StringArrayVar(&f.options.Ignore, "ignore", nil, "waive `RULE[:SUBJECT]`, for a tool, prompt or request; its findings become notes")
 	flags.StringVar(&f.options.PinFile, "pin", "", "compare tools, prompts and instructions with the pin `FILE`")
 	flags.BoolVar(&f.options.UpdatePin, "update-pin", false, "write the --pin file, and show what that changes")
 	flags.BoolVar(&f.options.ShowChanges, "show-changes", false, "show the words that differ from the --pin file; not for publishing")
-	flags.StringVar(&f.options.Revision, "revision", "", "check only `REVISION`: "+strings.Join(mcpcheck.Revisions(), ", "))
+	flags.StringVar(&f.options.Revision, "revision", "", "check only `REVISION`: "+strings.Join(engine.Revisions(), ", "))
 	flags.BoolVar(&f.verbose, "verbose", false, "show each request, the server's error messages and its stderr, on stderr")
 	flags.StringVar(&f.options.SaveTools, "save-tools", "", "write the server's tool list to `FILE`, for --tools")
 	flags.IntVar(&f.options.Jobs, "jobs", 32, "check `N` targets at a time, at most 4 on one origin")
 	flags.IntVar(&f.options.MaxTokens, "max-tokens", 0, "review a tool list of more than `N` tokens")
-	flags.StringSliceVar(&f.options.Directories, "directory", nil, "apply the rules of directory `NAME`: "+strings.Join(mcpcheck.Directories(), ", "))
-	completeWith(cmd, "directory", mcpcheck.Directories())
-	completeWith(cmd, "revision", mcpcheck.Revisions())
-	completeWith(cmd, "client", mcpcheck.Clients())
+	flags.StringSliceVar(&f.options.Directories, "directory", nil, "apply the rules of directory `NAME`: "+strings.Join(engine.Directories(), ", "))
+	completeWith(cmd, "directory", engine.Directories())
+	completeWith(cmd, "revision", engine.Revisions())
+	completeWith(cmd, "client", engine.Clients())
 	f.registerLogin(cmd)
 	f.network.register(cmd)
 	f.output.register(cmd)
@@ -95,7 +95,7 @@ func (a *app) checkMCP(cmd *cobra.Command, args []string, f *mcpFlags) error {
 		return err
 	}
 	options.ExtraCAs = roots
-	targets, err := sys.Await(cmd.Context(), func() ([]mcpcheck.Target, error) { return f.targets(cmd, args) })
+	targets, err := sys.Await(cmd.Context(), func() ([]engine.Target, error) { return f.targets(cmd, args) })
 	if err != nil {
 		return err
 	}
@@ -120,7 +120,7 @@ func (a *app) checkMCP(cmd *cobra.Command, args []string, f *mcpFlags) error {
 	}
 	makeRoomForJobs(min(options.Jobs, len(targets)))
 	ctx, run := f.output.newRun(cmd)
-	_, err = mcpcheck.Run(ctx, targets, options)
+	err = engine.Check(ctx, run, targets, options)
 	waiting.stop()
 	return a.publish(f.output, run, nameHeaderFlag(cmd, err))
 }
@@ -135,7 +135,7 @@ func (f *mcpFlags) prepareSaveTools(cmd *cobra.Command, args, inputs []string) e
 }
 
 // targets returns the URLs, then the command, then the targets of each kind of file.
-func (f *mcpFlags) targets(cmd *cobra.Command, args []string) ([]mcpcheck.Target, error) {
+func (f *mcpFlags) targets(cmd *cobra.Command, args []string) ([]engine.Target, error) {
 	urls, command := args, []string(nil)
 	if dash := cmd.ArgsLenAtDash(); dash >= 0 {
 		urls, command = args[:dash], args[dash:]
@@ -143,9 +143,9 @@ func (f *mcpFlags) targets(cmd *cobra.Command, args []string) ([]mcpcheck.Target
 			return nil, usageError(cmd, "the server's command is missing after --")
 		}
 	}
-	var targets []mcpcheck.Target
+	var targets []engine.Target
 	for i, address := range urls {
-		target, err := mcpcheck.URL(address, f.trust)
+		target, err := engine.URL(address, f.trust)
 		if looksLikeCommandOrFile(address) {
 			return nil, usageError(cmd, "argument %d is not a URL; put a stdio command after --, and a file after --tools, --targets or --config", i+1)
 		}
@@ -155,18 +155,18 @@ func (f *mcpFlags) targets(cmd *cobra.Command, args []string) ([]mcpcheck.Target
 		targets = append(targets, target)
 	}
 	if command != nil {
-		targets = append(targets, mcpcheck.Command(command[0], command[1:]...))
+		targets = append(targets, engine.Command(command[0], command[1:]...))
 	}
 
-	readTools := func(path string, _ mcpcheck.Trust) ([]mcpcheck.Target, error) {
-		target, err := mcpcheck.ReadTools(path)
-		return []mcpcheck.Target{target}, err
+	readTools := func(path string, _ engine.Trust) ([]engine.Target, error) {
+		target, err := engine.ReadTools(path)
+		return []engine.Target{target}, err
 	}
 	for _, source := range []struct {
 		flag  string
 		paths []string
-		read  func(string, mcpcheck.Trust) ([]mcpcheck.Target, error)
-	}{{"tools", f.toolFiles, readTools}, {"targets", f.targetFiles, mcpcheck.ReadTargets}, {"config", f.configFiles, mcpcheck.ReadConfig}} {
+		read  func(string, engine.Trust) ([]engine.Target, error)
+	}{{"tools", f.toolFiles, readTools}, {"targets", f.targetFiles, engine.ReadTargets}, {"config", f.configFiles, engine.ReadConfig}} {
 		for _, path := range source.paths {
 			read, err := source.read(path, f.trust)
 			if err != nil {

@@ -65,7 +65,7 @@ func (f *outputFlags) prepare(cmd *cobra.Command, inputs ...string) error {
 
 // newRun returns a run with the flags' policy, and the context that makes a checker fill it.
 func (f *outputFlags) newRun(cmd *cobra.Command) (context.Context, *result.Run) {
-	run := &result.Run{Policy: result.Policy{FailOn: check.Outcome(f.failOn)}, OnlyRendered: true}
+	run := &result.Run{Policy: result.Policy{FailOn: check.Outcome(f.failOn)}}
 	f.policy.applyTo(cmd, &run.Policy)
 	pinFile, _ := cmd.Flags().GetString("pin") // only the MCP check has one
 	run.Files = []string{pinFile, f.policy.path}

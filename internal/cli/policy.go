@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/dryfit/dryfit/internal/mcp/engine"
 	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/sys"
-	"github.com/dryfit/dryfit/mcpcheck"
 )
 
 // policyFlags are the flags of the checks that take a policy file.
@@ -33,7 +33,7 @@ func (f *policyFlags) read(cmd *cobra.Command) error {
 		}
 		return nil
 	}
-	names := policyFileNames{Rules: catalogue(), Clients: mcpcheck.Clients(), Directories: mcpcheck.Directories()}
+	names := policyFileNames{Rules: catalogue(), Clients: engine.Clients(), Directories: engine.Directories()}
 	file, err := sys.Await(cmd.Context(), func() (policyFile, error) { return readPolicyFile(f.path, names) })
 	if f.updateWaivers && (err == nil || errors.Is(err, fs.ErrNotExist)) {
 		err = sys.CheckWritable(f.path)
@@ -46,7 +46,7 @@ func (f *policyFlags) read(cmd *cobra.Command) error {
 }
 
 // fillOptions gives the options that no flag has set their values from the file.
-func (f *policyFlags) fillOptions(cmd *cobra.Command, options *mcpcheck.Options) {
+func (f *policyFlags) fillOptions(cmd *cobra.Command, options *engine.Options) {
 	if !cmd.Flags().Changed("client") {
 		options.Clients = f.file.Clients
 	}

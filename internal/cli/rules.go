@@ -6,15 +6,15 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/dryfit/dryfit/board"
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/board"
 	"github.com/dryfit/dryfit/internal/kit"
+	"github.com/dryfit/dryfit/internal/mcp/engine"
 	"github.com/dryfit/dryfit/internal/render"
-	"github.com/dryfit/dryfit/mcpcheck"
 )
 
 func rulesOfEveryCheck() []check.Rule {
-	return slices.Concat(board.Rules(), mcpcheck.Rules(), kit.Rules())
+	return slices.Concat(board.Rules(), engine.Rules(), kit.Rules())
 }
 
 // catalogue returns every rule once, although checks share some.

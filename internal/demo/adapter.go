@@ -26,7 +26,7 @@ func (t Tour) adapters(ctx context.Context) error {
 	return t.showCheck(ctx, "check adapter: an adapter that quotes its prompt", check.Incompatible, checkQuotingAdapter)
 }
 
-func checkBuiltins(ctx context.Context) error {
+func checkBuiltins(ctx context.Context, _ *result.Run) error {
 	var builtins []kit.Subject
 	for _, id := range adapter.ReservedIDs() {
 		builtins = append(builtins, kit.Subject{ID: id})
@@ -34,7 +34,7 @@ func checkBuiltins(ctx context.Context) error {
 	return kit.CheckAll(ctx, builtins, kit.Options{})
 }
 
-func checkQuotingAdapter(ctx context.Context) error {
+func checkQuotingAdapter(ctx context.Context, _ *result.Run) error {
 	examined := suite.Examine(ctx, adapter.Definition{
 		ContractVersion: adapter.ContractVersion,
 		ID:              "quoting-cli",
@@ -49,7 +49,7 @@ func checkQuotingAdapter(ctx context.Context) error {
 }
 
 // checkRealCLI checks a manifest for the demo's agent, with that agent as the real CLI.
-func checkRealCLI(ctx context.Context) error {
+func checkRealCLI(ctx context.Context, _ *result.Run) error {
 	const manifest = `{
   "contractVersion": 1,
   "id": "demo-cli",

@@ -7,9 +7,10 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/dryfit/dryfit/board"
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/board"
 	"github.com/dryfit/dryfit/internal/demo/sample"
+	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/sys"
 )
 
@@ -21,7 +22,7 @@ type sampleScene struct {
 	want   check.Outcome
 }
 
-func (t Tour) playSampleScenes(ctx context.Context, scenes []sampleScene, runCheck func(context.Context, *sample.Server) error) error {
+func (t Tour) playSampleScenes(ctx context.Context, scenes []sampleScene, runCheck func(context.Context, *result.Run, *sample.Server) error) error {
 	if !t.inFull {
 		scenes = scenes[:1]
 	}
@@ -30,7 +31,9 @@ func (t Tour) playSampleScenes(ctx context.Context, scenes []sampleScene, runChe
 		if err != nil {
 			return err
 		}
-		err = t.showCheck(ctx, scene.title, scene.want, func(ctx context.Context) error { return runCheck(ctx, server) })
+		err = t.showCheck(ctx, scene.title, scene.want, func(ctx context.Context, run *result.Run) error {
+			return runCheck(ctx, run, server)
+		})
 		server.Close()
 		if err != nil {
 			return err
@@ -57,8 +60,8 @@ func (t Tour) board(ctx context.Context) error {
 			b.Item(2)["date_published"] = "last Tuesday"
 			b.AddTools(sample.Tool("delete_message", "Deletes a message.", sample.Object{}))
 		}, check.Incompatible},
-	}, func(ctx context.Context, server *sample.Server) error {
-		_, err := board.Run(ctx, server.Origin, board.Options{ExtraCAs: server.Roots})
+	}, func(ctx context.Context, run *result.Run, server *sample.Server) error {
+		_, err := board.Run(ctx, run, server.Origin, board.Options{ExtraCAs: server.Roots})
 		return err
 	})
 }

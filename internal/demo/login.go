@@ -6,7 +6,8 @@ import (
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/demo/sample"
-	"github.com/dryfit/dryfit/mcpcheck"
+	"github.com/dryfit/dryfit/internal/mcp/engine"
+	"github.com/dryfit/dryfit/internal/result"
 )
 
 func (t Tour) login(ctx context.Context) error {
@@ -29,12 +30,11 @@ func (t Tour) showLogin(ctx context.Context, title string, want check.Outcome, c
 		return err
 	}
 	defer server.Close()
-	target, err := mcpcheck.URL(server.Origin+"/mcp", mcpcheck.Trust{})
+	target, err := engine.URL(server.Origin+"/mcp", engine.Trust{})
 	if err != nil {
 		return err
 	}
-	return t.showCheck(ctx, title, want, func(ctx context.Context) error {
-		_, err := mcpcheck.Run(ctx, []mcpcheck.Target{target}, mcpcheck.Options{ExtraCAs: server.Roots, LoginOnly: true})
-		return err
+	return t.showCheck(ctx, title, want, func(ctx context.Context, run *result.Run) error {
+		return engine.Check(ctx, run, []engine.Target{target}, engine.Options{ExtraCAs: server.Roots, LoginOnly: true})
 	})
 }

@@ -5,7 +5,8 @@ import (
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/demo/sample"
-	"github.com/dryfit/dryfit/mcpcheck"
+	"github.com/dryfit/dryfit/internal/mcp/engine"
+	"github.com/dryfit/dryfit/internal/result"
 )
 
 func (t Tour) mcp(ctx context.Context) error {
@@ -23,12 +24,11 @@ func (t Tour) mcp(ctx context.Context) error {
 				sample.Tool("search", "Searches the messages.", sample.Object{"filter": sample.Object{"$ref": "#/$defs/Filter"}}),
 				sample.Tool("post_message", "Posts a draft.", sample.Object{}))
 		}, check.Incompatible},
-	}, func(ctx context.Context, server *sample.Server) error {
-		target, err := mcpcheck.URL(server.Origin+"/mcp", mcpcheck.Trust{})
+	}, func(ctx context.Context, run *result.Run, server *sample.Server) error {
+		target, err := engine.URL(server.Origin+"/mcp", engine.Trust{})
 		if err != nil {
 			return err
 		}
-		_, err = mcpcheck.Run(ctx, []mcpcheck.Target{target}, mcpcheck.Options{ExtraCAs: server.Roots})
-		return err
+		return engine.Check(ctx, run, []engine.Target{target}, engine.Options{ExtraCAs: server.Roots})
 	})
 }

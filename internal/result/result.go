@@ -20,8 +20,6 @@ type Run struct {
 	Files []string
 	// WantsToolFacts asks for [Server.ToolFacts], which only the HTML report shows.
 	WantsToolFacts bool
-	// OnlyRendered means that nobody reads the report that the checker returns, so it may lack its targets.
-	OnlyRendered bool
 
 	// Check is the name of the command: board, adapter or mcp.
 	Check   string
@@ -59,9 +57,14 @@ func Begin(ctx context.Context, checkName string, rules []check.Rule) *Run {
 	if !given {
 		run = new(Run)
 	}
-	run.Check, run.Version, run.Rules = checkName, Version(), rules
-	run.CheckedAt = check.RoundTime(time.Now())
+	run.Begin(checkName, rules)
 	return run
+}
+
+// Begin is called by the checker that fills the run, before it adds a target.
+func (r *Run) Begin(checkName string, rules []check.Rule) {
+	r.Check, r.Version, r.Rules = checkName, Version(), rules
+	r.CheckedAt = check.RoundTime(time.Now())
 }
 
 // Target is one board, adapter or server. Apart from Source, Plans, Rows and the words

@@ -1,4 +1,4 @@
-package mcpcheck
+package engine
 
 import (
 	"cmp"
@@ -146,7 +146,7 @@ func (r *run) checkRound(ctx context.Context, jobs int, lanes []*queue, record f
 	workers.Wait()
 }
 
-// checkSafely turns a panic into an error, since the caller of Run could not
+// checkSafely turns a panic into an error, since the caller of Check could not
 // recover one from this goroutine.
 func (r *run) checkSafely(ctx context.Context, index int, client *safehttp.Client) (_ *result.Target, err error) {
 	defer func() {

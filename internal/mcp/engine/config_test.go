@@ -1,4 +1,4 @@
-package mcpcheck
+package engine
 
 import (
 	"fmt"
@@ -125,7 +125,7 @@ func TestResultsKeepTheirPlaceInAFile(t *testing.T) {
 	}
 	targets := append(configured(t, "mcp.json", "{\"servers\": {\n\n\"a\": {\"url\": \"unix:///none\"}}}"), saved)
 	var run result.Run
-	if _, err := Run(result.Into(t.Context(), &run), targets, Options{}); err != nil {
+	if err := Check(t.Context(), &run, targets, Options{}); err != nil {
 		t.Fatal(err)
 	}
 	entry, tools := run.Targets[0], run.Targets[1]

@@ -1,4 +1,4 @@
-package mcpcheck
+package engine
 
 import (
 	"fmt"
@@ -29,7 +29,7 @@ func upgraded(t *testing.T, adjust func(*Options)) (run *result.Run, format func
 
 	adjust(&compare)
 	run = new(result.Run)
-	if _, err := Run(result.Into(t.Context(), run), []Target{now}, compare); err != nil {
+	if err := Check(t.Context(), run, []Target{now}, compare); err != nil {
 		t.Fatal(err)
 	}
 	return run, func(name string) string {

@@ -1,4 +1,4 @@
-package mcpcheck
+package engine
 
 import (
 	"context"
@@ -17,6 +17,7 @@ import (
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/demo/sample"
+	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/testenv"
 )
 
@@ -47,9 +48,19 @@ func listen(t *testing.T, handler http.HandlerFunc) string {
 	return server.URL
 }
 
+// checkAnew checks the targets in a new run, as the public package does.
+func checkAnew(ctx context.Context, targets []Target, opts Options) (*Report, error) {
+	var run result.Run
+	err := Check(ctx, &run, targets, opts)
+	if len(run.Targets) == 0 {
+		return nil, err
+	}
+	return ReportOf(&run), err
+}
+
 func checkAll(t *testing.T, opts Options, targets ...Target) []Result {
 	t.Helper()
-	report, err := Run(t.Context(), targets, opts)
+	report, err := checkAnew(t.Context(), targets, opts)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -112,12 +123,12 @@ func TestBadOptions(t *testing.T) {
 		"damaged.json":         {PinFile: save(t, "damaged.json", "{"), UpdatePin: true},
 		"folder":               {PinFile: filepath.Join(t.TempDir(), "no", "pin"), UpdatePin: true},
 	} {
-		if report, err := Run(t.Context(), []Target{target}, opts); report != nil || err == nil || !strings.Contains(err.Error(), want) {
+		if report, err := checkAnew(t.Context(), []Target{target}, opts); report != nil || err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error with %q", err, want)
 		}
 	}
 	for _, targets := range [][]Target{nil, {{}}} {
-		if _, err := Run(t.Context(), targets, Options{}); err == nil {
+		if _, err := checkAnew(t.Context(), targets, Options{}); err == nil {
 			t.Errorf("%v was accepted", targets)
 		}
 	}
@@ -171,7 +182,7 @@ func TestAStuckTargetHoldsUpNoOther(t *testing.T) {
 	// The stuck target is released only by the interruption, once all others are done.
 	ctx, interrupt := context.WithCancel(t.Context())
 	defer interrupt()
-	report, err := Run(ctx, targets, Options{Timeout: 10 * time.Minute, Progress: func(done int) {
+	report, err := checkAnew(ctx, targets, Options{Timeout: 10 * time.Minute, Progress: func(done int) {
 		if done == count-1 {
 			interrupt()
 		}

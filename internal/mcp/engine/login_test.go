@@ -1,4 +1,4 @@
-package mcpcheck
+package engine
 
 import (
 	"bytes"
@@ -174,7 +174,7 @@ func TestAnUnusableCredentialSendsNothing(t *testing.T) {
 		"login alone":   {Options{LoginOnly: true}, []Target{first}},
 		"no target has": {Options{}, []Target{Tools("[]")}},
 	} {
-		if _, err := Run(t.Context(), c.targets, sending(t, token, c.opts)); err == nil || !strings.Contains(err.Error(), says) {
+		if _, err := checkAnew(t.Context(), c.targets, sending(t, token, c.opts)); err == nil || !strings.Contains(err.Error(), says) {
 			t.Errorf("got %v, want %q", err, says)
 		}
 	}
@@ -193,7 +193,7 @@ func BenchmarkLogin(b *testing.B) {
 				targets[i], _ = URL(fmt.Sprintf("%s/mcp?n=%d", p.Origin, i), Trust{})
 			}
 			for b.Loop() {
-				report, err := Run(b.Context(), targets, Options{LoginOnly: true})
+				report, err := checkAnew(b.Context(), targets, Options{LoginOnly: true})
 				if err != nil || report.Outcome != check.Compatible {
 					b.Fatalf("got %+v and %v", report, err)
 				}

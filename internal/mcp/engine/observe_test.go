@@ -1,4 +1,4 @@
-package mcpcheck
+package engine
 
 import (
 	"bytes"
@@ -60,7 +60,7 @@ func TestBothErasAreJudgedAndEachFindingComesOnce(t *testing.T) {
 	if got := checkAll(t, Options{Revision: "2025-03-26"}, target)[0].ProtocolVersion; got != "2025-03-26" {
 		t.Errorf("it checked %s", got)
 	}
-	if _, err := Run(t.Context(), []Target{target}, Options{Revision: "2020-01-01"}); err == nil {
+	if _, err := checkAnew(t.Context(), []Target{target}, Options{Revision: "2020-01-01"}); err == nil {
 		t.Error("an unknown revision was accepted")
 	}
 }
@@ -89,7 +89,7 @@ func TestSavedToolsGetTheSameVerdictAndHoldNoSecret(t *testing.T) {
 		"2 targets":       {path, []Target{target, target}},
 		"cannot save":     {filepath.Join(path, "below"), []Target{target}},
 	} {
-		if _, err := Run(t.Context(), c.targets, Options{SaveTools: c.path}); err == nil || !strings.Contains(err.Error(), says) {
+		if _, err := checkAnew(t.Context(), c.targets, Options{SaveTools: c.path}); err == nil || !strings.Contains(err.Error(), says) {
 			t.Errorf("got %v, want %q", err, says)
 		}
 	}
@@ -136,7 +136,7 @@ func TestALongLogKeepsItsStartAndEnd(t *testing.T) {
 func BenchmarkSmallServer(b *testing.B) {
 	targets := []Target{smallServer(b)}
 	for b.Loop() {
-		if _, err := Run(b.Context(), targets, Options{}); err != nil {
+		if _, err := checkAnew(b.Context(), targets, Options{}); err != nil {
 			b.Fatal(err)
 		}
 	}

@@ -1,4 +1,4 @@
-package mcpcheck
+package engine
 
 import (
 	"fmt"
@@ -84,7 +84,7 @@ func TestARealRunIsRefusedBeforeAnyRequest(t *testing.T) {
 		"is not a CLI":      {fakecli.Client, "python-sdk"},
 		"not found on PATH": {fakecli.Client, "Gemini-CLI"},
 	} {
-		report, err := Run(t.Context(), []Target{target}, Options{Clients: clients, Real: true})
+		report, err := checkAnew(t.Context(), []Target{target}, Options{Clients: clients, Real: true})
 		if report != nil || err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%v: got %v, want no report and an error with %q", clients, err, want)
 		}

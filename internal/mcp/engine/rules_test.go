@@ -1,4 +1,4 @@
-package mcpcheck
+package engine
 
 import (
 	"context"
@@ -52,12 +52,11 @@ var ruleFixtures = []struct {
 	}},
 	{"a waiver that has ended", "policy.waiver-expired", check.Compatible, func(t *testing.T) Result {
 		ended := result.Waiver{Rule: "rpc.error", Until: time.Now().AddDate(0, 0, -1)}
-		ctx := result.Into(t.Context(), &result.Run{Policy: result.Policy{Waivers: []result.Waiver{ended}}})
-		report, err := Run(ctx, []Target{Tools("[]")}, Options{})
-		if err != nil {
+		run := &result.Run{Policy: result.Policy{Waivers: []result.Waiver{ended}}}
+		if err := Check(t.Context(), run, []Target{Tools("[]")}, Options{}); err != nil {
 			t.Fatal(err)
 		}
-		return report.Targets[0]
+		return ReportOf(run).Targets[0]
 	}},
 	{"a recorded target", "pin.target-recorded", check.Compatible, func(t *testing.T) Result {
 		_, update, _ := pinOptions(t)
@@ -109,7 +108,7 @@ func TestAPinThatWasNotWrittenIsNotCalledRecorded(t *testing.T) {
 		t.Fatal(err)
 	}
 	options := Options{PinFile: filepath.Join(folder, "pin.json"), UpdatePin: true, Progress: func(int) { _ = os.RemoveAll(folder) }}
-	report, err := Run(context.Background(), []Target{urlTarget(t, serve(t, nil))}, options)
+	report, err := checkAnew(context.Background(), []Target{urlTarget(t, serve(t, nil))}, options)
 	if err == nil || report == nil || slices.Contains(testenv.RuleIDs(report.Targets[0].Findings), rulePinRecorded.ID) {
 		t.Errorf("got %+v and %v", report, err)
 	}

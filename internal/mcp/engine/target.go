@@ -1,4 +1,4 @@
-package mcpcheck
+package engine
 
 import (
 	"errors"
@@ -34,7 +34,7 @@ type Target struct {
 	origin safehttp.Origin
 	// allowHTTP extends to the addresses of the server's login.
 	allowHTTP bool
-	// credential is set by [Run], and may be nil.
+	// credential is set by [Check], and may be nil.
 	credential *secret.Credential
 	// share is set for each check of the target.
 	share *share

@@ -1,4 +1,4 @@
-package mcpcheck
+package engine
 
 import (
 	"github.com/dryfit/dryfit/internal/jsondoc"
