@@ -172,7 +172,7 @@ func FuzzJudge(f *testing.F) {
 		if err != nil {
 			return
 		}
-		server := Server{Newest: lint.Listing{Revision: mcp.V20251125, Tools: []jsondoc.Value{entry, entry}}}
+		server := Server{Newest: mcp.Listing{Revision: mcp.V20251125, Tools: []jsondoc.Value{entry, entry}}}
 		if got := len(Judge(t.Context(), server).Clients); got != len(profiles) {
 			t.Errorf("%d entries", got)
 		}

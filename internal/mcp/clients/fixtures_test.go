@@ -9,7 +9,6 @@ import (
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/mcp"
-	"github.com/dryfit/dryfit/internal/mcp/lint"
 )
 
 // fixture is one case of testdata/fixtures, which .ci/measure gives to the real clients.
@@ -45,14 +44,14 @@ func readFixtures(t *testing.T, pattern string) (fixtures []fixture) {
 }
 
 func serverOf(sample jsondoc.Value) Server {
-	server := Server{Name: "srv", Newest: lint.Listing{Revision: mcp.V20251125}}
+	server := Server{Name: "srv", Newest: mcp.Listing{Revision: mcp.V20251125}}
 	if name := sample.Get("server"); name.Exists() {
 		server.Name = name.Str()
 	}
 	listing := &server.Newest
 	for _, page := range sample.Get("pages").Items() {
 		listing.ToolPages = append(listing.ToolPages, page.Get("tools").Len())
-		kinds := lint.PageKinds(page)
+		kinds := mcp.PageKinds(page)
 		if kinds["resultType"] == "" { // as the stub does under 2026-07-28; older clients ignore them
 			kinds["resultType"], kinds["ttlMs"], kinds["cacheScope"] = jsondoc.String, jsondoc.Number, jsondoc.String
 		}
@@ -68,9 +67,9 @@ func serverOf(sample jsondoc.Value) Server {
 		listing.Revision = mcp.V20260728
 	case mcp.V20260728:
 		server.NoHandshake = check.Textf("only 2026-07-28")
-		listing.Revision = version
+		listing.Revision = mcp.Revision(version)
 	default:
-		listing.Revision = version
+		listing.Revision = mcp.Revision(version)
 	}
 	return server
 }

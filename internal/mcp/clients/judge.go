@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/mcp/lint"
+	"github.com/dryfit/dryfit/internal/mcp"
 	"github.com/dryfit/dryfit/internal/result"
 )
 
@@ -15,9 +15,9 @@ type Server struct {
 	Name string
 	HTTP bool
 	// Newest is the listing of the newest era that works.
-	Newest lint.Listing
+	Newest mcp.Listing
 	// Older is what a client gets that starts with initialize, if that is another listing.
-	Older *lint.Listing
+	Older *mcp.Listing
 	// NoHandshake says why such a client gets nothing, if it does not.
 	NoHandshake check.Text
 	// HandshakeUntried means that nothing is known of what such a client gets.

@@ -12,7 +12,7 @@ import (
 
 // listing is the state of the judging of one listing.
 type listing struct {
-	lint.Listing
+	mcp.Listing
 	server   *Server
 	searches []*search
 	// page is the index of the current tool's page, and pageEnd that of the first tool after it.
@@ -29,7 +29,7 @@ type listing struct {
 
 // judgeListing returns the findings of lint and of the traits, and fills the forecasts
 // of the clients that get this listing. Both work on one parse of each schema.
-func judgeListing(ctx context.Context, server *Server, listed *lint.Listing, forecasts []*forecast) []check.Finding {
+func judgeListing(ctx context.Context, server *Server, listed *mcp.Listing, forecasts []*forecast) []check.Finding {
 	l := &listing{Listing: *listed, server: server, page: -1, names: make(map[string]int, len(listed.Tools))}
 	if sum(l.ToolPages) != len(l.Tools) {
 		l.ToolPages = []int{len(l.Tools)} // the caller does not know the pages
@@ -49,7 +49,7 @@ func judgeListing(ctx context.Context, server *Server, listed *lint.Listing, for
 // enrol adds a client to the search for each of its traits.
 func (l *listing) enrol(f *forecast) {
 	otherEra := modernEra
-	if f.isModernWith(l.server) && l.Revision == mcp.V20260728 {
+	if f.isModernWith(l.server) && l.Revision.Has(mcp.Discover) {
 		otherEra = handshakeEra
 	}
 	f.listing, f.pages = l, len(l.ToolPages)

@@ -5,7 +5,7 @@ import (
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/jsondoc"
-	"github.com/dryfit/dryfit/internal/mcp/lint"
+	"github.com/dryfit/dryfit/internal/mcp"
 )
 
 var (
@@ -21,7 +21,7 @@ var (
 	})
 
 	stopsAtEmptyCursor = stopsReading(handshakeEra, "Tools follow a `nextCursor` that is the empty string", func(l *listing) int {
-		last := slices.IndexFunc(l.ToolPageKinds, func(kinds map[string]jsondoc.Kind) bool { return kinds["nextCursor"] == lint.EmptyCursor })
+		last := slices.IndexFunc(l.ToolPageKinds, func(kinds map[string]jsondoc.Kind) bool { return kinds["nextCursor"] == mcp.EmptyCursor })
 		if last < 0 {
 			return len(l.ToolPages)
 		}

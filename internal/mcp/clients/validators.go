@@ -7,7 +7,7 @@ import (
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/jsondoc"
-	"github.com/dryfit/dryfit/internal/mcp/lint"
+	"github.com/dryfit/dryfit/internal/mcp"
 )
 
 // validator is how a client checks a tools/list result: by [toolShape] and
@@ -121,7 +121,7 @@ func (v validator) inPages(s *search) {
 	for _, member := range slices.Concat(pageShape, v.pageNeeds) {
 		for page, kinds := range s.listing.ToolPageKinds {
 			kind := cmp.Or(kinds[member.name], jsondoc.Missing)
-			isFine := kind == member.kind || kind == lint.EmptyCursor || (kind == jsondoc.Missing && !member.required)
+			isFine := kind == member.kind || kind == mcp.EmptyCursor || (kind == jsondoc.Missing && !member.required)
 			d := deviation{path: "page/" + member.name, kind: kind, required: member.required, owed: member.kind}
 			if isFine || !v.refuses(d) {
 				continue

@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/mcp"
 	"github.com/dryfit/dryfit/internal/mcp/config"
 	"github.com/dryfit/dryfit/internal/mcp/probe"
 	"github.com/dryfit/dryfit/internal/mcp/wire"
@@ -16,7 +17,7 @@ import (
 )
 
 // observeURL observes a server on HTTP, and compares it with its entry if it has one.
-func (t Target) observeURL(ctx context.Context, client *safehttp.Client, opts probe.Options) (probe.Observation, error) {
+func (t Target) observeURL(ctx context.Context, client *safehttp.Client, opts probe.Options) (mcp.Observation, error) {
 	seen, err := probe.HTTP(ctx, client, t.address, opts)
 	if err != nil || t.entry == nil {
 		return seen, err
@@ -30,7 +31,7 @@ func (t Target) observeURL(ctx context.Context, client *safehttp.Client, opts pr
 		return seen, nil
 	}
 	if t.entry.Only == config.SSE { // it was not tried, and one URL can serve both
-		opts.Transport = probe.TransportSSE
+		opts.Transport = mcp.TransportSSE
 		old, err := probe.HTTP(ctx, client, t.address, opts)
 		if err != nil || old.Transport == only {
 			return seen, err
@@ -43,7 +44,7 @@ func (t Target) observeURL(ctx context.Context, client *safehttp.Client, opts pr
 
 // observeCommand observes a stdio server. If one from a configuration dies as it
 // starts, a note says what its client does that a terminal does not.
-func (t Target) observeCommand(ctx context.Context, opts probe.Options) (probe.Observation, error) {
+func (t Target) observeCommand(ctx context.Context, opts probe.Options) (mcp.Observation, error) {
 	if t.entry == nil {
 		return probe.Stdio(ctx, *t.command, opts)
 	}

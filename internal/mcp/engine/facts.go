@@ -2,13 +2,13 @@ package engine
 
 import (
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/mcp"
 	"github.com/dryfit/dryfit/internal/mcp/lint"
-	"github.com/dryfit/dryfit/internal/mcp/probe"
 	"github.com/dryfit/dryfit/internal/result"
 )
 
-func serverOf(seen probe.Observation) result.Server {
-	server := result.Server{Transport: seen.Transport, Revision: seen.Listing.Revision, Name: check.Name(seen.Listing.ServerName)}
+func serverOf(seen mcp.Observation) result.Server {
+	server := result.Server{Transport: seen.Transport, Revision: string(seen.Listing.Revision), Name: check.Name(seen.Listing.ServerName)}
 	if seen.ToolsRead || len(seen.Listing.Tools) > 0 {
 		server.ToolNames = lint.ToolNames(seen.Listing)
 	}
@@ -19,7 +19,7 @@ func serverOf(seen probe.Observation) result.Server {
 func factsOf(target *result.Target) []check.Text {
 	server := target.Server
 	facts := []check.Text{server.Name, check.Name(server.Revision)}
-	if server.Transport == probe.TransportHTTP || server.Transport == probe.TransportSSE { // a name shows the others
+	if server.Transport == mcp.TransportHTTP || server.Transport == mcp.TransportSSE { // a name shows the others
 		facts = append(facts, check.Name(server.Transport))
 	}
 	if server.ToolNames != nil {

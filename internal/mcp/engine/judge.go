@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/mcp"
 	"github.com/dryfit/dryfit/internal/mcp/clients"
 	"github.com/dryfit/dryfit/internal/mcp/lint"
 	"github.com/dryfit/dryfit/internal/mcp/probe"
@@ -14,13 +15,13 @@ import (
 
 // judge adds the findings about what a server lists to those of the exchange. If the
 // whole tool list was read and judged, it returns what each client makes of it.
-func (r *run) judge(ctx context.Context, target Target, seen *probe.Observation) []result.Client {
+func (r *run) judge(ctx context.Context, target Target, seen *mcp.Observation) []result.Client {
 	ctx, cancel := context.WithTimeout(ctx, timeLimit(r.http.Timeout))
 	defer cancel()
 	verdict := clients.Judge(ctx, clients.Server{
 		Name: cmp.Or(target.name.String(), seen.Listing.ServerName), HTTP: target.address != nil,
 		Newest: seen.Listing, Older: seen.Older, NoHandshake: whyNoHandshake(*seen), Exchange: seen.Findings,
-		HandshakeUntried: seen.Modern == probe.Works && seen.Handshake == probe.Untried,
+		HandshakeUntried: seen.Modern == mcp.Works && seen.Handshake == mcp.Untried,
 	})
 	findings := verdict.Findings
 	if seen.Older != nil {
@@ -34,12 +35,12 @@ func (r *run) judge(ctx context.Context, target Target, seen *probe.Observation)
 }
 
 // whyNoHandshake says why a client that starts with initialize gets no tools, if it does not.
-func whyNoHandshake(seen probe.Observation) check.Text {
+func whyNoHandshake(seen mcp.Observation) check.Text {
 	switch {
-	case seen.Modern != probe.Works || !seen.ToolsRead:
-	case seen.Handshake == probe.Absent:
+	case seen.Modern != mcp.Works || !seen.ToolsRead:
+	case seen.Handshake == mcp.Absent:
 		return check.Textf("the server speaks only 2026-07-28, and refuses initialize")
-	case seen.Handshake == probe.Broken, seen.Older != nil && !seen.OlderToolsRead:
+	case seen.Handshake == mcp.Broken, seen.Older != nil && !seen.OlderToolsRead:
 		return check.Textf("the tool list can be read only under 2026-07-28")
 	}
 	return check.Text{}
@@ -47,7 +48,7 @@ func whyNoHandshake(seen probe.Observation) check.Text {
 
 // withOlder adds the findings of the older era. A fault that both eras have is
 // reported once, with the harms of both.
-func withOlder(findings, older []check.Finding, version string) []check.Finding {
+func withOlder(findings, older []check.Finding, version mcp.Revision) []check.Finding {
 	type place struct {
 		rule    string
 		subject check.Text

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/mcp"
 	"github.com/dryfit/dryfit/internal/mcp/probe"
 	"github.com/dryfit/dryfit/internal/safehttp"
 	"github.com/dryfit/dryfit/internal/safehttp/secret"
@@ -47,7 +48,7 @@ func withCredential(targets []Target, opts Options) ([]Target, error) {
 
 // visit is what a target showed, before its login and behind it.
 type visit struct {
-	seen  probe.Observation
+	seen  mcp.Observation
 	login probe.Login
 	// isLoginOnly means that a pass would vouch for the login, and not for the lists.
 	isLoginOnly bool
@@ -88,18 +89,18 @@ func (r *run) visit(ctx context.Context, target Target, client *safehttp.Client)
 
 func notAsked(why check.Text) visit {
 	finding := probe.RuleNotAsked.At(check.Text{}, "%s, so nothing was checked", why)
-	return visit{seen: probe.Observation{Findings: []check.Finding{finding}}, isLoginOnly: true}
+	return visit{seen: mcp.Observation{Findings: []check.Finding{finding}}, isLoginOnly: true}
 }
 
 // wasReached reports whether a second exchange could fare better than this one.
-func wasReached(seen probe.Observation) bool {
+func wasReached(seen mcp.Observation) bool {
 	isNetworkFault := func(finding check.Finding) bool { return strings.HasPrefix(finding.Rule, "net.") }
 	return seen.Transport != "" || !slices.ContainsFunc(seen.Findings, isNetworkFault)
 }
 
 // observeChallenge observes a target, and returns the challenge that kept a list
 // from being read, or nil. Of several it takes the last, but a Bearer one over any other.
-func (r *run) observeChallenge(ctx context.Context, target Target, client *safehttp.Client) (probe.Observation, *safehttp.Challenge, error) {
+func (r *run) observeChallenge(ctx context.Context, target Target, client *safehttp.Client) (mcp.Observation, *safehttp.Challenge, error) {
 	var mu sync.Mutex
 	var last *safehttp.Challenge
 	seen, err := r.observe(ctx, target, client.Watching(func(challenge safehttp.Challenge) {
@@ -162,7 +163,7 @@ func (v *visit) stopAtLogin(loginOnly bool) {
 	v.isLoginOnly, v.isLocked = loginOnly, true
 	if loginOnly {
 		note := probe.RuleOnly.At(check.Text{}, "only the login was checked, and not the tools")
-		v.seen = probe.Observation{Findings: []check.Finding{note}}
+		v.seen = mcp.Observation{Findings: []check.Finding{note}}
 		return
 	}
 	v.seen.Findings = slices.DeleteFunc(v.seen.Findings, asksForCredentials)

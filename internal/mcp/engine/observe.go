@@ -49,7 +49,7 @@ func newObserving(all []Target, opts Options) (o observing, err error) {
 	return o, err
 }
 
-func (r *run) observe(parent context.Context, target Target, client *safehttp.Client) (seen probe.Observation, err error) {
+func (r *run) observe(parent context.Context, target Target, client *safehttp.Client) (seen mcp.Observation, err error) {
 	if err := parent.Err(); err != nil {
 		return seen, err
 	}
@@ -86,7 +86,7 @@ func (r *run) observe(parent context.Context, target Target, client *safehttp.Cl
 		if opts.Log != nil {
 			opts.Log(errPutOff.Error())
 		}
-		return probe.Observation{}, errPutOff
+		return mcp.Observation{}, errPutOff
 	}
 	r.observing.saver.keep(target, seen)
 	if err != nil && ctx.Err() != nil && parent.Err() == nil {
@@ -97,14 +97,14 @@ func (r *run) observe(parent context.Context, target Target, client *safehttp.Cl
 }
 
 // observeSaved gives a saved list the findings that the same reply would get.
-func observeSaved(saved config.SavedList, version string) probe.Observation {
-	seen := probe.Observation{
+func observeSaved(saved config.SavedList, version string) mcp.Observation {
+	seen := mcp.Observation{
 		Transport: "file",
 		ToolsRead: saved.NotArray == "" && !saved.OverLimit,
-		Listing:   lint.Listing{Revision: cmp.Or(version, mcp.V20251125), Tools: saved.Tools, ToolPages: saved.Pages},
+		Listing:   mcp.Listing{Revision: mcp.Revision(cmp.Or(version, mcp.V20251125)), Tools: saved.Tools, ToolPages: saved.Pages},
 		Findings:  probe.NullCursor(wire.Tools, saved.NextCursor),
 	}
-	if saved.NextCursor.Kind() == jsondoc.Null && version != mcp.V20260728 {
+	if saved.NextCursor.Kind() == jsondoc.Null && seen.Listing.Revision.Has(mcp.Handshake) {
 		seen.Listing.ToolPageKinds = []map[string]jsondoc.Kind{{"nextCursor": saved.NextCursor.Kind()}}
 	}
 	seen.Findings = append(seen.Findings, lint.JudgeApps(seen.Listing, false)...)

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/mcp"
 	"github.com/dryfit/dryfit/internal/mcp/lint"
 	"github.com/dryfit/dryfit/internal/mcp/probe"
 	"github.com/dryfit/dryfit/internal/result"
@@ -61,13 +62,13 @@ func skipped(target Target, cause check.Text, more ...check.Finding) *result.Tar
 }
 
 // uncheckedIn names what a pass would vouch for and the exchange did not show.
-func uncheckedIn(seen probe.Observation) check.Text {
+func uncheckedIn(seen mcp.Observation) check.Text {
 	switch {
 	case seen.Listing.Revision == "":
 		return check.Textf("the handshake, and all that follows it,")
 	case !seen.ToolsRead:
 		return check.Textf("the tool list")
-	case seen.Handshake == probe.Broken, seen.Older != nil && !seen.OlderToolsRead:
+	case seen.Handshake == mcp.Broken, seen.Older != nil && !seen.OlderToolsRead:
 		return check.Textf("the tool list of clients that start with initialize")
 	case slices.ContainsFunc(seen.Findings, lint.LeavesUnjudged):
 		return check.Textf("a part of the lists")

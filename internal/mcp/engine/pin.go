@@ -10,8 +10,8 @@ import (
 	"sync"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/mcp"
 	"github.com/dryfit/dryfit/internal/mcp/pin"
-	"github.com/dryfit/dryfit/internal/mcp/probe"
 	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/safehttp/secret"
 	"github.com/dryfit/dryfit/internal/sys"
@@ -184,7 +184,7 @@ func (p *pinning) couldBeEntryOf(key string, target Target) bool {
 
 // apply records a target or compares it, and adds what it finds to checked. A
 // partial list would look like removed tools, so it is neither compared nor recorded.
-func (p *pinning) apply(index int, target Target, seen probe.Observation, secrets secret.Set, checked *result.Target) {
+func (p *pinning) apply(index int, target Target, seen mcp.Observation, secrets secret.Set, checked *result.Target) {
 	if p == nil {
 		return
 	}

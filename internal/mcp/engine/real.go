@@ -9,7 +9,6 @@ import (
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/mcp"
-	"github.com/dryfit/dryfit/internal/mcp/probe"
 	"github.com/dryfit/dryfit/internal/rehearsal"
 	"github.com/dryfit/dryfit/internal/result"
 )
@@ -79,7 +78,7 @@ func findInstalled(ctx context.Context, opts Options) (installed, error) {
 }
 
 // ask replays a target's lists to each CLI, and puts what was seen in place of what its profile says.
-func (in installed) ask(ctx context.Context, seen probe.Observation, checked *result.Target) {
+func (in installed) ask(ctx context.Context, seen mcp.Observation, checked *result.Target) {
 	for _, cli := range in.clis {
 		index := slices.IndexFunc(checked.Clients, func(client result.Client) bool { return client.Name == cli.Client() })
 		if index < 0 {
@@ -98,15 +97,15 @@ func (in installed) ask(ctx context.Context, seen probe.Observation, checked *re
 }
 
 // recordingOf returns the server as it was seen. key is its name in a configuration, or "".
-func recordingOf(seen probe.Observation, key string) rehearsal.Recording {
+func recordingOf(seen mcp.Observation, key string) rehearsal.Recording {
 	recording := rehearsal.Recording{Name: cmp.Or(key, seen.Listing.ServerName)}
 	if older, ok := seen.ForOlderClients(); ok {
-		recording.Handshake, recording.Older = older.Revision, seen.HandshakePages
+		recording.Handshake, recording.Older = string(older.Revision), seen.HandshakePages
 		if recording.Older == nil { // a saved list
 			recording.Older = rehearsal.ListsOf(older.Tools, older.ToolPages)
 		}
 	}
-	if seen.Listing.Revision != mcp.V20260728 {
+	if !seen.Listing.Revision.Has(mcp.Discover) {
 		return recording
 	}
 	recording.Modern = seen.ModernPages
@@ -114,7 +113,7 @@ func recordingOf(seen probe.Observation, key string) rehearsal.Recording {
 		recording.Modern = rehearsal.ListsOf(seen.Listing.Tools, seen.Listing.ToolPages).InModern()
 	}
 	// A server that was never offered initialize is not known to refuse it.
-	if seen.Handshake == probe.Untried {
+	if seen.Handshake == mcp.Untried {
 		recording.Older = recording.Modern
 	}
 	return recording

@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"github.com/dryfit/dryfit/internal/jsondoc"
-	"github.com/dryfit/dryfit/internal/mcp/probe"
+	"github.com/dryfit/dryfit/internal/mcp"
 	"github.com/dryfit/dryfit/internal/safehttp/secret"
 	"github.com/dryfit/dryfit/internal/sys"
 )
@@ -32,7 +32,7 @@ func newToolSaver(path string, targets int) (*toolSaver, error) {
 }
 
 // keep prefers the list of the handshake era, as which a saved list is judged.
-func (s *toolSaver) keep(target Target, seen probe.Observation) {
+func (s *toolSaver) keep(target Target, seen mcp.Observation) {
 	switch {
 	case s == nil:
 	case seen.OlderToolsRead:

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"github.com/dryfit/dryfit/internal/jsondoc"
+	"github.com/dryfit/dryfit/internal/mcp"
 	"github.com/dryfit/dryfit/internal/mcp/lint"
 	"github.com/dryfit/dryfit/internal/result"
 )
@@ -13,7 +14,7 @@ func toolFactsOf(tools []jsondoc.Value) []result.ToolFacts {
 		if tool.Get("name").Kind() != jsondoc.String {
 			continue
 		}
-		facts := result.ToolFacts{Tokens: lint.ApproxTokens(lint.Listing{Tools: tools[i : i+1]}), Hints: map[string]bool{}}
+		facts := result.ToolFacts{Tokens: lint.ApproxTokens(mcp.Listing{Tools: tools[i : i+1]}), Hints: map[string]bool{}}
 		annotations := tool.Get("annotations")
 		for _, name := range []string{"readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint"} {
 			if hint := annotations.Get(name); hint.Kind() == jsondoc.Bool {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/jsondoc"
+	"github.com/dryfit/dryfit/internal/mcp"
 	"github.com/dryfit/dryfit/internal/result"
 )
 
@@ -73,7 +74,7 @@ func (d Demands) Judge(tools []jsondoc.Value) []check.Finding {
 }
 
 func overBudget(tools []jsondoc.Value, budget int) []check.Finding {
-	total := ApproxTokens(Listing{Tools: tools})
+	total := ApproxTokens(mcp.Listing{Tools: tools})
 	if total <= budget {
 		return nil
 	}
@@ -83,7 +84,7 @@ func overBudget(tools []jsondoc.Value, budget int) []check.Finding {
 	}
 	all := make([]weighed, len(tools))
 	for i, tool := range tools {
-		all[i] = weighed{tool, ApproxTokens(Listing{Tools: tools[i : i+1]})}
+		all[i] = weighed{tool, ApproxTokens(mcp.Listing{Tools: tools[i : i+1]})}
 	}
 	slices.SortStableFunc(all, func(a, b weighed) int { return cmp.Compare(b.tokens, a.tokens) })
 	var heaviest []check.Text

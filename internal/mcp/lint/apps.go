@@ -6,6 +6,7 @@ import (
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/jsondoc"
+	"github.com/dryfit/dryfit/internal/mcp"
 	"github.com/dryfit/dryfit/internal/result"
 )
 
@@ -34,7 +35,7 @@ func AppRules() []check.Rule { return []check.Rule{appURI, appType, appUnlisted}
 
 // JudgeApps returns the findings about the views that tools name under MCP Apps.
 // allResources says that the listing holds every resource that the server lists.
-func JudgeApps(l Listing, allResources bool) []check.Finding {
+func JudgeApps(l mcp.Listing, allResources bool) []check.Finding {
 	var findings result.Collector
 	var types map[string]string // by URI; most servers have no view and need none
 	for i, tool := range l.Tools {

@@ -44,7 +44,7 @@ func (j *judge) toolFields(tool *Tool) {
 	tool.Input, tool.InputFaults = j.schema(inputSchema, tool.Entry.Get("inputSchema"))
 
 	output := tool.Entry.Get("outputSchema")
-	if j.since(mcp.V20250618) {
+	if j.revision.Has(mcp.StructuredOutput) {
 		tool.Output, _ = j.schema(outputSchema, output)
 	} else if output.Kind() == jsondoc.Object {
 		// The revision has no such field, but clients read it all the same.

@@ -10,9 +10,8 @@ type field struct {
 	name     string
 	kind     jsondoc.Kind
 	required bool
-	// since is the first revision that defines it, and until the first that no
-	// longer does. Either may be empty.
-	since, until string
+	// with is the feature that defines it, if some revisions do not.
+	with mcp.Feature
 	// fields describes an object, and item the elements of an array.
 	fields []field
 	item   *field
@@ -38,12 +37,12 @@ const (
 
 var (
 	nameField        = field{name: "name", kind: jsondoc.String, required: true, form: prose}
-	titleField       = field{name: "title", kind: jsondoc.String, since: mcp.V20250618, form: prose}
+	titleField       = field{name: "title", kind: jsondoc.String, with: mcp.Titles, form: prose}
 	descriptionField = field{name: "description", kind: jsondoc.String, form: prose}
 	mimeTypeField    = field{name: "mimeType", kind: jsondoc.String}
-	metaField        = field{name: "_meta", kind: jsondoc.Object, since: mcp.V20250618, form: metadata}
+	metaField        = field{name: "_meta", kind: jsondoc.Object, with: mcp.EntryMeta, form: metadata}
 
-	iconsField = field{name: "icons", kind: jsondoc.Array, since: mcp.V20251125, item: &field{kind: jsondoc.Object, fields: []field{
+	iconsField = field{name: "icons", kind: jsondoc.Array, with: mcp.Icons, item: &field{kind: jsondoc.Object, fields: []field{
 		{name: "src", kind: jsondoc.String, required: true, form: iconURI},
 		mimeTypeField,
 		{name: "sizes", kind: jsondoc.Array, item: &field{kind: jsondoc.String}},
@@ -53,22 +52,22 @@ var (
 	resourceAnnotationsField = field{name: "annotations", kind: jsondoc.Object, fields: []field{
 		{name: "audience", kind: jsondoc.Array, item: &field{kind: jsondoc.String, oneOf: []string{"user", "assistant"}}},
 		{name: "priority", kind: jsondoc.Number, form: fraction},
-		{name: "lastModified", kind: jsondoc.String, since: mcp.V20250618, form: timestamp},
+		{name: "lastModified", kind: jsondoc.String, with: mcp.LastModified, form: timestamp},
 	}}
 )
 
 var toolList = &listKind{name: "tools", shape: &toolField, named: true, fields: []field{
 	nameField, titleField, descriptionField,
 	{name: "inputSchema", kind: jsondoc.Object, required: true},
-	{name: "outputSchema", kind: jsondoc.Object, since: mcp.V20250618},
-	{name: "annotations", kind: jsondoc.Object, since: mcp.V20250326, fields: []field{
+	{name: "outputSchema", kind: jsondoc.Object, with: mcp.StructuredOutput},
+	{name: "annotations", kind: jsondoc.Object, with: mcp.ToolAnnotations, fields: []field{
 		{name: "title", kind: jsondoc.String, form: prose},
 		{name: "readOnlyHint", kind: jsondoc.Bool},
 		{name: "destructiveHint", kind: jsondoc.Bool},
 		{name: "idempotentHint", kind: jsondoc.Bool},
 		{name: "openWorldHint", kind: jsondoc.Bool},
 	}},
-	{name: "execution", kind: jsondoc.Object, since: mcp.V20251125, until: mcp.V20260728, fields: []field{
+	{name: "execution", kind: jsondoc.Object, with: mcp.ToolExecution, fields: []field{
 		{name: "taskSupport", kind: jsondoc.String, oneOf: []string{"forbidden", "optional", "required"}},
 	}},
 	iconsField, metaField,

@@ -54,21 +54,3 @@ func Label(index int, entry jsondoc.Value) check.Text {
 	label, _ := toolList.label(index, entry)
 	return label
 }
-
-// EmptyCursor is the kind of a nextCursor that is "", which some clients take for none.
-const EmptyCursor jsondoc.Kind = "an empty string"
-
-// PageKinds returns the kinds of the protocol's own members of a page of a list.
-func PageKinds(page jsondoc.Value) map[string]jsondoc.Kind {
-	kinds := map[string]jsondoc.Kind{}
-	for key, value := range page.Members() {
-		switch key {
-		case "nextCursor", "_meta", "resultType", "ttlMs", "cacheScope":
-			kinds[key] = value.Kind()
-		}
-		if key == "nextCursor" && value.Raw() == `""` {
-			kinds[key] = EmptyCursor
-		}
-	}
-	return kinds
-}

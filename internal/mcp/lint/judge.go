@@ -6,6 +6,7 @@ import (
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/jsondoc"
+	"github.com/dryfit/dryfit/internal/mcp"
 	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/schema"
 )
@@ -16,7 +17,7 @@ const maxSubschemas = 500_000
 // judge is the state of one call of [Judge].
 type judge struct {
 	ctx      context.Context
-	revision string
+	revision mcp.Revision
 	opts     Options
 	findings result.Collector
 	// stopped says why entries are left unjudged, if they are.
@@ -93,9 +94,6 @@ func (j *judge) finish() []check.Finding {
 	}
 	return j.findings.Findings()
 }
-
-// since reports whether the revision in use is this one or a later one.
-func (j *judge) since(revision string) bool { return j.revision >= revision }
 
 // report adds a finding at a JSON Pointer into the current entry.
 func (j *judge) report(rule *check.Rule, pointer string, message check.Text) {

@@ -58,13 +58,13 @@ type fixture struct {
 	want                                 []string
 }
 
-func (f fixture) listing(tb testing.TB) Listing {
-	l := Listing{
+func (f fixture) listing(tb testing.TB) mcp.Listing {
+	l := mcp.Listing{
 		Revision: mcp.V20251125, Instructions: f.instructions,
 		Tools: entries(tb, f.tools), Prompts: entries(tb, f.prompts), Resources: entries(tb, f.resources), Templates: entries(tb, f.templates),
 	}
 	if f.revision != "" {
-		l.Revision = f.revision
+		l.Revision = mcp.Revision(f.revision)
 	}
 	return l
 }
@@ -80,7 +80,7 @@ func run(t *testing.T, area string, fixtures []fixture) {
 					t.Errorf("%q shows the server's text", finding)
 				}
 				rule := Rules()[slices.IndexFunc(Rules(), func(r check.Rule) bool { return r.ID == finding.Rule })]
-				if rule.Revisions != nil && !slices.Contains(rule.Revisions, listing.Revision) {
+				if rule.Revisions != nil && !slices.Contains(rule.Revisions, string(listing.Revision)) {
 					t.Errorf("%s does not list %s", rule.ID, listing.Revision)
 				}
 				if id, ok := strings.CutPrefix(finding.Rule, area); ok && finding.Rule != toolListSize.ID {
@@ -137,8 +137,8 @@ func TestFindingsNameTheirEntry(t *testing.T) {
 }
 
 func TestApproxTokensIgnoresLayoutAndWhatNoModelReads(t *testing.T) {
-	compact := Listing{Tools: entries(t, `{"name":"t","description":"`+strings.Repeat("word ", 80)+`","inputSchema":{"type":"object"}}`)}
-	spread := Listing{Tools: entries(t, `{"name":"t","icons":[{"src":"data:`+strings.Repeat("A", 900)+`"}],"description":"`+
+	compact := mcp.Listing{Tools: entries(t, `{"name":"t","description":"`+strings.Repeat("word ", 80)+`","inputSchema":{"type":"object"}}`)}
+	spread := mcp.Listing{Tools: entries(t, `{"name":"t","icons":[{"src":"data:`+strings.Repeat("A", 900)+`"}],"description":"`+
 		strings.Repeat("word ", 80)+`","inputSchema":{      "type" :      "object"      }}`)}
 	if a, b := ApproxTokens(compact), ApproxTokens(spread); a != b || a < 100 || a > 120 {
 		t.Errorf("got %d and %d", a, b)
@@ -185,7 +185,7 @@ func TestAnInterruptedCheckDoesNotPass(t *testing.T) {
 	if last := findings[len(findings)-1]; last.Rule != listUnjudged.ID || check.OutcomeOf(findings) != check.Incompatible {
 		t.Errorf("got %v", findings)
 	}
-	if findings := Judge(ctx, Listing{}, Options{}); len(findings) != 0 {
+	if findings := Judge(ctx, mcp.Listing{}, Options{}); len(findings) != 0 {
 		t.Errorf("with nothing to judge: %v", findings)
 	}
 }
@@ -216,7 +216,7 @@ func FuzzJudge(f *testing.F) {
 			list = append(list, item)
 		}
 		for _, revision := range []string{mcp.V20250618, mcp.V20260728} {
-			listing := Listing{Revision: revision, Instructions: text, Tools: list, Prompts: list, Resources: list, Templates: list}
+			listing := mcp.Listing{Revision: mcp.Revision(revision), Instructions: text, Tools: list, Prompts: list, Resources: list, Templates: list}
 			for _, finding := range Judge(t.Context(), listing, Options{}) {
 				if finding.Message.IsZero() || finding.Fix == "" {
 					t.Errorf("incomplete finding %+v", finding)

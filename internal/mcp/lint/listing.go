@@ -8,22 +8,9 @@ import (
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/jsondoc"
+	"github.com/dryfit/dryfit/internal/mcp"
 	"github.com/dryfit/dryfit/internal/schema"
 )
-
-// Listing is what one server offers.
-type Listing struct {
-	// Revision is the protocol revision in use, such as "2025-11-25".
-	Revision     string
-	ServerName   string
-	Instructions string
-	// Each list holds the entries of all its pages, in order, of any JSON kind.
-	Tools, Prompts, Resources, Templates []jsondoc.Value
-	// ToolPages holds the number of Tools on each page.
-	ToolPages []int
-	// ToolPageKinds holds the [PageKinds] of each page.
-	ToolPageKinds []map[string]jsondoc.Kind
-}
 
 // Options adjusts [Judge].
 type Options struct {
@@ -37,7 +24,7 @@ type Options struct {
 // Judge returns every finding about a listing, in the order of its entries.
 // Repeats of a rule beyond a limit are counted in one further finding. If ctx
 // ends first, a failure says that the rest was not judged.
-func Judge(ctx context.Context, l Listing, opts Options) []check.Finding {
+func Judge(ctx context.Context, l mcp.Listing, opts Options) []check.Finding {
 	j := &judge{ctx: ctx, revision: l.Revision, opts: opts}
 	j.hiddenText("instructions", l.Instructions)
 	j.list(toolList, l.Tools, j.tool)
@@ -54,7 +41,7 @@ func Judge(ctx context.Context, l Listing, opts Options) []check.Finding {
 func LeavesUnjudged(finding check.Finding) bool { return finding.Rule == listUnjudged.ID }
 
 // ToolNames returns the names of the tools that have one, in order.
-func ToolNames(l Listing) []check.Text {
+func ToolNames(l mcp.Listing) []check.Text {
 	names := make([]check.Text, 0, len(l.Tools))
 	for _, tool := range l.Tools {
 		if name := tool.Get("name"); name.Kind() == jsondoc.String {
@@ -66,7 +53,7 @@ func ToolNames(l Listing) []check.Text {
 
 // ApproxTokens estimates what the tool list takes of a model's context: one
 // token for four bytes of the names, descriptions and input schemas.
-func ApproxTokens(l Listing) int {
+func ApproxTokens(l mcp.Listing) int {
 	const bytesPerToken = 4
 	total := 0
 	for _, tool := range l.Tools {

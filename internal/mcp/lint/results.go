@@ -28,8 +28,8 @@ var (
 	implementationFields = []field{
 		nameField, titleField, iconsField,
 		{name: "version", kind: jsondoc.String, required: true},
-		{name: "description", kind: jsondoc.String, since: mcp.V20251125, form: prose},
-		{name: "websiteUrl", kind: jsondoc.String, since: mcp.V20251125},
+		{name: "description", kind: jsondoc.String, with: mcp.ServerDetails, form: prose},
+		{name: "websiteUrl", kind: jsondoc.String, with: mcp.ServerDetails},
 	}
 
 	// The official TypeScript client checks these capabilities whatever the revision.
@@ -42,7 +42,7 @@ var (
 		{name: "experimental", kind: jsondoc.Object},
 		{name: "completions", kind: jsondoc.Object},
 		{name: "extensions", kind: jsondoc.Object},
-		{name: "tasks", kind: jsondoc.Object, until: mcp.V20260728, fields: []field{
+		{name: "tasks", kind: jsondoc.Object, with: mcp.Handshake, fields: []field{
 			{name: "list", kind: jsondoc.Object},
 			{name: "cancel", kind: jsondoc.Object},
 			{name: "requests", kind: jsondoc.Object, fields: []field{
@@ -55,11 +55,11 @@ var (
 	// everyResultFields are those of each result that dryfit asks for.
 	everyResultFields = []field{
 		{name: "_meta", kind: jsondoc.Object, fields: []field{
-			{name: "io.modelcontextprotocol/serverInfo", kind: jsondoc.Object, since: mcp.V20260728, fields: implementationFields},
+			{name: "io.modelcontextprotocol/serverInfo", kind: jsondoc.Object, with: mcp.Discover, fields: implementationFields},
 		}},
-		{name: "resultType", kind: jsondoc.String, required: true, since: mcp.V20260728, oneOf: []string{"complete"}},
-		{name: "ttlMs", kind: jsondoc.Number, required: true, since: mcp.V20260728, form: wholeNumber},
-		{name: "cacheScope", kind: jsondoc.String, required: true, since: mcp.V20260728, oneOf: []string{"public", "private"}},
+		{name: "resultType", kind: jsondoc.String, required: true, with: mcp.ResultTypes, oneOf: []string{"complete"}},
+		{name: "ttlMs", kind: jsondoc.Number, required: true, with: mcp.CacheHints, form: wholeNumber},
+		{name: "cacheScope", kind: jsondoc.String, required: true, with: mcp.CacheHints, oneOf: []string{"public", "private"}},
 	}
 )
 
@@ -80,12 +80,12 @@ var (
 )
 
 // JudgeResult returns the findings about the fields of a result of method.
-func JudgeResult(version string, kind ResultKind, method check.Text, result jsondoc.Value) []check.Finding {
+func JudgeResult(version mcp.Revision, kind ResultKind, method check.Text, result jsondoc.Value) []check.Finding {
 	j := &judge{ctx: context.Background(), revision: version, kind: &listKind{shape: &ResultRule}}
 	j.findings.Enter(func() (label, name check.Text) { return method, method })
 	j.object("", result, kind.fields)
 	j.object("", result, everyResultFields)
-	if j.since(mcp.V20260728) && result.Get("ttlMs").Float() < 0 {
+	if version.Has(mcp.CacheHints) && result.Get("ttlMs").Float() < 0 {
 		j.report(&ResultRule, "/ttlMs", check.Textf("is below 0"))
 	}
 	if kind.fields != nil {

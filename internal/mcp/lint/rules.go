@@ -23,12 +23,7 @@ func Rules() []check.Rule {
 	return rules
 }
 
-var (
-	allRevisions   = mcp.Revisions()
-	before20260728 = mcp.Range(mcp.V20241105, mcp.V20251125)
-	since20250618  = mcp.Since(mcp.V20250618)
-	since20251125  = mcp.Since(mcp.V20251125)
-)
+var allRevisions = mcp.Revisions()
 
 const fixField = "Send the field with the type that the message names. Leave an optional field out instead of sending null."
 
@@ -107,25 +102,25 @@ var (
 		Fix:         "Write {user_id} for {user-id}.",
 	}
 	iconScheme = check.Rule{
-		ID: "mcp.icon-scheme", Level: check.Note, Revisions: since20251125,
+		ID: "mcp.icon-scheme", Level: check.Note, Revisions: mcp.Icons.Revisions(),
 		Requirement: "An icon is an HTTP, HTTPS or data: URI. Clients must refuse other schemes.",
 		Source:      "MCP basic, General fields, icons",
 		Fix:         "Serve the icon over HTTPS, or embed it as a data: URI.",
 	}
 	lastModified = check.Rule{
-		ID: "mcp.last-modified-format", Level: check.Note, Revisions: since20250618,
+		ID: "mcp.last-modified-format", Level: check.Note, Revisions: mcp.LastModified.Revisions(),
 		Requirement: "annotations.lastModified is an ISO 8601 date and time.",
 		Source:      "MCP server/resources, Annotations",
 		Fix:         "Write it as 2025-01-12T15:00:58Z.",
 	}
 	metaKey = check.Rule{
-		ID: "mcp.meta-key", Level: check.Fail, Revisions: since20250618,
+		ID: "mcp.meta-key", Level: check.Fail, Revisions: mcp.EntryMeta.Revisions(),
 		Requirement: "A _meta key is an optional prefix of dotted labels and a slash, then a name that starts and ends with a letter or digit.",
 		Source:      "MCP basic, General fields, _meta",
 		Fix:         "Rename the key in the form com.example/my-key.",
 	}
 	metaKeyCustom = check.Rule{
-		ID: "mcp.meta-key-custom", Level: check.Note, Revisions: since20250618,
+		ID: "mcp.meta-key-custom", Level: check.Note, Revisions: mcp.EntryMeta.Revisions(),
 		Requirement: "A _meta key has no leading underscore and no second slash. The grammar forbids both, but widely used frameworks write them.",
 		Source:      "MCP basic, General fields, _meta",
 		Fix:         "If the key is your own, rename it in the form com.example/my-key.",
@@ -145,7 +140,7 @@ var (
 	toolListSize = check.Rule{
 		ID: "mcp.tool-list-size", Level: check.Note, Revisions: allRevisions,
 		Requirement: "The tool list takes room in a model's context. The estimate is one token for four bytes of names, descriptions and input schemas.",
-		Source:      "MCP server/tools, Listing Tools",
+		Source:      "MCP server/tools, mcp.Listing Tools",
 		Fix:         "To take less of a model's context, offer fewer tools or shorten descriptions and schemas.",
 	}
 	listUnjudged = check.Rule{

@@ -20,10 +20,10 @@ func (j *judge) schema(field string, value jsondoc.Value) (*schema.Schema, []sch
 	if value.Kind() != jsondoc.Object {
 		return nil, nil
 	}
-	needsObject := field == inputSchema || !j.since(mcp.V20260728)
+	needsObject := field == inputSchema || j.revision.Has(mcp.SchemaOutline)
 	rootReported := needsObject && j.rootType(field, value.Get("type"))
 	dialect := schema.Unnamed
-	if j.since(mcp.V20251125) {
+	if j.revision.Has(mcp.DefaultDialect) {
 		dialect = schema.Draft2020
 	}
 	parsed, err := schema.Parse(value, dialect)
@@ -42,9 +42,10 @@ func (j *judge) schema(field string, value jsondoc.Value) (*schema.Schema, []sch
 		j.hiddenInSchema(field, n)
 	}
 	j.references(field, parsed)
-	if !j.since(mcp.V20260728) {
+	if j.revision.Has(mcp.SchemaOutline) {
 		j.booleanProperties(field, parsed.Root)
-	} else if field == inputSchema {
+	}
+	if field == inputSchema && j.revision.Has(mcp.ParameterHeaders) {
 		j.headers(parsed)
 	}
 	return parsed, faults
@@ -94,7 +95,7 @@ func (j *judge) validity(field string, n *schema.Node, rootTypeReported bool) []
 func (j *judge) protocolDefines(fault schema.Fault) bool {
 	n := fault.Node
 	switch {
-	case j.since(mcp.V20260728):
+	case !j.revision.Has(mcp.SchemaOutline):
 		return false
 	case n.Parent == nil:
 		return fault.Keyword == "properties" || fault.Keyword == "required"

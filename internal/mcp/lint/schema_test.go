@@ -149,7 +149,7 @@ func TestSchemasOfTheGoSDKAreCompatible(t *testing.T) {
 	}
 	tools, _ := json.Marshal(result.Tools)
 	for _, revision := range allRevisions {
-		findings := Judge(t.Context(), Listing{Revision: revision, Tools: entries(t, string(tools[1:len(tools)-1]))}, Options{})
+		findings := Judge(t.Context(), mcp.Listing{Revision: mcp.Revision(revision), Tools: entries(t, string(tools[1:len(tools)-1]))}, Options{})
 		if check.OutcomeOf(findings) != check.Compatible {
 			t.Errorf("%s: %v", revision, findings)
 		}

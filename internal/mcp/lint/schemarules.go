@@ -26,7 +26,7 @@ var (
 		Fix:         "Write the schema in JSON Schema 2020-12, and leave $schema out.",
 	}
 	schemaBoolean = check.Rule{
-		ID: "mcp.schema-boolean-property", Level: check.Review, Revisions: before20260728,
+		ID: "mcp.schema-boolean-property", Level: check.Review, Revisions: mcp.SchemaOutline.Revisions(),
 		Requirement: "Each property at the root of a schema is an object, not true or false. Clients on the TypeScript SDK 1.x otherwise drop the whole list.",
 		Source:      "MCP schema, Tool.inputSchema.properties",
 		Fix:         `Write {} for true and {"not": {}} for false. In Go, give the field a concrete type or a jsonschema description.`,
@@ -68,13 +68,13 @@ var (
 		Fix:         "Break the loop: make one $ref of it point to a schema that does not refer back.",
 	}
 	headerInvalid = check.Rule{
-		ID: "mcp.x-mcp-header", Level: check.Fail, Revisions: []string{mcp.V20260728},
+		ID: "mcp.x-mcp-header", Level: check.Fail, Revisions: mcp.ParameterHeaders.Revisions(),
 		Requirement: "An x-mcp-header is an HTTP field name, unique in its tool, on a string, integer or boolean that only properties keys lead to.",
 		Source:      "MCP server/tools, x-mcp-header; basic/transports/streamable-http, Custom Headers from Tool Parameters",
 		Fix:         "Use a unique name of letters, digits and hyphens on a plain string, integer or boolean property, or remove the annotation.",
 	}
 	headerType = check.Rule{
-		ID: "mcp.x-mcp-header-type", Level: check.Review, Revisions: []string{mcp.V20260728},
+		ID: "mcp.x-mcp-header-type", Level: check.Review, Revisions: mcp.ParameterHeaders.Revisions(),
 		Requirement: "A parameter with an x-mcp-header names its one type itself. The Go SDK refuses a tool where it is nullable, a union or a $ref.",
 		Source:      "MCP server/tools, x-mcp-header",
 		Fix:         `Give the property "type": "string", "integer" or "boolean", and leave it out of required to make it optional.`,

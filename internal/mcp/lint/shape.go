@@ -21,8 +21,7 @@ func (j *judge) object(pointer string, object jsondoc.Value, fields []field) {
 	}
 	for i := range fields {
 		f := &fields[i]
-		defined := j.since(f.since) && (f.until == "" || !j.since(f.until))
-		if defined && (f.required || values[i].Exists()) {
+		if j.revision.Has(f.with) && (f.required || values[i].Exists()) {
 			j.value(pointer+"/"+f.name, values[i], f)
 		}
 	}

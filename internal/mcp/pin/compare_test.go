@@ -12,7 +12,7 @@ import (
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/jsondoc"
-	"github.com/dryfit/dryfit/internal/mcp/lint"
+	"github.com/dryfit/dryfit/internal/mcp"
 )
 
 type failer interface{ Fatalf(string, ...any) }
@@ -23,7 +23,7 @@ func server(t failer, members string) Snapshot {
 	if err != nil {
 		t.Fatalf("%s: %v", members, err)
 	}
-	listing := lint.Listing{Instructions: document.Get("instructions").Str()}
+	listing := mcp.Listing{Instructions: document.Get("instructions").Str()}
 	for _, tool := range document.Get("tools").Items() {
 		listing.Tools = append(listing.Tools, tool)
 	}

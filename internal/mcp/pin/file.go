@@ -10,7 +10,7 @@ import (
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/jsondoc"
-	"github.com/dryfit/dryfit/internal/mcp/lint"
+	"github.com/dryfit/dryfit/internal/mcp"
 	"github.com/dryfit/dryfit/internal/mcp/wire"
 	"github.com/dryfit/dryfit/internal/sys"
 )
@@ -101,7 +101,7 @@ func parseTargets(targets jsondoc.Value) (*File, error) {
 	return file, nil
 }
 
-func parseTarget(target jsondoc.Value) (listing lint.Listing, err error) {
+func parseTarget(target jsondoc.Value) (listing mcp.Listing, err error) {
 	instructions := target.Get("instructions")
 	if instructions.Exists() && instructions.Kind() != jsondoc.String {
 		return listing, fmt.Errorf(`"instructions" is %s, not a string`, instructions.Kind())

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/dryfit/dryfit/internal/jsondoc"
-	"github.com/dryfit/dryfit/internal/mcp/lint"
+	"github.com/dryfit/dryfit/internal/mcp"
 	"github.com/dryfit/dryfit/internal/schema"
 )
 
@@ -39,7 +39,7 @@ var (
 const digestKey = "overLimitSHA256"
 
 // Capture returns the snapshot of a listing. It leaves out entries with no name.
-func Capture(l lint.Listing) Snapshot {
+func Capture(l mcp.Listing) Snapshot {
 	return Snapshot{strings.Clone(l.Instructions), captureAll(l.Tools, toolFields), captureAll(l.Prompts, promptFields)}
 }
 

@@ -12,7 +12,7 @@ import (
 )
 
 // handshakeRevisions are those that begin with initialize, oldest first.
-var handshakeRevisions = mcp.Range(mcp.V20241105, mcp.V20251125)
+var handshakeRevisions = mcp.Handshake.Revisions()
 
 // answer is what came of server/discover or initialize. The zero answer is that
 // of a request that was not sent.

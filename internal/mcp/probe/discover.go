@@ -16,7 +16,7 @@ func discoverSubject() check.Text { return check.Textf("server/discover") }
 // the modern era.
 func (x *exchange) settleModern(discovered answer) {
 	e := &x.modern
-	e.support = Absent
+	e.support = mcp.Absent
 	isOnlyEra := !x.triesHandshake()
 	switch {
 	case discovered.fault != nil && (isOnlyEra || isModernFailure(discovered)):

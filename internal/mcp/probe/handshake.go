@@ -48,7 +48,7 @@ func (x *exchange) initialize(ctx context.Context, discovered answer) (offer, er
 	e := &x.handshake
 	first, err := makeOffer(ctx, e.conn, x.firstOffer(discovered))
 	namesNoHandshake := discovered.newestHandshake() == "" && first.newestHandshake() == ""
-	isModernOnly := x.modern.support == Works && first.saysModern() && namesNoHandshake
+	isModernOnly := x.modern.support == mcp.Works && first.saysModern() && namesNoHandshake
 	if err != nil || x.opts.Revision != "" || !first.mayRefuseRevision() || isModernOnly {
 		return first, err
 	}
@@ -66,7 +66,7 @@ func (x *exchange) initialize(ctx context.Context, discovered answer) (offer, er
 			if discovered.names(first.revision) {
 				e.add(listedButRefused(first))
 			} else {
-				e.add(refusedOffer(first, version))
+				e.add(refusedOffer(first, mcp.Revision(version)))
 			}
 			return next, nil
 		}
@@ -87,13 +87,13 @@ func (x *exchange) settleHandshake(discovered answer, made offer) {
 		fault = x.acceptInitialize(discovered, made)
 	case discovered.names(made.revision) && (made.hasError() || made.isRefusal()):
 		fault = &wire.Fault{Finding: listedButRefused(made)}
-	case x.modern.support.exists() && made.isRefusal():
-		e.support = Absent
+	case x.modern.support.Exists() && made.isRefusal():
+		e.support = mcp.Absent
 	case discovered.namesOnlyUnknown(), made.namesOnlyUnknown():
 		finding := ruleRevision.At(initializeSubject(), "the server supports none of the revisions that dryfit speaks")
 		fault = &wire.Fault{Finding: finding, Said: made.fault.Said}
-	case discovered.fault != nil && x.modern.support == Absent && made.saysModern():
-		e.support = Absent
+	case discovered.fault != nil && x.modern.support == mcp.Absent && made.saysModern():
+		e.support = mcp.Absent
 		_ = x.modern.fail(discovered.fault) // a fault leaves no error
 	default:
 		fault = made.fault

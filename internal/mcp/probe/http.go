@@ -22,7 +22,7 @@ const (
 
 // HTTP observes the server at a URL on the client's origin, over whichever HTTP
 // transport it speaks. The error is the context's, and comes with what was seen.
-func HTTP(ctx context.Context, client *safehttp.Client, address *url.URL, opts Options) (Observation, error) {
+func HTTP(ctx context.Context, client *safehttp.Client, address *url.URL, opts Options) (mcp.Observation, error) {
 	return observe(ctx, opts, func(x *exchange) error {
 		web := &httpExchange{exchange: x, client: client.Patient().Counting(opts.Count), address: address, workers: newCrew(opts.MaxRequests)}
 		return web.run(ctx)
@@ -46,7 +46,7 @@ func (x *httpExchange) dial() *wire.HTTPConn {
 // run sends server/discover alone, as a client does. Only a server that has shown
 // that it is modern then gets both eras at once.
 func (x *httpExchange) run(ctx context.Context) error {
-	if x.opts.Transport == TransportSSE {
+	if x.opts.Transport == mcp.TransportSSE {
 		return x.overSSE(ctx, nil)
 	}
 	if !x.triesModern() {
@@ -65,8 +65,8 @@ func (x *httpExchange) run(ctx context.Context) error {
 	x.settleModern(discovered)
 
 	var eras []func() error
-	if x.modern.support == Works {
-		x.transport = TransportHTTP
+	if x.modern.support == mcp.Works {
+		x.transport = mcp.TransportHTTP
 		eras = append(eras, func() error { return x.runSteps(&x.modern, conn, x.workers, x.modern.listSteps(ctx)) })
 	}
 	if x.triesHandshake() {
@@ -82,7 +82,7 @@ func isUnreachable(fault *wire.Fault) bool {
 func (x *httpExchange) runHandshake(ctx context.Context, discovered answer) error {
 	e, conn, start := &x.handshake, x.dial(), time.Now()
 	e.conn = &conn.Conn
-	if x.modern.support == Works {
+	if x.modern.support == mcp.Works {
 		conn.NumberFrom(handshakeIDs)
 	}
 	made, err := x.initialize(ctx, discovered)
@@ -94,10 +94,10 @@ func (x *httpExchange) runHandshake(ctx context.Context, discovered answer) erro
 		return x.overSSE(ctx, made.fault)
 	}
 	x.settleHandshake(discovered, made)
-	if e.support != Works {
+	if e.support != mcp.Works {
 		return nil
 	}
-	x.transport = TransportHTTP
+	x.transport = mcp.TransportHTTP
 	if err := x.surveyHandshake(ctx, conn, time.Since(start)); err != nil {
 		return err
 	}
@@ -125,14 +125,14 @@ func (x *httpExchange) surveyHandshake(ctx context.Context, conn *wire.HTTPConn,
 		}
 	}
 	lists, rest := e.listSteps(ctx), []step{ping}
-	if e.listing.Revision >= mcp.V20250326 {
+	if e.listing.Revision.Has(mcp.StreamableHTTP) {
 		listener := conn.Fork(0, x.client) // a GET has no id
 		rest = append(rest, step{do: func(*wire.Conn) ([]check.Finding, error) {
 			listener.Listen(ctx, listenWait+handshakeTime)
 			return listener.TakeFindings(), ctx.Err()
 		}})
 	}
-	if x.modern.support == Works {
+	if x.modern.support == mcp.Works {
 		return x.runSteps(e, conn, workers, append(lists, rest...))
 	}
 	// An older server may serve one request at a time, so it gets no more at once
@@ -205,7 +205,7 @@ func (x *httpExchange) offerFurther(ctx context.Context, discovered answer, work
 	}
 	if slices.ContainsFunc(offers, offer.failed) {
 		// A server that takes one handshake in its life refuses the agreed revision now, too.
-		control, err := offerAlone(x.handshake.listing.Revision)
+		control, err := offerAlone(string(x.handshake.listing.Revision))
 		if err != nil || !control.result.Exists() {
 			return err
 		}

@@ -13,12 +13,12 @@ import (
 // read, newest first. They show what the clients of those revisions get.
 func (x *exchange) furtherOffers(discovered answer) []string {
 	e := &x.handshake
-	if x.opts.Revision != "" || e.support != Works || e.lost || x.renegotiated {
+	if x.opts.Revision != "" || e.support != mcp.Works || e.lost || x.renegotiated {
 		return nil
 	}
 	var listed []string
 	for _, version := range slices.Backward(handshakeRevisions) {
-		if version < e.listing.Revision && discovered.names(version) {
+		if mcp.Revision(version) < e.listing.Revision && discovered.names(version) {
 			listed = append(listed, version)
 		}
 	}
@@ -52,7 +52,7 @@ func (x *exchange) judgeFurtherOffer(discovered answer, made offer) {
 	}
 }
 
-func refusedOffer(refused offer, working string) check.Finding {
+func refusedOffer(refused offer, working mcp.Revision) check.Finding {
 	return ruleNegotiation.At(initializeSubject(), "version negotiation fails: an offer of %s works, and one of %s does not: %s",
 		working, refused.revision, refused.fault.Finding.Message)
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/mcp"
 	"github.com/dryfit/dryfit/internal/mcp/wire"
 	"github.com/dryfit/dryfit/internal/safehttp"
 )
@@ -18,7 +19,7 @@ func hasNoPOST(refusal *wire.Fault) bool {
 
 func (x *httpExchange) mayBeOldTransport(discovered answer, made offer) bool {
 	refusal := made.fault
-	knowsPOST := x.modern.support.exists() || discovered.supported().Len() > 0 || made.supported().Len() > 0 || made.saysModern()
+	knowsPOST := x.modern.support.Exists() || discovered.supported().Len() > 0 || made.supported().Len() > 0 || made.saysModern()
 	if refusal == nil || knowsPOST || x.opts.Transport != "" {
 		return false
 	}
@@ -34,14 +35,14 @@ func (x *httpExchange) overSSE(ctx context.Context, postRefusal *wire.Fault) err
 	if err != nil {
 		return e.fail(likelierCause(postRefusal, err))
 	}
-	e.conn, x.transport = conn, TransportSSE
+	e.conn, x.transport = conn, mcp.TransportSSE
 	e.add(ruleOldTransport.At(check.Text{}, "the server uses the deprecated HTTP+SSE transport"))
 	made, err := x.initialize(ctx, answer{})
 	if err != nil {
 		return err
 	}
 	x.settleHandshake(answer{}, made)
-	if e.support != Works {
+	if e.support != mcp.Works {
 		return nil
 	}
 	if err := e.survey(ctx); err != nil {

@@ -15,7 +15,7 @@ import (
 
 // pageJudge judges the pages of one list, but not their entries.
 type pageJudge struct {
-	revision string
+	revision mcp.Revision
 	list     wire.List
 	// keep asks for each page in kept.
 	keep bool
@@ -45,9 +45,9 @@ func (p *pageJudge) inspect(page jsondoc.Value) {
 	}
 	if p.list == wire.Tools {
 		p.sizes = append(p.sizes, page.Get("tools").Len())
-		p.kinds = append(p.kinds, lint.PageKinds(page))
+		p.kinds = append(p.kinds, mcp.PageKinds(page))
 	}
-	if p.revision != mcp.V20260728 {
+	if !p.revision.Has(mcp.CacheHints) {
 		return
 	}
 	scope := strings.Clone(page.Get("cacheScope").Str())

@@ -35,11 +35,11 @@ type exchange struct {
 
 // era is the part of an exchange that one era's clients would hold.
 type era struct {
-	support      Support
+	support      mcp.Support
 	conn         *wire.Conn
 	capabilities jsondoc.Value
 
-	listing                               lint.Listing
+	listing                               mcp.Listing
 	toolsRead, promptsRead, resourcesRead bool
 	// pages is nil unless Options.KeepPages is set.
 	pages   map[string][]json.RawMessage
@@ -54,7 +54,7 @@ func clientInfo() wire.ClientInfo {
 }
 
 // observe holds an exchange by talk, and ends it whatever happens.
-func observe(ctx context.Context, opts Options, talk func(*exchange) error) (seen Observation, err error) {
+func observe(ctx context.Context, opts Options, talk func(*exchange) error) (seen mcp.Observation, err error) {
 	x := &exchange{opts: opts}
 	if opts.KeepPages {
 		x.modern.pages = map[string][]json.RawMessage{}
@@ -70,23 +70,23 @@ func observe(ctx context.Context, opts Options, talk func(*exchange) error) (see
 }
 
 func (x *exchange) triesModern() bool {
-	return x.opts.Revision == "" || x.opts.Revision == mcp.V20260728
+	return x.opts.Revision == "" || mcp.Revision(x.opts.Revision).Has(mcp.Discover)
 }
 
-func (x *exchange) triesHandshake() bool { return x.opts.Revision != mcp.V20260728 }
+func (x *exchange) triesHandshake() bool { return mcp.Revision(x.opts.Revision).Has(mcp.Handshake) }
 
-func (x *exchange) observation() Observation {
+func (x *exchange) observation() mcp.Observation {
 	newest := &x.modern
-	if x.modern.support != Works {
+	if x.modern.support != mcp.Works {
 		newest = &x.handshake
 	}
-	seen := Observation{
+	seen := mcp.Observation{
 		Transport: x.transport, Modern: x.modern.support, Handshake: x.handshake.support,
 		Listing: newest.listing, ToolsRead: newest.toolsRead, PromptsRead: newest.promptsRead,
 	}
 	var findings result.Collector
 	findings.Add(x.modern.findings...)
-	if x.modern.support != Works || x.handshake.support != Works {
+	if x.modern.support != mcp.Works || x.handshake.support != mcp.Works {
 		findings.Add(x.newInHandshake()...)
 	} else {
 		seen.Older, seen.OlderToolsRead = &x.handshake.listing, x.handshake.toolsRead
@@ -153,7 +153,7 @@ func (e *era) absorb(err error) error {
 
 // fail is [era.absorb] for a fault that keeps the era from starting.
 func (e *era) fail(err error) error {
-	e.support = Broken
+	e.support = mcp.Broken
 	return e.absorb(err)
 }
 
@@ -164,25 +164,26 @@ func (e *era) hangUp(ctx context.Context) {
 		return
 	}
 	e.conn.Close(ctx)
-	if e.support != Absent {
+	if e.support != mcp.Absent {
 		e.add(e.conn.TakeFindings()...)
 	}
-	if e.support == Works {
+	if e.support == mcp.Works {
 		e.add(e.strayNotifications()...)
 	}
 	e.conn = nil
 }
 
-func (e *era) isModern() bool { return e.listing.Revision == mcp.V20260728 }
+func (e *era) isModern() bool { return e.listing.Revision.Has(mcp.Discover) }
 
 // accept starts an era with the result of its first request, and judges that.
 func (e *era) accept(version string, kind lint.ResultKind, method check.Text, first, serverInfo jsondoc.Value) {
-	e.support = Works
-	e.listing.Revision = strings.Clone(version) // a report keeps it, and must not keep the whole reply
+	e.support = mcp.Works
+	// A report keeps the revision, and must not keep the whole reply.
+	e.listing.Revision = mcp.Revision(strings.Clone(version))
 	e.listing.ServerName = serverInfo.Get("name").Str()
 	e.listing.Instructions = first.Get("instructions").Str()
 	e.capabilities = first.Get("capabilities")
-	e.add(lint.JudgeResult(version, kind, method, first)...)
+	e.add(lint.JudgeResult(e.listing.Revision, kind, method, first)...)
 	if e.capabilities.Kind() == jsondoc.Object && !e.capabilities.HasMembers() {
 		finding := ruleNoCapabilities.At(method, "the server declares no capability, so clients will offer nothing of it")
 		finding.Pointer = check.Textf("/capabilities")

@@ -70,7 +70,7 @@ var (
 		Fix:         "On the end of stdin, stop timers, close connections and exit.",
 	}
 	ruleCacheScope = check.Rule{
-		ID: "mcp.cache-scope", Level: check.Fail, Source: "MCP, Server Utilities: Caching", Revisions: []string{mcp.V20260728},
+		ID: "mcp.cache-scope", Level: check.Fail, Source: "MCP, Server Utilities: Caching", Revisions: mcp.CacheHints.Revisions(),
 		Requirement: "All pages of a list have the same cacheScope.",
 		Fix:         "Choose the scope for the whole list, not for each page.",
 	}

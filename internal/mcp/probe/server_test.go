@@ -82,7 +82,7 @@ func rpcError(id string, code int, more string) string {
 // were learnt, every rule that is tripped, and a phrase of a finding or its fix.
 type expectation struct{ learnt, rules, says string }
 
-func (want expectation) check(t *testing.T, seen Observation, err error) {
+func (want expectation) check(t *testing.T, seen mcp.Observation, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)

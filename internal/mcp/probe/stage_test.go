@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/dryfit/dryfit/internal/mcp"
 	"github.com/dryfit/dryfit/internal/safehttp"
 	"github.com/dryfit/dryfit/internal/testenv"
 )
@@ -110,7 +111,7 @@ func (s *stage) oldTransport(endpoint string) {
 	}
 }
 
-func (s *stage) observe(ctx context.Context, t *testing.T) (Observation, error) {
+func (s *stage) observe(ctx context.Context, t *testing.T) (mcp.Observation, error) {
 	t.Helper()
 	server := httptest.NewServer(s)
 	defer server.Close()

@@ -21,9 +21,9 @@ var slowStart = 10 * time.Second
 
 // Stdio starts a server and observes it. Its processes are gone when Stdio
 // returns. The error is the context's, and comes with what was seen.
-func Stdio(ctx context.Context, command Command, opts Options) (Observation, error) {
+func Stdio(ctx context.Context, command Command, opts Options) (mcp.Observation, error) {
 	return observe(ctx, opts, func(x *exchange) error {
-		x.transport = TransportStdio
+		x.transport = mcp.TransportStdio
 		local := &stdioExchange{exchange: x, command: command}
 		defer local.finish(ctx)
 		// A fault that reaches this far kept the server from starting.
@@ -72,7 +72,7 @@ func (x *stdioExchange) stop(ctx context.Context) {
 		return
 	}
 	x.slowest = max(x.slowest, x.conn.Startup())
-	x.server.awaitExit = x.user.support == Works && !x.user.lost && !x.outlived && ctx.Err() == nil
+	x.server.awaitExit = x.user.support == mcp.Works && !x.user.lost && !x.outlived && ctx.Err() == nil
 	x.user.hangUp(ctx)
 	x.outlived = x.outlived || x.server.outlived
 	if stderr := x.server.stderr.lastLines(); stderr != "" && stderr != x.lastStderr {
@@ -114,13 +114,13 @@ func (x *stdioExchange) run(ctx context.Context) error {
 	}
 	if x.triesHandshake() && x.wasMute(discovered) {
 		discovered, err = x.discoverAgain(ctx)
-		if err != nil || x.handshake.support == Broken {
+		if err != nil || x.handshake.support == mcp.Broken {
 			return err
 		}
 	}
 
 	x.settleModern(discovered)
-	if x.modern.support == Works {
+	if x.modern.support == mcp.Works {
 		if err := x.modern.survey(ctx); err != nil {
 			return err
 		}
@@ -147,7 +147,7 @@ func (x *stdioExchange) wasMute(got answer) bool {
 // starting, or server/discover may have stopped it. A new process gets initialize,
 // which shows how long a start takes, and the next one gets twice that time.
 func (x *stdioExchange) discoverAgain(ctx context.Context) (answer, error) {
-	x.modern.support = Absent
+	x.modern.support = mcp.Absent
 	if err := x.start(ctx, &x.handshake); err != nil {
 		return answer{}, err
 	}
@@ -175,7 +175,7 @@ func (x *stdioExchange) runHandshake(ctx context.Context, discovered answer) err
 		return err
 	}
 	x.settleHandshake(discovered, made)
-	if e.support != Works {
+	if e.support != mcp.Works {
 		return nil
 	}
 	if discovered.fault != nil && discovered.fault.Lost() {
@@ -190,7 +190,7 @@ func (x *stdioExchange) runHandshake(ctx context.Context, discovered answer) err
 // initializeRunning goes on with a process that has refused server/discover with
 // an error, as clients do. It returns the zero offer if that does not work.
 func (x *stdioExchange) initializeRunning(ctx context.Context, discovered answer) (offer, error) {
-	if !discovered.hasError() || x.modern.support != Absent || len(x.conn.TakeFindings()) > 0 {
+	if !discovered.hasError() || x.modern.support != mcp.Absent || len(x.conn.TakeFindings()) > 0 {
 		return offer{}, nil
 	}
 	made, err := x.offerRunning(ctx, x.firstOffer(discovered))
@@ -227,7 +227,7 @@ func (x *stdioExchange) offerFurther(ctx context.Context, discovered answer) err
 		return err
 	}
 	x.conn.TakeFindings() // a second handshake on one process shows no fault
-	if err := x.start(ctx, &era{support: Absent}); err != nil {
+	if err := x.start(ctx, &era{support: mcp.Absent}); err != nil {
 		return err
 	}
 	made, err = makeOffer(ctx, &x.conn.Conn, versions[0])

@@ -123,7 +123,7 @@ func (c *Conn) params(cursor *string) params {
 }
 
 // isModern reports whether requests carry their own metadata, with no handshake.
-func (c *Conn) isModern() bool { return !c.stateless && c.revision == mcp.V20260728 }
+func (c *Conn) isModern() bool { return !c.stateless && mcp.Revision(c.revision).Has(mcp.Discover) }
 
 // Discover sends server/discover, and stays with revision 2026-07-28.
 func (c *Conn) Discover(ctx context.Context) (jsondoc.Value, error) {

@@ -31,7 +31,7 @@ func (c *Conn) receive(ctx context.Context, req request, arrived jsondoc.Value) 
 	if arrived.Kind() != jsondoc.Array {
 		return c.receiveOne(ctx, req, arrived)
 	}
-	if c.revision != mcp.V20250326 {
+	if !mcp.Revision(c.revision).Has(mcp.Batches) {
 		c.observe(RuleEnvelope.At(req.Method.subject(), "a message is an array, and only revision 2025-03-26 has batches"))
 	}
 	for _, message := range arrived.Items() {

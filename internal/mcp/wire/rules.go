@@ -9,9 +9,9 @@ import (
 
 var (
 	everyRevision = mcp.Revisions()
-	streamable    = mcp.Range(mcp.V20250326, mcp.V20260728)
-	withSessions  = mcp.Range(mcp.V20250326, mcp.V20251125)
-	withHandshake = mcp.Range(mcp.V20241105, mcp.V20251125)
+	streamable    = mcp.StreamableHTTP.Revisions()
+	withSessions  = mcp.Sessions.Revisions()
+	withHandshake = mcp.Handshake.Revisions()
 )
 
 // The rules that any MCP exchange over HTTP can break.
@@ -86,7 +86,7 @@ var (
 		Fix:         "Flush the headers as the stream opens and turn off response buffering in any proxy, or answer 405.",
 	}
 	RuleSSEEndpoint = check.Rule{
-		ID: "transport.sse-endpoint", Level: check.Fail, Source: "MCP, Transports: HTTP with SSE", Revisions: []string{mcp.V20241105},
+		ID: "transport.sse-endpoint", Level: check.Fail, Source: "MCP, Transports: HTTP with SSE", Revisions: mcp.EndpointEvent.Revisions(),
 		Requirement: "The stream starts with an endpoint event whose URL is on the same origin and takes messages, and stays open.",
 		Fix:         "Send the endpoint as a relative URL, and turn off response buffering in any proxy.",
 	}
@@ -107,7 +107,7 @@ var (
 			"--verbose shows its stderr. If it starts slowly, try --timeout 90s.",
 	}
 	ruleServerRequest = check.Rule{
-		ID: "transport.server-request", Level: check.Fail, Source: "MCP, Transports: Receiving Messages", Revisions: []string{mcp.V20260728},
+		ID: "transport.server-request", Level: check.Fail, Source: "MCP, Transports: Receiving Messages", Revisions: mcp.Discover.Revisions(),
 		Requirement: "A server sends no requests of its own.",
 		Fix:         "Ask for input with an input_required result, and keep a stream alive with comment lines.",
 	}
