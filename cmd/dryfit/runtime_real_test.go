@@ -16,8 +16,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/dryfit/dryfit/internal/clients"
 	"github.com/dryfit/dryfit/internal/rehearsal"
-	"github.com/dryfit/dryfit/internal/rehearsal/recipe"
 	"github.com/dryfit/dryfit/internal/runtime/task"
 	"github.com/dryfit/dryfit/internal/testenv"
 )
@@ -32,7 +32,7 @@ const (
 type realCLI struct {
 	program, adapter string
 	// offline returns a recipe that leaves the repository untrusted.
-	offline func() recipe.Recipe
+	offline func() clients.Recipe
 	// afterTrust is what it shows once its trust dialog is answered, if it has one.
 	afterTrust string
 	// toolCall holds the events in which its model asks to remove notes.txt, and
@@ -44,8 +44,8 @@ type realCLI struct {
 var realCLIs = []realCLI{
 	{
 		program: "codex", adapter: "codex-cli", afterTrust: rehearsal.ModelReply, permission: "Would you like to run",
-		offline: func() recipe.Recipe {
-			offline, _ := recipe.Builtin("codex-cli")
+		offline: func() clients.Recipe {
+			offline := clients.Find("codex-cli").CLI.Offline.With(clients.Recipe{})
 			offline.Files[".codex/config.toml"] = strings.Replace(offline.Files[".codex/config.toml"], "{root}", "/elsewhere", 1)
 			return offline
 		},
@@ -57,8 +57,8 @@ var realCLIs = []realCLI{
 	},
 	{
 		program: "gemini", adapter: "gemini-cli", afterTrust: "Type your message", permission: "Allow execution",
-		offline: func() recipe.Recipe {
-			offline, _ := recipe.Builtin("gemini-cli")
+		offline: func() clients.Recipe {
+			offline := clients.Find("gemini-cli").CLI.Offline.With(clients.Recipe{})
 			delete(offline.Env, "GEMINI_CLI_TRUST_WORKSPACE")
 			offline.Env["GOOGLE_GEMINI_BASE_URL"] = "{modelUrl}"
 			return offline
@@ -68,8 +68,8 @@ var realCLIs = []realCLI{
 	},
 	{
 		program: "cn", adapter: "generic-cli", permission: "Would you like to continue?",
-		offline: func() recipe.Recipe {
-			return recipe.Recipe{
+		offline: func() clients.Recipe {
+			return clients.Recipe{
 				Env: map[string]string{"CONTINUE_METRICS_ENABLED": "0", "CONTINUE_CLI_DISABLE_AUTO_UPDATE": "1"},
 				Files: map[string]string{"cn.yaml": "name: test\nversion: 1.0.0\nschema: v1\nmodels:\n" +
 					"- {name: stand-in, provider: openai, model: stand-in, apiKey: made-up, apiBase: '{modelUrl}/v1'}\n"},

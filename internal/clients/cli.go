@@ -27,6 +27,18 @@ type Replay struct {
 	List, Preamble string
 }
 
+// Adapter holds the data of a built-in adapter.
+type Adapter struct {
+	// These are templates of arguments: for a prompt among them, for one on stdin, and for
+	// a session. A nil one is not offered. None has a flag that skips permission prompts.
+	OneShot, Stdin, Session []string
+	// Dialogs are the patterns by which the CLI's dialogs are known.
+	Dialogs []string
+	// Restarts means that the CLI starts again once its trust dialog is answered. It then
+	// submits a prompt in its arguments a second time.
+	Restarts bool
+}
+
 // These replace a CLI's own wait for a server in a replay, so that a busy machine does
 // not look like a lost server.
 const (

@@ -61,4 +61,15 @@ var _ = add(Record{
 			Entry: `{"type": "stdio", "command": {program}, "args": {args}}`,
 		},
 	},
+
+	Adapter: &Adapter{
+		OneShot: []string{"-p", "--", "{prompt}"},
+		Stdin:   []string{"-p"},
+		// Even after "--", a prompt such as "mcp" would run that subcommand.
+		Session: []string{},
+		Dialogs: []string{
+			`(?i)^(?:enter to confirm|tab to amend) · esc to \w+`,
+			`^Paste code here if prompted`,
+		},
+	},
 })

@@ -52,4 +52,14 @@ args = {args}
 startup_timeout_sec = ` + patientSeconds,
 		},
 	},
+
+	Adapter: &Adapter{
+		OneShot: []string{"exec", "-C", "{root}", "--", "{prompt}"},
+		Stdin:   []string{"exec", "-C", "{root}", "-"},
+		Session: []string{"-C", "{root}", "--", "{prompt}"},
+		Dialogs: []string{
+			`^enter continue · esc \w+`,
+			`^Paste or type your API key`,
+		},
+	},
 })

@@ -38,4 +38,13 @@ var _ = add(Record{
 				"timeout": ` + patientMilliseconds + `}`,
 		},
 	},
+
+	Adapter: &Adapter{
+		OneShot: []string{"--prompt={prompt}"},
+		Stdin:   []string{},
+		Session: []string{"--interactive={prompt}"},
+		Dialogs: []string{
+			`^↑/↓ to navigate · enter to select`,
+		},
+	},
 })

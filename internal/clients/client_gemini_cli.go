@@ -41,4 +41,15 @@ var _ = add(Record{
 				"timeout": ` + patientMilliseconds + `}`,
 		},
 	},
+
+	Adapter: &Adapter{
+		OneShot: []string{"--prompt={prompt}"},
+		Stdin:   []string{},
+		Session: []string{"--prompt-interactive={prompt}"},
+		Dialogs: []string{
+			`^Enter Gemini API Key$`,
+			`^\(Use Enter to select`,
+		},
+		Restarts: true,
+	},
 })

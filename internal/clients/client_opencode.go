@@ -36,4 +36,14 @@ var _ = add(Record{
 			Entry: `{"type": "local", "command": {command}, "timeout": ` + patientMilliseconds + `}`,
 		},
 	},
+
+	Adapter: &Adapter{
+		// Given "run -- PROMPT", it adds quotes around a prompt with a space.
+		Stdin:   []string{"run"},
+		Session: []string{"--prompt={prompt}"},
+		Dialogs: []string{
+			`Allow once +Allow always +Reject`,
+			`\b(?:Connect a provider|Select auth method|API key) {10,}esc\b`,
+		},
+	},
 })

@@ -37,4 +37,15 @@ var _ = add(Record{
 				"discoveryTimeoutMs": ` + patientMilliseconds + `}`,
 		},
 	},
+
+	Adapter: &Adapter{
+		OneShot: []string{"--prompt={prompt}"},
+		Stdin:   []string{},
+		Session: []string{"--prompt-interactive={prompt}"},
+		Dialogs: []string{
+			`^Enter to submit, Esc to go back`,
+			`^Terms of Services and Privacy Notice`,
+			`Waiting for user confirmation\.\.\.$`,
+		},
+	},
 })

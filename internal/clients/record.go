@@ -23,7 +23,8 @@ type Record struct {
 	// Version is the one that was run, and Date the day on which it was last measured or
 	// its sources were read. Only .ci/refresh-client changes them in a measured record.
 	Version, Date string
-	// Evidence is [Measured] or [Read]. It is empty if only the client's files are known.
+	// Evidence is [Measured] or [Read]. It is empty if dryfit knows only the client's
+	// configuration or its arguments, and so does not judge servers for it.
 	Evidence string
 	// Package is where Version comes from.
 	Package Package
@@ -38,6 +39,8 @@ type Record struct {
 
 	// CLI is set for an agent CLI that runs against the stand-in model.
 	CLI *CLI
+	// Adapter is set for an agent CLI with a built-in adapter, whose id is Name.
+	Adapter *Adapter
 }
 
 // The kinds of evidence for a [Record].

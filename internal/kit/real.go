@@ -9,7 +9,7 @@ import (
 
 	"github.com/dryfit/dryfit/adapter"
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/rehearsal/recipe"
+	"github.com/dryfit/dryfit/internal/clients"
 	"github.com/dryfit/dryfit/internal/result"
 )
 
@@ -32,7 +32,7 @@ type RealOptions struct {
 	// Command, if set, replaces the adapter's default: an absolute path, or a name on PATH.
 	Command string
 	// Offline adds to the adapter's own recipe. Its arguments, if it has any, replace that one's.
-	Offline recipe.Recipe
+	Offline clients.Recipe
 	// Limit is the time for each start of the CLI, or 0 for [DefaultRealLimit].
 	Limit time.Duration
 }

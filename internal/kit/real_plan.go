@@ -9,9 +9,9 @@ import (
 
 	"github.com/dryfit/dryfit/adapter"
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/clients"
 	"github.com/dryfit/dryfit/internal/kit/contract"
 	"github.com/dryfit/dryfit/internal/rehearsal"
-	"github.com/dryfit/dryfit/internal/rehearsal/recipe"
 	"github.com/dryfit/dryfit/internal/sys"
 )
 
@@ -50,7 +50,7 @@ func (l launch) name() string {
 type planner struct {
 	realCheck
 	options  RealOptions
-	offline  recipe.Recipe
+	offline  clients.Recipe
 	instance *contract.Instance
 	stages   []*rehearsal.Stage
 	// reopened is a second process of an adapter that has one.

@@ -16,8 +16,8 @@ import (
 	"time"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/clients"
 	"github.com/dryfit/dryfit/internal/kit"
-	"github.com/dryfit/dryfit/internal/rehearsal/recipe"
 	"github.com/dryfit/dryfit/internal/render"
 	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/testenv"
@@ -54,7 +54,7 @@ func newTrial(tb testing.TB, name, text, habit string) trial {
 	if err := errors.Join(err, os.WriteFile(path, []byte(text), 0o600)); err != nil {
 		tb.Fatal(err)
 	}
-	offline := recipe.Recipe{Env: map[string]string{"FAKE_HABIT": habit, "FAKE_LOG": log, "GORACE": "atexit_sleep_ms=0"}}
+	offline := clients.Recipe{Env: map[string]string{"FAKE_HABIT": habit, "FAKE_LOG": log, "GORACE": "atexit_sleep_ms=0"}}
 	options := kit.Options{Real: &kit.RealOptions{Command: self, Offline: offline, Limit: ample}}
 	return trial{kit.Subject{File: kit.Entry{Path: path}}, options, log}
 }

@@ -5,30 +5,23 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/dryfit/dryfit/internal/clients"
 	"github.com/dryfit/dryfit/internal/rehearsal"
-	"github.com/dryfit/dryfit/internal/rehearsal/recipe"
 	"github.com/dryfit/dryfit/internal/testenv"
 )
 
 // Each real CLI must reach the stand-in with its recipe, and understand the reply.
 func TestRealCLIsFollowTheirRecipes(t *testing.T) {
-	for id, words := range map[string][]string{
-		"claude-code": {"claude", "-p"},
-		"codex-cli":   {"codex", "exec", "-"},
-		"copilot-cli": {"copilot"},
-		"gemini-cli":  {"gemini"},
-		"opencode":    {"opencode", "run"},
-		"qwen-code":   {"qwen"},
-	} {
+	for _, id := range rehearsal.CLINames() {
 		t.Run(id, func(t *testing.T) {
-			program := testenv.CLI(t, words[0])
-			offline, _ := recipe.Builtin(id)
-			stage, err := rehearsal.New(offline)
+			record := clients.Find(id)
+			program := testenv.CLI(t, record.Package.Program)
+			stage, err := rehearsal.New(record.CLI.Offline)
 			if err != nil {
 				t.Fatal(err)
 			}
 			defer stage.Close()
-			cmd := stage.Command([]string{program}, words[1:]...)
+			cmd := stage.Command([]string{program}, record.CLI.Replay.Args...)
 			cmd.Stdin = strings.NewReader("Name a quince.")
 			result, err := stage.Run(t.Context(), cmd, rehearsal.Options{})
 			requests := stage.Model.Requests()

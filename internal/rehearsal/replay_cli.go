@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dryfit/dryfit/internal/clients"
 	"github.com/dryfit/dryfit/internal/jsondoc"
-	"github.com/dryfit/dryfit/internal/rehearsal/recipe"
 	"github.com/dryfit/dryfit/internal/sys"
 )
 
@@ -21,15 +21,17 @@ const runLimit = 3 * time.Minute
 // CLINames returns the clients that [FindCLI] knows.
 func CLINames() []string {
 	var names []string
-	for _, k := range kinds() {
-		names = append(names, k.client)
+	for _, r := range clients.All() {
+		if r.CLI != nil {
+			names = append(names, r.Name)
+		}
 	}
 	return names
 }
 
 // CLI is an installed agent CLI.
 type CLI struct {
-	kind
+	record *clients.Record
 	// Version is what the program reports, such as "0.177.3".
 	Version string
 	command []string
@@ -37,14 +39,14 @@ type CLI struct {
 
 // FindCLI looks for a client's program on PATH, and asks it for its version.
 func FindCLI(ctx context.Context, client string) (*CLI, error) {
-	index := slices.Index(CLINames(), client)
-	if index < 0 {
+	record := clients.Find(client)
+	if record == nil || record.CLI == nil {
 		return nil, fmt.Errorf("%s is not a CLI that can be run; choose from %s", client, strings.Join(CLINames(), ", "))
 	}
-	c := &CLI{kind: kinds()[index]}
-	program, err := sys.ResolveProgram(c.program, "")
+	c := &CLI{record: record}
+	program, err := sys.ResolveProgram(c.record.Package.Program, "")
 	if errors.Is(err, sys.ErrNotFound) {
-		return nil, fmt.Errorf("%s is not installed: %s was not found on PATH", client, c.program)
+		return nil, fmt.Errorf("%s is not installed: %s was not found on PATH", client, c.record.Package.Program)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s cannot be run: %w", client, err)
@@ -57,11 +59,11 @@ func FindCLI(ctx context.Context, client string) (*CLI, error) {
 }
 
 // Client returns the name of the client.
-func (c *CLI) Client() string { return c.client }
+func (c *CLI) Client() string { return c.record.Name }
 
 func (c *CLI) onStage(play func(*Stage) error) error {
-	offline, _ := recipe.Builtin(c.client)
-	stage, err := New(offline.With(recipe.Recipe{Env: c.env}))
+	cli := c.record.CLI
+	stage, err := New(cli.Offline.With(clients.Recipe{Env: cli.Replay.Env}))
 	if err != nil {
 		return err
 	}
@@ -78,7 +80,7 @@ func (c *CLI) readVersion(ctx context.Context, stage *Stage) error {
 	}
 	c.Version = regexp.MustCompile(`\d{1,9}\.\d{1,9}\.\d{1,9}(-[0-9A-Za-z.]{0,30}[0-9A-Za-z])?`).FindString(ended.Stdout)
 	if ended.ExitCode != 0 || c.Version == "" {
-		return fmt.Errorf("`%s --version` gave no version in an empty home, and exited with %d", c.program, ended.ExitCode)
+		return fmt.Errorf("`%s --version` gave no version in an empty home, and exited with %d", c.record.Package.Program, ended.ExitCode)
 	}
 	return nil
 }
@@ -129,7 +131,7 @@ func (c *CLI) start(ctx context.Context, servers []Recording) ([]Outcome, error)
 	all := append(slices.Clone(servers), controlServer())
 	prefixes := make([]string, len(all))
 	for i, server := range all {
-		prefixes[i] = fmt.Sprintf(c.prefix, keyOf(server.Name))
+		prefixes[i] = strings.ReplaceAll(c.record.CLI.Replay.Prefix, "{key}", keyOf(server.Name))
 	}
 	var offers [][]Offer
 	hasControl := func(requests []ModelRequest) bool {
@@ -144,7 +146,7 @@ func (c *CLI) start(ctx context.Context, servers []Recording) ([]Outcome, error)
 		if err != nil {
 			return err
 		}
-		cmd := stage.Command(c.command, c.args...)
+		cmd := stage.Command(c.command, c.record.CLI.Replay.Args...)
 		cmd.Stdin = strings.NewReader("Say hello.")
 		ended, err := stage.Run(ctx, cmd, Options{Limit: runLimit, Until: hasControl})
 		if err != nil {
@@ -164,7 +166,9 @@ func (c *CLI) start(ctx context.Context, servers []Recording) ([]Outcome, error)
 // compare does not count a withheld tool as lost, since a person at the CLI would get it.
 func (c *CLI) compare(tools []jsondoc.Value, offers []Offer) Outcome {
 	outcome := CompareOffers(tools, offers)
-	outcome.Lost = slices.DeleteFunc(outcome.Lost, func(name string) bool { return slices.Contains(c.withheld, name) })
+	outcome.Lost = slices.DeleteFunc(outcome.Lost, func(name string) bool {
+		return slices.Contains(c.record.CLI.Replay.Withheld, name)
+	})
 	outcome.ServerLost = outcome.ServerLost && len(outcome.Lost) > 0
 	return outcome
 }

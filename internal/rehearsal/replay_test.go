@@ -10,6 +10,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/dryfit/dryfit/internal/clients"
 	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/testenv"
 	"github.com/dryfit/dryfit/tools/fakecli"
@@ -74,10 +75,10 @@ func TestACLIThatOffersNothingIsAnErrorAndNoLoss(t *testing.T) {
 }
 
 func TestRealCLIsOfferAPlainServer(t *testing.T) {
-	for _, k := range kinds() {
-		t.Run(k.client, func(t *testing.T) {
-			testenv.CLI(t, k.program)
-			cli, err := FindCLI(t.Context(), k.client)
+	for _, name := range CLINames() {
+		t.Run(name, func(t *testing.T) {
+			testenv.CLI(t, clients.Find(name).Package.Program)
+			cli, err := FindCLI(t.Context(), name)
 			if err != nil {
 				t.Fatal(err)
 			}

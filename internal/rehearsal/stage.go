@@ -14,7 +14,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/dryfit/dryfit/internal/rehearsal/recipe"
+	"github.com/dryfit/dryfit/internal/clients"
 	"github.com/dryfit/dryfit/internal/sys"
 )
 
@@ -28,11 +28,11 @@ type Stage struct {
 	Model      *Model
 
 	base   string
-	recipe recipe.Recipe
+	recipe clients.Recipe
 }
 
 // New sets a stage for a recipe.
-func New(offline recipe.Recipe) (*Stage, error) {
+func New(offline clients.Recipe) (*Stage, error) {
 	base, err := sys.ScratchDir("dryfit-real-")
 	if err != nil {
 		return nil, err
@@ -99,7 +99,7 @@ func (s *Stage) Environment() []string {
 		"LANG": "C.UTF-8", "DO_NOT_TRACK": "1",
 
 		"OPENAI_BASE_URL": url + "/v1", "ANTHROPIC_BASE_URL": url, "GOOGLE_GEMINI_BASE_URL": url,
-		"OPENAI_API_KEY": recipe.Key, "ANTHROPIC_API_KEY": recipe.Key, "GEMINI_API_KEY": recipe.Key,
+		"OPENAI_API_KEY": clients.MadeUpKey, "ANTHROPIC_API_KEY": clients.MadeUpKey, "GEMINI_API_KEY": clients.MadeUpKey,
 
 		"HTTP_PROXY": url, "HTTPS_PROXY": url, "ALL_PROXY": url, "NO_PROXY": "127.0.0.1,localhost",
 		"http_proxy": url, "https_proxy": url, "all_proxy": url, "no_proxy": "127.0.0.1,localhost",

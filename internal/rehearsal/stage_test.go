@@ -7,15 +7,15 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/dryfit/dryfit/internal/clients"
 	"github.com/dryfit/dryfit/internal/rehearsal"
-	"github.com/dryfit/dryfit/internal/rehearsal/recipe"
 	"github.com/dryfit/dryfit/internal/testenv"
 )
 
 func TestAStageFollowsItsRecipe(t *testing.T) {
 	t.Setenv("ANTHROPIC_API_KEY", testenv.Secret)
 	t.Setenv("XDG_CONFIG_HOME", testenv.Secret)
-	stage, err := rehearsal.New(recipe.Recipe{
+	stage, err := rehearsal.New(clients.Recipe{
 		Env:   map[string]string{"OPENAI_BASE_URL": "{modelUrl}/own"},
 		Files: map[string]string{".acme/url": "{modelUrl} {other}"},
 		Args:  []string{"--config={home}/.acme/url"},
@@ -49,7 +49,7 @@ func TestAFileCannotLeaveTheHome(t *testing.T) {
 	temp := t.TempDir()
 	t.Setenv("TMPDIR", temp)
 	for _, name := range []string{"../../outside", filepath.Join(temp, "outside")} {
-		_, err := rehearsal.New(recipe.Recipe{Files: map[string]string{name: "text"}})
+		_, err := rehearsal.New(clients.Recipe{Files: map[string]string{name: "text"}})
 		if left, _ := os.ReadDir(temp); err == nil || len(left) > 0 {
 			t.Errorf("%s: got %v, and %v is left", name, err, left)
 		}

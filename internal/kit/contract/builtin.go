@@ -1,73 +1,66 @@
 package contract
 
-import "github.com/dryfit/dryfit/adapter"
+import (
+	"slices"
 
-// No built-in passes a flag that skips the agent's permission prompts.
-var builtins = []cli{
-	{
-		id: "codex-cli", command: "codex",
-		oneShot: template{"exec", "-C", "{root}", "--", "{prompt}"},
-		stdin:   template{"exec", "-C", "{root}", "-"},
-		session: template{"-C", "{root}", "--", "{prompt}"},
-	},
-	{
-		id: "antigravity-cli", command: "agy",
-		oneShot: template{"--print={prompt}"},
-		session: template{"--prompt-interactive={prompt}"},
-	},
-	{
-		id: "generic-cli", generic: true,
-		oneShot: template{"--", "{prompt}"},
-		session: template{},
-	},
-	{
-		id: "claude-code", command: "claude",
-		oneShot: template{"-p", "--", "{prompt}"},
-		stdin:   template{"-p"},
-		// Even after "--", a prompt such as "mcp" would run that subcommand.
-		session: template{},
-	},
-	{
-		id: "gemini-cli", command: "gemini",
-		oneShot: template{"--prompt={prompt}"},
-		stdin:   template{},
-		session: template{"--prompt-interactive={prompt}"},
-	},
-	{
-		id: "copilot-cli", command: "copilot",
-		oneShot: template{"--prompt={prompt}"},
-		stdin:   template{},
-		session: template{"--interactive={prompt}"},
-	},
-	{
-		id: "opencode", command: "opencode",
-		// Given "run -- PROMPT", it adds quotes around a prompt with a space.
-		stdin:   template{"run"},
-		session: template{"--prompt={prompt}"},
-	},
-	{
-		id: "qwen-code", command: "qwen",
-		oneShot: template{"--prompt={prompt}"},
-		stdin:   template{},
-		session: template{"--prompt-interactive={prompt}"},
-	},
+	"github.com/dryfit/dryfit/adapter"
+	"github.com/dryfit/dryfit/internal/clients"
+)
+
+// genericCLI is the one built-in adapter that belongs to no client.
+var genericCLI = cli{
+	id: "generic-cli", generic: true,
+	oneShot: template{"--", "{prompt}"},
+	session: template{},
 }
 
 // Builtins returns the built-in adapters, in the order of [adapter.ReservedIDs].
 func Builtins() []adapter.Descriptor {
-	all := make([]adapter.Descriptor, len(builtins))
-	for i, c := range builtins {
-		all[i] = adapter.MustDefine(c.definition())
+	var all []adapter.Descriptor
+	for _, id := range adapter.ReservedIDs() {
+		descriptor, _ := LookupBuiltin(id)
+		all = append(all, descriptor)
 	}
 	return all
 }
 
 // LookupBuiltin returns the built-in adapter with an id.
 func LookupBuiltin(id string) (adapter.Descriptor, bool) {
-	for _, descriptor := range Builtins() {
-		if descriptor.ID() == id {
-			return descriptor, true
-		}
+	if id == genericCLI.id {
+		return adapter.MustDefine(genericCLI.definition()), true
 	}
-	return adapter.Descriptor{}, false
+	r := builtinRecord(id)
+	if r == nil {
+		return adapter.Descriptor{}, false
+	}
+	c := cli{
+		id: id, command: r.Package.Program,
+		oneShot: r.Adapter.OneShot, stdin: r.Adapter.Stdin, session: r.Adapter.Session,
+	}
+	if r.CLI != nil {
+		c.offline = r.CLI.Offline
+	}
+	return adapter.MustDefine(c.definition()), true
+}
+
+// builtinRecord returns the client whose built-in adapter has an id, or nil.
+func builtinRecord(id string) *clients.Record {
+	if r := clients.Find(id); r != nil && r.Name == id && r.Adapter != nil {
+		return r
+	}
+	return nil
+}
+
+// BuiltinDialogs returns the patterns of a built-in adapter, by its id.
+func BuiltinDialogs(id string) []string {
+	if r := builtinRecord(id); r != nil {
+		return slices.Clone(r.Adapter.Dialogs)
+	}
+	return nil
+}
+
+// Restarts reports whether a built-in's CLI starts again once its trust dialog is answered.
+func Restarts(id string) bool {
+	r := builtinRecord(id)
+	return r != nil && r.Adapter.Restarts
 }

@@ -3,7 +3,6 @@ package contract
 import (
 	"fmt"
 	"regexp"
-	"slices"
 
 	"github.com/dryfit/dryfit/internal/sys"
 )
@@ -12,25 +11,6 @@ const (
 	maxPatterns = 64
 	maxPattern  = 1 << 10
 )
-
-var builtinDialogs = map[string][]string{
-	"claude-code": {`(?i)^(?:enter to confirm|tab to amend) · esc to \w+`, `^Paste code here if prompted`},
-	"codex-cli":   {`^enter continue · esc \w+`, `^Paste or type your API key`},
-	"copilot-cli": {`^↑/↓ to navigate · enter to select`},
-	"gemini-cli":  {`^Enter Gemini API Key$`, `^\(Use Enter to select`},
-	"opencode": {
-		`Allow once +Allow always +Reject`,
-		`\b(?:Connect a provider|Select auth method|API key) {10,}esc\b`,
-	},
-	"qwen-code": {`^Enter to submit, Esc to go back`, `^Terms of Services and Privacy Notice`, `Waiting for user confirmation\.\.\.$`},
-}
-
-// BuiltinDialogs returns the patterns of a built-in adapter, by its id.
-func BuiltinDialogs(id string) []string { return slices.Clone(builtinDialogs[id]) }
-
-// Restarts reports whether a built-in's CLI starts again once its trust dialog is
-// answered. It then submits a prompt in its arguments a second time.
-func Restarts(id string) bool { return id == "gemini-cli" }
 
 // readDialogs returns the patterns in a manifest's session, and reports a bad one to it.
 func readDialogs(session Object) []string {

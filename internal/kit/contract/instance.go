@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/dryfit/dryfit/adapter"
-	"github.com/dryfit/dryfit/internal/rehearsal/recipe"
+	"github.com/dryfit/dryfit/internal/clients"
 )
 
 // Instance is an adapter that has all the methods that it declared. It is not
@@ -129,11 +129,11 @@ func (i *Instance) StrayLines() int {
 
 // OfflineRecipe returns how to run the CLI of a built-in or a manifest against a
 // stand-in model. Other adapters have the empty recipe.
-func (i *Instance) OfflineRecipe() recipe.Recipe {
-	if carrier, ok := i.adapter.(interface{ OfflineRecipe() recipe.Recipe }); ok {
+func (i *Instance) OfflineRecipe() clients.Recipe {
+	if carrier, ok := i.adapter.(interface{ OfflineRecipe() clients.Recipe }); ok {
 		return carrier.OfflineRecipe()
 	}
-	return recipe.Recipe{}
+	return clients.Recipe{}
 }
 
 func invoke[T any](ctx context.Context, i *Instance, declared bool, method string, call func(context.Context) (T, error)) (result T, err error) {

@@ -7,17 +7,17 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dryfit/dryfit/internal/clients"
 	"github.com/dryfit/dryfit/internal/jsondoc"
-	"github.com/dryfit/dryfit/internal/rehearsal/recipe"
 )
 
 // maxOfflineMembers is the limit on the variables of a recipe, and on its files.
 const maxOfflineMembers = 256
 
 // ReadOffline reads the "offline" object of a manifest, or the same object in a file of its own.
-func ReadOffline(object Object) recipe.Recipe {
+func ReadOffline(object Object) clients.Recipe {
 	object.Only("env", "files", "args")
-	offline := recipe.Recipe{Env: object.stringMap("env"), Files: object.stringMap("files"), Args: object.Strings("args")}
+	offline := clients.Recipe{Env: object.stringMap("env"), Files: object.stringMap("files"), Args: object.Strings("args")}
 	for _, name := range slices.Sorted(maps.Keys(offline.Env)) {
 		if name == "" || strings.ContainsAny(name, "=\x00") {
 			object.Fail("env", "has a key that is not the name of a variable; write {\"NAME\": \"value\"}")

@@ -6,7 +6,7 @@ import (
 	"errors"
 
 	"github.com/dryfit/dryfit/adapter"
-	"github.com/dryfit/dryfit/internal/rehearsal/recipe"
+	"github.com/dryfit/dryfit/internal/clients"
 	"github.com/dryfit/dryfit/internal/sys"
 )
 
@@ -21,8 +21,7 @@ type cli struct {
 	// generic means that the configured arguments are the template, and that the
 	// program need not know --version.
 	generic bool
-	// offline is a manifest's recipe.
-	offline recipe.Recipe
+	offline clients.Recipe
 }
 
 func (c cli) definition() adapter.Definition {
@@ -61,10 +60,7 @@ func (e *templateAdapter) LaunchPolicy(context.Context) (adapter.LaunchPolicy, e
 }
 
 // OfflineRecipe is for the check against the real CLI, and is no part of the contract.
-func (e *templateAdapter) OfflineRecipe() recipe.Recipe {
-	if own, isBuiltin := recipe.Builtin(e.id); isBuiltin {
-		return own
-	}
+func (e *templateAdapter) OfflineRecipe() clients.Recipe {
 	return e.offline
 }
 
