@@ -99,11 +99,11 @@ func (a *app) checkMCP(cmd *cobra.Command, args []string, f *mcpFlags) error {
 	if err != nil {
 		return err
 	}
-	inputs := slices.Concat(f.toolFiles, f.targetFiles, f.configFiles, []string{f.network.caFile, options.PinFile})
-	if err := f.prepareSaveTools(cmd, args, inputs); err != nil {
-		return err
+	inputs := slices.Concat(f.toolFiles, f.targetFiles, f.configFiles, []string{f.network.caFile})
+	for _, target := range targets {
+		inputs = append(inputs, target.Files()...)
 	}
-	if err := f.output.prepare(cmd, append(inputs, options.SaveTools)...); err != nil {
+	if err := f.output.prepare(cmd, inputs...); err != nil {
 		return err
 	}
 
@@ -123,15 +123,6 @@ func (a *app) checkMCP(cmd *cobra.Command, args []string, f *mcpFlags) error {
 	err = engine.Check(ctx, run, targets, options)
 	waiting.stop()
 	return a.publish(f.output, run, nameHeaderFlag(cmd, err))
-}
-
-// prepareSaveTools refuses a path that would replace an input, or a file of the
-// server's command line.
-func (f *mcpFlags) prepareSaveTools(cmd *cobra.Command, args, inputs []string) error {
-	if !cmd.Flags().Changed("save-tools") {
-		return nil
-	}
-	return checkOutputPath(cmd, "save-tools", f.options.SaveTools, slices.Concat(inputs, args, []string{f.output.policy.path}))
 }
 
 // targets returns the URLs, then the command, then the targets of each kind of file.

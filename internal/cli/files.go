@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -29,33 +30,58 @@ func parseOutput(cmd *cobra.Command, value string) (outputFile, error) {
 	return outputFile{format, path}, nil
 }
 
-// checkOutputPath refuses a path that cannot be written, or that is one of those taken.
-func checkOutputPath(cmd *cobra.Command, flag, path string, taken []string) error {
-	if path == "" || path == "-" {
-		return usageError(cmd, "--%s needs the path of a file; --format chooses what is printed", flag)
+// output is a path that a flag makes the command write to.
+type output struct{ flag, path string }
+
+// checkOutputs refuses, before anything is written, an output that cannot be written or that
+// names one of the inputs or another output. An input need not exist, and may be empty.
+func checkOutputs(cmd *cobra.Command, inputs []string, outputs ...output) error {
+	if len(outputs) == 0 {
+		return nil
 	}
-	if slices.ContainsFunc(taken, func(other string) bool { return other != "" && sameFile(path, other) }) {
-		return usageError(cmd, "--%s would overwrite %s, which this command also uses", flag, path)
+	var taken []place
+	for _, path := range inputs {
+		taken = append(taken, placeOf(path))
 	}
-	if err := sys.CheckWritable(path); err != nil {
-		return fmt.Errorf("--%s: %w", flag, err)
+	for _, out := range outputs {
+		if out.path == "" || out.path == "-" {
+			const needsPath = "--%s needs the path of a file; --format chooses what is printed"
+			return usageError(cmd, needsPath, out.flag)
+		}
+		destination := placeOf(out.path)
+		if slices.ContainsFunc(taken, destination.isSame) {
+			const inUse = "--%s would overwrite %s, which this command also uses"
+			return usageError(cmd, inUse, out.flag, out.path)
+		}
+		if err := sys.CheckWritable(out.path); err != nil {
+			return fmt.Errorf("--%s: %w", out.flag, err)
+		}
+		taken = append(taken, destination)
 	}
 	return nil
 }
 
-func sameFile(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	if errA == nil && errB == nil {
-		return os.SameFile(infoA, infoB) && infoA.Mode().IsRegular()
+// place is a file whatever path leads to it: the file itself or, until it exists, a name in
+// a folder. A device or a pipe has the zero place, since writing to it replaces nothing.
+type place struct {
+	info fs.FileInfo
+	name string
+}
+
+func placeOf(path string) place {
+	info, err := os.Stat(path)
+	switch {
+	case err != nil && path != "":
+		folder, _ := os.Stat(filepath.Dir(path))
+		return place{folder, filepath.Base(path)}
+	case err == nil && info.Mode().IsRegular():
+		return place{info: info}
 	}
-	if errA == nil || errB == nil || filepath.Base(a) != filepath.Base(b) {
-		return false
-	}
-	// Neither exists yet, so their folders decide.
-	infoA, errA = os.Stat(filepath.Dir(a))
-	infoB, errB = os.Stat(filepath.Dir(b))
-	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+	return place{}
+}
+
+func (p place) isSame(other place) bool {
+	return p.name == other.name && os.SameFile(p.info, other.info)
 }
 
 // writeFiles writes each file that it can.

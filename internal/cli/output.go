@@ -32,35 +32,36 @@ func (f *outputFlags) register(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.badge, "badge", "", "write an SVG badge to `PATH`, if the outcome is compatible")
 }
 
-// prepare refuses, before any check starts, an output path that cannot be
-// written or that would replace another output or one of the input files.
+// prepare checks the path of every file that the command's flags make it write.
+// inputs are all other files that it reads.
 func (f *outputFlags) prepare(cmd *cobra.Command, inputs ...string) error {
-	taken := slices.Concat(inputs, []string{f.policy.path})
-	claim := func(flag, path string) error {
-		err := checkOutputPath(cmd, flag, path, taken)
-		taken = append(taken, path)
-		return err
-	}
-	if cmd.Flags().Changed("report") {
-		if err := claim("report", f.report); err != nil {
-			return err
+	flags := cmd.Flags()
+	var outputs []output
+	for _, kept := range [][2]string{{"pin", "update-pin"}, {"policy", "update-waivers"}} {
+		// A command that lacks one of these flags gets the zero value.
+		path, _ := flags.GetString(kept[0])
+		if isUpdated, _ := flags.GetBool(kept[1]); isUpdated && path != "" {
+			outputs = append(outputs, output{kept[0], path})
+		} else {
+			inputs = append(inputs, path)
 		}
+	}
+	for _, flag := range []string{"save-tools", "report", "badge"} {
+		if path, _ := flags.GetString(flag); flags.Changed(flag) {
+			outputs = append(outputs, output{flag, path})
+		}
+	}
+	if flags.Changed("report") {
 		f.files = append(f.files, outputFile{"json", f.report})
 	}
 	for _, value := range f.outputs {
 		file, err := parseOutput(cmd, value)
-		if err == nil {
-			err = claim("output", file.path)
-		}
 		if err != nil {
 			return err
 		}
-		f.files = append(f.files, file)
+		f.files, outputs = append(f.files, file), append(outputs, output{"output", file.path})
 	}
-	if cmd.Flags().Changed("badge") {
-		return claim("badge", f.badge)
-	}
-	return nil
+	return checkOutputs(cmd, inputs, outputs...)
 }
 
 // newRun returns a run with the flags' policy, and the context that makes a checker fill it.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -16,11 +17,13 @@ import (
 type policyFlags struct {
 	path          string
 	updateWaivers bool
+	cmd           *cobra.Command
 	// file is empty until it is read, and if no file is named.
 	file policyFile
 }
 
 func (f *policyFlags) register(cmd *cobra.Command) {
+	f.cmd = cmd
 	cmd.Flags().StringVar(&f.path, "policy", "", "take waivers and settings from `FILE`; flags win over it")
 	cmd.Flags().BoolVar(&f.updateWaivers, "update-waivers", false, "add a waiver to the --policy file for each present finding")
 }
@@ -33,16 +36,18 @@ func (f *policyFlags) read(cmd *cobra.Command) error {
 		}
 		return nil
 	}
-	names := policyFileNames{Rules: catalogue(), Clients: engine.Clients(), Directories: engine.Directories()}
-	file, err := sys.Await(cmd.Context(), func() (policyFile, error) { return readPolicyFile(f.path, names) })
-	if f.updateWaivers && (err == nil || errors.Is(err, fs.ErrNotExist)) {
-		err = sys.CheckWritable(f.path)
-	}
-	if err != nil {
+	file, err := sys.Await(cmd.Context(), func() (policyFile, error) {
+		return readPolicyFile(f.path, knownNames())
+	})
+	if err != nil && (!f.updateWaivers || !errors.Is(err, fs.ErrNotExist)) {
 		return fmt.Errorf("--policy: %w", err)
 	}
 	f.file = file
 	return nil
+}
+
+func knownNames() policyFileNames {
+	return policyFileNames{catalogue(), engine.Clients(), engine.Directories()}
 }
 
 // fillOptions gives the options that no flag has set their values from the file.
@@ -68,7 +73,17 @@ func (f *policyFlags) applyTo(cmd *cobra.Command, policy *result.Policy) {
 // recordWaivers writes the waivers that a finished run has made.
 func (a *app) recordWaivers(f policyFlags, run *result.Run) error {
 	waivers := run.Recorded()
-	if err := recordWaivers(f.path, waivers); err != nil {
+	err := sys.WithLock(f.cmd.Context(), f.path, func() error {
+		// Another run may have recorded the same since this one began.
+		latest, _ := readPolicyFile(f.path, knownNames())
+		isThere := map[result.Waiver]bool{}
+		for _, waiver := range latest.Waivers {
+			isThere[waiver] = true
+		}
+		waivers = slices.DeleteFunc(waivers, func(w result.Waiver) bool { return isThere[w] })
+		return recordWaivers(f.path, waivers)
+	})
+	if err != nil {
 		return err
 	}
 	fmt.Fprintf(a.stderr, "Recorded %s in %s.\n", result.Count(len(waivers), "new waiver"), withoutControls(f.path))

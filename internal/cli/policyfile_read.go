@@ -73,6 +73,7 @@ func (n policyFileNames) waiver(store func(result.Waiver)) reader {
 		err := readObject(place+".", value, "rule", map[string]reader{
 			"rule":    text(func(id string) { waiver.Rule = id }),
 			"subject": glob(&waiver.Subject),
+			"place":   glob(&waiver.Place),
 			"target":  glob(&waiver.Target),
 			"reason":  text(func(string) {}),
 			"until":   date(&waiver.Until),

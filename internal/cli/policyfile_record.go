@@ -101,6 +101,7 @@ func entryOf(waiver result.Waiver) hujson.Literal {
 	}
 	add("rule", waiver.Rule)
 	add("subject", string(waiver.Subject))
+	add("place", string(waiver.Place))
 	add("target", string(waiver.Target))
 	add("reason", "Already there on "+time.Now().UTC().Format(time.DateOnly))
 	return hujson.Literal("{" + strings.Join(members, ", ") + "}")

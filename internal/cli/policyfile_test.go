@@ -24,7 +24,7 @@ func save(t *testing.T, content string) string {
 }
 
 const everyKey = `{"$schema": "s.json", "version": 1, "clients": ["codex-cli"], "directories": ["claude"], "failOn": "incompatible",
-	"maxTokens": 20000, "waivers": [{"rule": "a.b", "subject": "old_*", "target": "*", "reason": "Renamed", "until": "2027-03-01"}]}`
+	"maxTokens": 20000, "waivers": [{"rule": "a.b", "subject": "old_*", "place": "/name", "target": "*", "reason": "Renamed", "until": "2027-03-01"}]}`
 
 // The schema for editors must take and refuse the same files as the reader.
 func TestReadAgreesWithTheSchema(t *testing.T) {

@@ -42,12 +42,12 @@ type Observation struct {
 	// Listing is that of the newest era that works. It has an empty Revision if
 	// none does. A list that failed holds the entries read until then.
 	Listing Listing
-	// ToolsRead and PromptsRead mean that the list is whole, or is not declared.
-	ToolsRead, PromptsRead bool
+	// These mean that the list is whole, or is not declared.
+	ToolsRead, PromptsRead, TemplatesRead bool
 
 	// Older is the listing of the handshake era, if both eras work.
-	Older          *Listing
-	OlderToolsRead bool
+	Older                                                *Listing
+	OlderToolsRead, OlderPromptsRead, OlderTemplatesRead bool
 
 	// These hold the result of each page as it was sent, by method.
 	ModernPages, HandshakePages map[string][]json.RawMessage

@@ -2,56 +2,57 @@ package result
 
 import (
 	"cmp"
-	"maps"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/dryfit/dryfit/check"
 )
 
-// baselineKey is what one recorded waiver stands for.
-type baselineKey struct {
-	rule    string
-	subject check.Text
-}
+// quantity matches a number that a message counts or measures, as in "took 31.5 s".
+var quantity = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(^| )\d[\d.,]*( [a-zA-Z])`)
+})
 
-// record makes a waiver for a finding, and reports whether it could. earlier are
-// the findings that came before it in the same list.
-func (r *Run) record(target *Target, finding check.Finding, earlier []check.Finding) bool {
-	key := baselineKey{finding.Rule, subjectOf(finding)}
-	hasSubject := func(other check.Finding) bool { return other.Rule == finding.Rule && !subjectOf(other).IsZero() }
+// record makes the narrowest waiver for a finding, and reports whether it could.
+func (r *Run) record(target *Target, finding check.Finding) bool {
 	switch {
 	case !target.Unchecked.IsZero(): // a server that is down has no baseline
 		return false
 	case strings.HasPrefix(finding.Rule, "pin."): // a waiver would hide the next change too
 		return false
-	case key.subject.IsZero() && slices.ContainsFunc(earlier, hasSubject):
-		return false // it counts findings past the cap, and only a waiver of the whole rule would lift it
+	case strings.Contains(finding.Message.String(), "more like this, past the limit"):
+		return false // it would cover findings that nobody has seen
 	}
-
-	where := Literally(cmp.Or(target.Key, target.Name))
-	if first, known := r.baseline[key]; known && first != where {
-		where = ""
+	waiver := Waiver{Rule: finding.Rule, Subject: Literally(subjectOf(finding))}
+	waiver.Place = Literally(placeOf(finding))
+	if finding.Pointer.IsZero() { // the same fault measures a little differently in each run
+		waiver.Place = Glob(quantity().ReplaceAllString(string(waiver.Place), "$1*$2"))
 	}
-	if r.baseline == nil {
-		r.baseline = map[baselineKey]Glob{}
+	waiver.Target = Literally(cmp.Or(target.Key, target.Name))
+	if !target.Project.IsZero() {
+		waiver.Target = Literally(target.Title())
 	}
-	r.baseline[key] = where
+	r.baseline = append(r.baseline, waiver)
 	return true
 }
 
-// Recorded returns the waivers that [Policy.Record] has made, in order. Of several
-// targets, a waiver names the only one that needs it.
+// Recorded returns the waivers that [Policy.Record] has made, in order. They name their
+// targets, unless the run and the policy are both about one server, whose address may vary.
 func (r *Run) Recorded() []Waiver {
-	keys := slices.SortedFunc(maps.Keys(r.baseline), func(a, b baselineKey) int {
-		return cmp.Or(strings.Compare(a.rule, b.rule), strings.Compare(a.subject.String(), b.subject.String()))
-	})
-	waivers := make([]Waiver, len(keys))
-	for i, key := range keys {
-		waivers[i] = Waiver{Rule: key.rule, Subject: Literally(key.subject)}
-		if len(r.Targets) > 1 {
-			waivers[i].Target = r.baseline[key]
+	isForAnother := func(waiver Waiver) bool {
+		return HasRule(r.Rules, waiver.Rule) && !waiver.isFor(r.Targets[0])
+	}
+	waivers := slices.Clone(r.baseline)
+	if len(r.Targets) == 1 && !slices.ContainsFunc(r.Policy.Waivers, isForAnother) {
+		for i := range waivers {
+			waivers[i].Target = ""
 		}
 	}
-	return waivers
+	slices.SortFunc(waivers, func(a, b Waiver) int {
+		return cmp.Or(cmp.Compare(a.Target, b.Target), cmp.Compare(a.Rule, b.Rule),
+			cmp.Compare(a.Subject, b.Subject), cmp.Compare(a.Place, b.Place))
+	})
+	return slices.Compact(waivers)
 }

@@ -46,6 +46,7 @@ func Rules() []check.Rule { return []check.Rule{ruleUnchecked, ruleWaiverUnused,
 // Add applies the policy to a target whose findings are complete, gives it and its
 // steps their verdicts, and appends it to the run.
 func (r *Run) Add(target *Target) {
+	target.hideSecrets()
 	for i := range target.Steps {
 		step := &target.Steps[i]
 		r.weigh(target, step.Findings)
@@ -83,7 +84,7 @@ func (r *Run) weigh(target *Target, findings []check.Finding) {
 		}
 		waived, expired := r.waiversOf(target, *finding)
 		if r.Policy.Record && !waived && !expired && finding.Level != check.Note {
-			waived = r.record(target, *finding, findings[:i])
+			waived = r.record(target, *finding)
 		}
 		if waived {
 			finding.Level, finding.Waived = check.Note, true

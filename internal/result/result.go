@@ -6,6 +6,7 @@ package result
 import (
 	"context"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/dryfit/dryfit/check"
@@ -39,8 +40,11 @@ type Run struct {
 
 	// matched holds the indexes of the waivers that have met a finding.
 	matched map[int]bool
-	// baseline holds the waivers that [Policy.Record] has made, each with its one target.
-	baseline map[baselineKey]Glob
+	// index holds the waivers by their rules, from the first finding on.
+	index     map[string]*waiverIndex
+	indexOnce sync.Once
+	// baseline holds the waivers that [Policy.Record] has made, each with its target.
+	baseline []Waiver
 }
 
 type runKey struct{}
@@ -103,6 +107,9 @@ type Target struct {
 	Unchecked check.Text
 	// Outcome is set by [Run.Add].
 	Outcome check.Outcome
+
+	// Secrets, if set, are hidden by [Run.Add] in every text that a server had a say in.
+	Secrets Secrets
 
 	// Plans and Rows are lines for the console alone. Plans are an adapter's arguments.
 	Plans, Rows []Row

@@ -14,9 +14,10 @@ import (
 // Waiver accepts findings of one rule.
 type Waiver struct {
 	Rule string
-	// Subject matches the name of a tool, a prompt or a request, or else the place
-	// of a finding. Target matches a target's name or key. An empty one matches all.
-	Subject, Target Glob
+	// Subject matches the name of a tool, a prompt or a request, or else the subject of a
+	// finding. Place matches the place within that, and Target a target's name or key.
+	// An empty one matches all.
+	Subject, Place, Target Glob
 	// Until is the last day, in UTC, on which the waiver holds. It may be zero.
 	Until time.Time
 }
@@ -69,10 +70,24 @@ func HasRule(rules []check.Rule, id string) bool {
 // subjectOf returns what a waiver's subject is matched against.
 func subjectOf(finding check.Finding) check.Text { return cmp.Or(finding.Entry, finding.Subject) }
 
-func (w Waiver) matches(target *Target, finding check.Finding) bool {
-	if w.Rule != finding.Rule || !w.Subject.matches(subjectOf(finding)) {
-		return false
+// placeOf returns what a waiver's place is matched against: what a report shows after the
+// name. Findings without a pointer can be told apart only by their messages.
+func placeOf(finding check.Finding) check.Text {
+	switch {
+	case finding.Pointer.IsZero():
+		return finding.Message
+	case finding.Subject.String() == finding.Entry.String()+": "+finding.Pointer.String():
+		return finding.Pointer
 	}
+	return finding.Subject // its label tells a prompt from a tool of the same name
+}
+
+func (w Waiver) matches(target *Target, finding check.Finding) bool {
+	isSamePlace := w.Subject.matches(subjectOf(finding)) && w.Place.matches(placeOf(finding))
+	return w.Rule == finding.Rule && isSamePlace && w.isFor(target)
+}
+
+func (w Waiver) isFor(target *Target) bool {
 	return w.Target.matches(target.Name) || w.Target.matches(target.Key) || w.Target.matches(target.Title())
 }
 
@@ -82,13 +97,15 @@ func (w Waiver) hasExpired() bool {
 
 func (w Waiver) text() check.Text {
 	text := check.Join([]check.Text{check.Name(w.Rule), check.Name(string(w.Subject))}, ":")
+	text = check.Join([]check.Text{text, check.Name(string(w.Place))}, " at ")
 	return check.Join([]check.Text{text, check.Name(string(w.Target))}, " on ")
 }
 
 // waiversOf reports whether a waiver lifts the finding, and whether one that has
 // expired would. It remembers all that match.
 func (r *Run) waiversOf(target *Target, finding check.Finding) (lifts, expired bool) {
-	for i, waiver := range r.Policy.Waivers {
+	for _, i := range r.candidates(target, finding) {
+		waiver := r.Policy.Waivers[i]
 		if !waiver.matches(target, finding) {
 			continue
 		}

@@ -8,16 +8,19 @@ import (
 )
 
 // group is a Unix process group.
-type group struct{ id int }
+type group struct {
+	id   int
+	line lifeline
+}
 
-func (g *group) start(cmd *exec.Cmd) error {
+func (g *group) start(cmd *exec.Cmd) (err error) {
 	if cmd.SysProcAttr == nil {
 		cmd.SysProcAttr = &syscall.SysProcAttr{}
 	}
 	// A session leader leads a group already, and may not call setpgid.
 	cmd.SysProcAttr.Setpgid = !cmd.SysProcAttr.Setsid
-	dieWithParent(cmd.SysProcAttr)
-	if err := cmd.Start(); err != nil {
+	g.line, err = startTied(cmd)
+	if err != nil {
 		return err
 	}
 	g.id = cmd.Process.Pid
@@ -27,7 +30,12 @@ func (g *group) start(cmd *exec.Cmd) error {
 // Signalling fails only when the group is empty, which is the aim.
 func (g *group) interrupt() { _ = syscall.Kill(-g.id, syscall.SIGINT) }
 func (g *group) terminate() { _ = syscall.Kill(-g.id, syscall.SIGTERM) }
-func (g *group) kill()      { _ = syscall.Kill(-g.id, syscall.SIGKILL) }
+
+// kill may be called only once.
+func (g *group) kill() {
+	_ = syscall.Kill(-g.id, syscall.SIGKILL)
+	g.line.cut()
+}
 
 // Detach makes cmd start apart from the caller's terminal, so that it outlives both.
 func Detach(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true} }

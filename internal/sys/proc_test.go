@@ -42,6 +42,16 @@ func TestMain(m *testing.M) {
 		_ = child.Start()
 		_, _ = io.Copy(io.Discard, os.Stdin)
 		syscall.Exit(7)
+	case "launcher":
+		child := as("stubborn")
+		child.Stdout = os.Stdout
+		_ = child.Run()
+	case "checker":
+		launcher := as("launcher")
+		launcher.Stdout = os.Stdout
+		if tree, err := sys.StartTree(launcher); err == nil {
+			<-tree.Exited()
+		}
 	case "guard":
 		_ = sys.Guard(func() (*os.Process, error) {
 			child := as("daemon-parent")
@@ -123,6 +133,16 @@ func TestKillReachesADaemon(t *testing.T) {
 	tree, daemon, _ := start(t, as("daemon-parent"))
 	tree.Kill()
 	wantGone(t, daemon)
+}
+
+func TestAServerBehindALauncherDiesWithAKilledChecker(t *testing.T) {
+	onlyOnLinux(t)
+	tree, server, _ := start(t, as("checker"))
+	checker, _ := os.FindProcess(tree.PID())
+	if err := checker.Kill(); err != nil {
+		t.Fatal(err)
+	}
+	wantGone(t, server)
 }
 
 func TestGuardKillsAnOrphanedDaemon(t *testing.T) {

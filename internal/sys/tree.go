@@ -24,6 +24,7 @@ type Tree struct {
 }
 
 // StartTree starts cmd in a process group of its own, or a job object on Windows.
+// On Linux and Windows, that ends with this process even if it is killed.
 // The caller must call [Tree.Stop] or [Tree.Kill], also after the program has
 // exited by itself, and must not call cmd.Wait. Since the Tree waits for cmd,
 // use [StartPiped] and not cmd.StdoutPipe, which would be closed under a reader.

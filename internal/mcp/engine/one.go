@@ -49,9 +49,9 @@ func (r *run) checkOne(ctx context.Context, index int, client *safehttp.Client) 
 	if ctx.Err() != nil {
 		return skipped(target, check.Textf("the run was interrupted")), nil
 	}
-	secrets := target.secrets()
+	secrets := target.Secrets()
 	r.pin.apply(index, target, seen, secrets, checked)
-	hideSecrets(checked, secrets)
+	checked.Secrets = secrets
 	checked.Facts = factsOf(checked)
 	return checked, nil
 }

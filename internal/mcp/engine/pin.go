@@ -215,19 +215,8 @@ func (p *pinning) apply(index int, target Target, seen mcp.Observation, secrets 
 	case known:
 		checked.Drift.Changes = pin.Compare(pinned, now, pin.Options{ShowWords: p.showsWords, Secrets: secrets})
 		checked.Drift.Recorded = p.update
-		hideInDrift(checked.Drift, secrets)
 	case !p.update:
 		checked.Findings = append(checked.Findings, rulePinMissing.At(check.Text{}, "the pin has no entry for this target"))
-	}
-}
-
-// hideInDrift hides the secrets that show only once a name has been sanitized.
-func hideInDrift(drift result.Drift, secrets secret.Set) {
-	for i := range drift.Changes {
-		change := &drift.Changes[i]
-		for _, text := range []*check.Text{&change.Label, &change.Brief, &change.Subject, &change.Entry, &change.Pointer, &change.Message} {
-			*text = secrets.HideText(*text)
-		}
 	}
 }
 

@@ -36,9 +36,9 @@ func (s *toolSaver) keep(target Target, seen mcp.Observation) {
 	switch {
 	case s == nil:
 	case seen.OlderToolsRead:
-		s.document = toolsDocument(seen.Older.Tools, target.secrets())
+		s.document = toolsDocument(seen.Older.Tools, target.Secrets())
 	case seen.ToolsRead:
-		s.document = toolsDocument(seen.Listing.Tools, target.secrets())
+		s.document = toolsDocument(seen.Listing.Tools, target.Secrets())
 	default:
 		s.document = nil // a visit with a credential replaces the one without
 	}

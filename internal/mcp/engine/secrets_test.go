@@ -2,7 +2,6 @@ package engine
 
 import (
 	"encoding/json"
-	"fmt"
 	"strings"
 	"sync"
 	"testing"
@@ -45,25 +44,6 @@ func TestRunsThatOverlapKeepEachOthersRecords(t *testing.T) {
 	done.Wait()
 	if got := strings.Count(content(), `"tools": [`); got != runs {
 		t.Errorf("%d of %d records were kept", got, runs)
-	}
-}
-
-func TestKnownSecrets(t *testing.T) {
-	long := strings.Repeat(".", check.MaxName-7)
-	address := urlTarget(t, "https://a.example/mEymgmmSM11N?k=open%2Fsesame&toolsets=repositories")
-	command := Command("server", "--token", "opensesame", "--header", "Authorization: Bearer letmeinnow", "/srv/documents")
-	for _, c := range []struct {
-		target     Target
-		text, want string
-	}{
-		{address, "open/sesame open%2fsesame open~1sesame mEymgmmSM11N list_repositories", "X X X X list_repositories"},
-		{address, long + "open/sesame", long + "X…"},
-		{command, "opensesame letmeinnow /srv/documents", "X X /srv/documents"},
-	} {
-		got := fmt.Sprint(c.target.secrets().HideText(check.Name(c.text)))
-		if strings.ReplaceAll(got, "[redacted]", "X") != c.want {
-			t.Errorf("%q became %q", c.text, got)
-		}
 	}
 }
 

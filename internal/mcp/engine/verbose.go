@@ -3,14 +3,12 @@ package engine
 import (
 	"fmt"
 	"io"
-	"os"
 	"strings"
 	"sync"
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/render"
 	"github.com/dryfit/dryfit/internal/safehttp/secret"
-	"github.com/dryfit/dryfit/internal/sys"
 )
 
 // A target's log keeps this many lines of its start and of its end.
@@ -56,11 +54,7 @@ type targetLog struct {
 }
 
 func (v *verbose) open(target Target) *targetLog {
-	log := &targetLog{verbose: v, secrets: target.secrets()}
-	if target.command != nil {
-		// A server may print what it inherits. PWD is named like a password, and is a folder.
-		log.secrets = log.secrets.WithArguments(sys.WithoutVariables(os.Environ(), []string{"PWD", "OLDPWD"}))
-	}
+	log := &targetLog{verbose: v, secrets: target.Secrets()}
 	log.first = []string{check.Join([]check.Text{target.name, target.shown}, " ").String()}
 	return log
 }

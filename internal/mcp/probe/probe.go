@@ -39,8 +39,8 @@ type era struct {
 	conn         *wire.Conn
 	capabilities jsondoc.Value
 
-	listing                               mcp.Listing
-	toolsRead, promptsRead, resourcesRead bool
+	listing                                              mcp.Listing
+	toolsRead, promptsRead, resourcesRead, templatesRead bool
 	// pages is nil unless Options.KeepPages is set.
 	pages   map[string][]json.RawMessage
 	pagesMu sync.Mutex
@@ -83,6 +83,7 @@ func (x *exchange) observation() mcp.Observation {
 	seen := mcp.Observation{
 		Transport: x.transport, Modern: x.modern.support, Handshake: x.handshake.support,
 		Listing: newest.listing, ToolsRead: newest.toolsRead, PromptsRead: newest.promptsRead,
+		TemplatesRead: newest.templatesRead,
 	}
 	var findings result.Collector
 	findings.Add(x.modern.findings...)
@@ -90,6 +91,7 @@ func (x *exchange) observation() mcp.Observation {
 		findings.Add(x.newInHandshake()...)
 	} else {
 		seen.Older, seen.OlderToolsRead = &x.handshake.listing, x.handshake.toolsRead
+		seen.OlderPromptsRead, seen.OlderTemplatesRead = x.handshake.promptsRead, x.handshake.templatesRead
 		for _, finding := range x.newInHandshake() {
 			findings.Add(OnlyUnder(seen.Older.Revision, finding))
 		}

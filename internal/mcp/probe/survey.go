@@ -116,7 +116,7 @@ func (e *era) listSteps(ctx context.Context) []step {
 		{"tools", wire.Tools, &e.listing.Tools, &e.toolsRead},
 		{"prompts", wire.Prompts, &e.listing.Prompts, &e.promptsRead},
 		{"resources", wire.Resources, &e.listing.Resources, &e.resourcesRead},
-		{"resources", wire.Templates, &e.listing.Templates, new(bool)},
+		{"resources", wire.Templates, &e.listing.Templates, &e.templatesRead},
 	} {
 		declared := e.capabilities.Get(l.capability)
 		if declared.Kind() != jsondoc.Object {

@@ -6,7 +6,6 @@ package secret
 import (
 	"cmp"
 	"encoding/json"
-	"net/url"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -21,97 +20,96 @@ const (
 	shortest = 8
 	// shortestDeclared is the same for a value that the user has called a credential.
 	shortestDeclared = 4
-	// shortestStub is the fewest bytes that count as the start of a secret before a cut.
-	shortestStub = 3
 )
+
+// schemaWords give a schema its meaning, so hiding one would hide a breaking change.
+const schemaWords = "description additionalProperties properties required dependencies " +
+	"definitions exclusiveMinimum exclusiveMaximum"
 
 // Set holds known secrets. The zero Set is empty, and no method changes a Set.
 type Set struct {
-	// spellings holds every form of every secret, longest first.
-	spellings []string
-	replacer  *strings.Replacer
+	// values are longest first, since one secret may begin with another.
+	values []string
+	// selectors are the plain words of a query, which are no secrets.
+	selectors []string
 }
 
 // With returns the set with more secrets. It leaves out values under 8 characters.
 func (s Set) With(values ...string) Set { return s.with(shortest, values) }
 
 func (s Set) with(fewestCharacters int, values []string) Set {
-	spellings := slices.Clone(s.spellings)
+	s.values = slices.Clone(s.values)
 	for _, value := range values {
-		if utf8.RuneCountInString(value) >= fewestCharacters && !strings.Contains(Mark, value) {
-			spellings = append(spellings, spellingsOf(value)...)
+		for _, form := range []string{value, strings.TrimRight(value, "=")} { // padding is optional
+			isLong := utf8.RuneCountInString(form) >= fewestCharacters
+			if isLong && !strings.Contains(Mark+schemaWords, form) {
+				s.values = append(s.values, form)
+			}
 		}
 	}
-	if len(spellings) == 0 {
-		return s
-	}
-	// A replacer tries its pairs in order, and one secret may begin with another.
-	slices.SortFunc(spellings, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
-	spellings = slices.Compact(spellings)
-	var pairs []string
-	for _, spelling := range spellings {
-		pairs = append(pairs, spelling, Mark)
-	}
-	return Set{spellings, strings.NewReplacer(pairs...)}
+	slices.SortFunc(s.values, func(a, b string) int {
+		return cmp.Or(len(b)-len(a), strings.Compare(a, b))
+	})
+	s.values = slices.Compact(s.values)
+	return s
 }
 
-// spellingsOf returns a value as it stands in text, a URL, JSON and a JSON Pointer.
-func spellingsOf(value string) []string {
-	quoted, _ := json.Marshal(value) // a string always has an encoding
-	inJSON, inQuery := string(quoted[1:len(quoted)-1]), url.QueryEscape(value)
-	spellings := []string{
-		value, inJSON, strings.ReplaceAll(inJSON, "/", `\/`),
-		strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(value),
-		strings.NewReplacer("~", "~0", "/", "~1").Replace(value),
-	}
-	for _, escaped := range []string{inQuery, strings.ReplaceAll(inQuery, "+", "%20"), url.PathEscape(value)} {
-		parts := strings.Split(escaped, "%")
-		for i := 1; i < len(parts); i++ {
-			parts[i] = strings.ToLower(parts[i][:2]) + parts[i][2:]
-		}
-		spellings = append(spellings, escaped, strings.Join(parts, "%"), url.QueryEscape(escaped))
-	}
-	return spellings
-}
+// WithSelectors also hides the plain words of a query, such as "production". A pin that
+// names no era may hold [Mark] in their place.
+func (s Set) WithSelectors() Set { return s.With(s.selectors...) }
 
 // IsEmpty reports whether there is nothing to hide.
-func (s Set) IsEmpty() bool { return s.replacer == nil }
+func (s Set) IsEmpty() bool { return len(s.values) == 0 }
 
-// Hide replaces each secret in any text with [Mark].
-func (s Set) Hide(text string) string {
-	if s.IsEmpty() {
+// Hide replaces each secret with [Mark], however much of it is escaped for a URL, JSON or a
+// JSON Pointer.
+func (s Set) Hide(text string) string { return s.hide(text, false) }
+
+func (s Set) hide(text string, mayBeCut bool) string {
+	var out strings.Builder
+	done := 0
+	for at := 0; at < len(text) && !s.IsEmpty(); {
+		length := s.lengthAt(text[at:], mayBeCut)
+		if length == 0 {
+			at++
+			continue
+		}
+		out.WriteString(text[done:at] + Mark)
+		at += length
+		done = at
+	}
+	if done == 0 {
 		return text
 	}
-	return s.replacer.Replace(text)
+	return out.String() + text[done:]
+}
+
+// lengthAt returns the length of the secret that text starts with, or 0.
+func (s Set) lengthAt(text string, mayBeCut bool) int {
+	isEscape := strings.IndexByte(escapeStarts, text[0]) >= 0
+	for _, value := range s.values {
+		if isEscape || text[0] == value[0] {
+			if length := spelling(text, value, mayBeCut); length > 0 {
+				return length
+			}
+		}
+	}
+	return 0
 }
 
 // HideText is [Set.Hide] for sanitized text, where a cut may have left the start of a secret.
 func (s Set) HideText(text check.Text) check.Text {
-	if s.IsEmpty() {
-		return text
-	}
-	parts := strings.Split(text.String(), "…")
-	for i := range len(parts) - 1 {
-		parts[i] = s.hideStub(parts[i])
-	}
-	if hidden := s.Hide(strings.Join(parts, "…")); hidden != text.String() {
+	if hidden := s.hide(text.String(), true); hidden != text.String() {
 		return check.Line(hidden)
 	}
 	return text
 }
 
-// hideStub hides the longest end of text that a secret begins with.
-func (s Set) hideStub(text string) string {
-	for start := 0; start <= len(text)-shortestStub; start++ {
-		if slices.ContainsFunc(s.spellings, func(spelling string) bool { return strings.HasPrefix(spelling, text[start:]) }) {
-			return text[:start] + Mark
-		}
-	}
-	return text
-}
-
-// HideJSON hides the secrets in the strings and keys of valid JSON, however they are escaped.
+// HideJSON hides the secrets in the strings and keys of valid JSON, which stays valid.
 func (s Set) HideJSON(document string) string {
+	if s.IsEmpty() {
+		return document
+	}
 	var out strings.Builder
 	for {
 		start := strings.IndexByte(document, '"')
@@ -125,14 +123,21 @@ func (s Set) HideJSON(document string) string {
 			}
 			end++
 		}
-		literal := []byte(document[start : end+1])
-		var text string
-		_ = json.Unmarshal(literal, &text) // the document is valid
-		if hidden := s.Hide(text); hidden != text {
-			literal, _ = json.Marshal(hidden)
-		}
 		out.WriteString(document[:start])
-		out.Write(literal)
+		out.WriteString(s.hideLiteral(document[start : end+1]))
 		document = document[end+1:]
 	}
+}
+
+func (s Set) hideLiteral(literal string) string {
+	text := literal[1 : len(literal)-1]
+	if strings.Contains(text, `\`) {
+		_ = json.Unmarshal([]byte(literal), &text) // the document is valid
+	}
+	hidden := s.Hide(text)
+	if hidden == text {
+		return literal
+	}
+	quoted, _ := json.Marshal(hidden) // a string always has an encoding
+	return string(quoted)
 }

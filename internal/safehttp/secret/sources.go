@@ -3,22 +3,38 @@ package secret
 import (
 	"encoding/base64"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/safehttp"
+	"github.com/dryfit/dryfit/internal/sys"
 )
 
 // settings are query parameters that choose what a server offers. Their values
 // are words of its tool names, which must read the same with and without them.
 var settings = strings.Fields("transport transporttype toolset toolsets tool tools features categories mode format version")
 
-// schemaWords give a schema its meaning, so hiding one would hide a breaking change.
-const schemaWords = "description additionalProperties properties required dependencies definitions exclusiveMinimum exclusiveMaximum"
+// plainWords matches what a person types to choose something, such as eu-west-1.
+var plainWords = sync.OnceValue(func() *regexp.Regexp {
+	const word = `(?:(?:[A-Z]?[a-z]{2,})+\d?|[A-Z]+|[a-z]?\d{1,4})`
+	return regexp.MustCompile(`^` + word + `(?:[-_,.:/ ]` + word + `)*$`)
+})
 
-// WithURL adds the query values, the password and the masked path segments of u.
-func (s Set) WithURL(u *url.URL) Set {
+// secretHints make even a plain word a secret, when they are part of its parameter's name.
+var secretHints = strings.Fields("key token secret pass pw auth sig code cred session jwt bearer")
+
+// maxNesting bounds the search through arguments that hold shell strings that hold JSON.
+const maxNesting = 12
+
+// WithURL adds the password, the masked path segments and the query values of u, except
+// for plain words that select something.
+func (s Set) WithURL(u *url.URL) Set { return s.withURL(u, maxNesting) }
+
+func (s Set) withURL(u *url.URL, depth int) Set {
 	password, _ := u.User.Password()
 	values := []string{password}
 	for _, segment := range safehttp.MaskedSegments(u) {
@@ -30,15 +46,30 @@ func (s Set) WithURL(u *url.URL) Set {
 	for parameter := range strings.SplitSeq(u.RawQuery, "&") {
 		name, value, _ := strings.Cut(parameter, "=")
 		if strings.Trim(value, "=") == "" { // a bare key, perhaps with padding
-			value = parameter
+			name, value = "", parameter
 		}
 		readings := readingsOf(value)
-		isSetting := slices.Contains(settings, strings.ToLower(name)) && !slices.ContainsFunc(strings.Split(readings[0], ","), isKey)
-		if !isSetting && !strings.Contains(schemaWords, value) {
+		words := strings.Split(readings[0], ",")
+		switch name = strings.ToLower(name); {
+		case slices.Contains(settings, name) && !slices.ContainsFunc(words, isKey):
+		case selects(name, readings[0]):
+			s.selectors = slices.Concat(s.selectors, readings)
+		default:
 			values = append(values, readings...)
+			s = s.and(secretsIn(name, readings[0], depth-1))
 		}
 	}
 	return s.With(values...)
+}
+
+// selects reports whether a query value is plain words, under a name that suggests no secret.
+// A name of one or two letters could mean anything.
+func selects(name, value string) bool {
+	isHinted := func(hint string) bool { return strings.Contains(name, hint) }
+	if len(name) <= 2 || slices.ContainsFunc(secretHints, isHinted) {
+		return false
+	}
+	return plainWords().MatchString(value) && !isKey(value)
 }
 
 // isKey leaves out plain tool names, which can be long enough to pass for a key.
@@ -79,30 +110,94 @@ func (s Set) WithHeaderValues(values ...string) Set {
 	return s.with(shortestDeclared, declared).With(parts...)
 }
 
-// WithArguments adds what looks secret among a command's arguments or NAME=value
-// variables: values that are named like a secret, keys, and the secrets of URLs.
-func (s Set) WithArguments(words []string) Set {
-	previous := ""
-	for _, word := range words {
-		name, value := previous, word
-		if i := strings.IndexAny(word, "=:"); i >= 0 && !strings.HasPrefix(word[i:], "://") {
-			name, value = word[:i], strings.TrimSpace(word[i+1:])
-		}
-		withoutScheme := value[strings.LastIndexByte(value, ' ')+1:] // such as Bearer
-		u, err := url.Parse(value)
-		switch {
-		case IsName(previous) && strings.HasPrefix(previous, "-"):
-			s = s.With(word)
-		case name != previous && IsName(name):
-			s = s.With(value, withoutScheme)
-		case err == nil && u.Host != "":
-			s = s.WithURL(u)
-		case check.Redact(value) != value, !strings.ContainsAny(value, `/\. `) && safehttp.IsTokenLike(value):
-			s = s.With(value, withoutScheme)
-		}
-		previous = word
+// WithArguments adds what looks secret among a command's arguments or NAME=value variables:
+// values that are named like a secret, keys, and the secrets of URLs. It looks inside shell
+// strings and JSON too.
+func (s Set) WithArguments(words []string) Set { return s.and(secretsAmong(words, maxNesting)) }
+
+func (s Set) and(other Set) Set {
+	s.selectors = slices.Concat(s.selectors, other.selectors)
+	if other.IsEmpty() {
+		return s
 	}
-	return s
+	return s.with(0, other.values)
+}
+
+// secretsAmong takes a flag, a header's name or a scheme for the name of the word after it.
+func secretsAmong(words []string, depth int) (found Set) {
+	name := ""
+	for _, word := range words {
+		found = found.and(secretsIn(name, word, depth))
+		isFlag := strings.HasPrefix(word, "-") || strings.HasSuffix(word, ":")
+		switch {
+		case strings.EqualFold(word, "Bearer"):
+			name = "token"
+		case isFlag:
+			name = strings.TrimSuffix(word, ":")
+		default:
+			name = ""
+		}
+	}
+	return found
+}
+
+// secretsIn returns the secrets in a value, which stands under a name or under "".
+func secretsIn(name, value string, depth int) (found Set) {
+	value = strings.TrimSpace(value)
+	// PWD is named like a password, and is a folder.
+	if len(value) < shortest || depth == 0 || name == "PWD" || name == "OLDPWD" {
+		return found
+	}
+	if document, err := jsondoc.Parse([]byte(value)); err == nil && strings.ContainsAny(value[:1], "{[") {
+		return secretsInJSON(name, document, depth-1)
+	}
+	if IsName(name) {
+		found = found.With(Set{}.WithHeaderValues(value).values...)
+	}
+	address, err := url.Parse(value)
+	inner, assigned := cutAssignment(value)
+	words := sys.ShellWords(value)
+	switch {
+	case err == nil && address.Host != "" && !strings.Contains(value, " "):
+		return found.withURL(address, depth)
+	case assigned != "":
+		found = found.and(secretsIn(inner, assigned, depth-1))
+	case len(words) == 1 && isBareKey(value):
+		found = found.With(value)
+	}
+	if !slices.Equal(words, []string{value}) {
+		found = found.and(secretsAmong(words, depth-1))
+	}
+	return found
+}
+
+func secretsInJSON(name string, value jsondoc.Value, depth int) Set {
+	found := secretsIn(name, value.Str(), depth)
+	for key, member := range value.Members() {
+		found = found.and(secretsInJSON(key, member, depth))
+	}
+	for _, item := range value.Items() {
+		found = found.and(secretsInJSON(name, item, depth))
+		if strings.HasPrefix(item.Str(), "-") || strings.HasPrefix(name, "-") {
+			name = item.Str() // a flag names the next argument alone
+		}
+	}
+	return found
+}
+
+// cutAssignment splits NAME=value or "Name: value". The value is empty if text is neither.
+func cutAssignment(text string) (name, value string) {
+	at := strings.IndexAny(text, "=: \"'")
+	if at <= 0 || !strings.ContainsAny(text[at:at+1], "=:") || strings.Trim(text[at:], "=") == "" {
+		return "", ""
+	}
+	return text[:at], text[at+1:]
+}
+
+// isBareKey reports whether a word is a key by its form. A path or a host's name is none.
+func isBareKey(word string) bool {
+	isPath := strings.ContainsAny(word, `/\.`)
+	return check.Redact(word) != word || (!isPath && safehttp.IsTokenLike(word))
 }
 
 // IsName reports whether a variable, a flag or a header is named like a secret.
