@@ -2,32 +2,18 @@ package adaptertest_test
 
 import (
 	"encoding/json"
-	"reflect"
 	"slices"
 	"testing"
 
 	"github.com/dryfit/dryfit/adapter/adaptertest"
 	"github.com/dryfit/dryfit/internal/kit/suite"
+	"github.com/dryfit/dryfit/internal/testenv"
 )
 
-// shape lists the name and the tag of each field that a value of a type can hold.
-func shape(t reflect.Type) (fields []string) {
-	switch t.Kind() {
-	case reflect.Pointer, reflect.Slice:
-		return shape(t.Elem())
-	case reflect.Struct:
-		for field := range t.Fields() {
-			fields = append(fields, field.Name+" "+string(field.Tag))
-			fields = append(fields, shape(field.Type)...)
-		}
-	}
-	return fields
-}
-
 func TestTheReportIsTheCommands(t *testing.T) {
-	public, command := reflect.TypeFor[adaptertest.Report](), reflect.TypeFor[suite.Report]()
-	if !slices.Equal(shape(public), shape(command)) {
-		t.Errorf("the fields differ:\n%q\n%q", shape(public), shape(command))
+	public, command := testenv.JSONKeys[adaptertest.Report](), testenv.JSONKeys[suite.Report]()
+	if !slices.Equal(public, command) {
+		t.Errorf("the fields differ:\n%q\n%q", public, command)
 	}
 	for name, change := range map[string]func(*trial){
 		"correct":   func(*trial) {},

@@ -15,7 +15,9 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/dryfit/dryfit/internal/kit"
 	"github.com/dryfit/dryfit/internal/result"
+	"github.com/dryfit/dryfit/internal/sys"
 )
 
 const usage = `dryfit-mcp serves dryfit's read-only tools over MCP on stdio. Name it as the
@@ -30,6 +32,7 @@ Flags:
 `
 
 func main() {
+	sys.Roles{kit.HelperRole: kit.ServeHelper}.Play()
 	if err := run(os.Args[1:]); err != nil {
 		fmt.Fprintln(os.Stderr, "dryfit-mcp:", err)
 		os.Exit(1)

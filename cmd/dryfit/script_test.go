@@ -13,6 +13,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
+	roles.Play()
 	testscript.Main(m, map[string]func(){"dryfit": main})
 }
 

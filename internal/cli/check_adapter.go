@@ -101,8 +101,8 @@ func (a *app) checkAdapters(cmd *cobra.Command, f checkAdapterFlags, targets []s
 	if err := f.output.prepare(cmd, append(paths, f.offline)...); err != nil {
 		return err
 	}
-	ctx, run := f.output.newRun(cmd)
-	err = kit.CheckAll(ctx, subjects, f.options)
+	run := f.output.newRun(cmd)
+	err = kit.CheckAll(cmd.Context(), run, subjects, f.options)
 	if errors.Is(err, kit.ErrNotInstalled) && f.command == "" {
 		return fmt.Errorf("%w\n--command names the program to start", err)
 	}

@@ -40,8 +40,8 @@ It writes a file only where --report, --output or --badge names one.
 				return err
 			}
 			waiting := a.startProgress("waiting for the board; a free host may be waking")
-			ctx, run := output.newRun(cmd)
-			_, err = board.Run(ctx, run, baseURL, board.Options{Timeout: network.timeout, ExtraCAs: roots, Proxy: network.proxy})
+			run := output.newRun(cmd)
+			_, err = board.Run(cmd.Context(), run, baseURL, board.Options{Timeout: network.timeout, ExtraCAs: roots, Proxy: network.proxy})
 			waiting.stop()
 			return a.publish(output, run, err)
 		},

@@ -119,8 +119,8 @@ func (a *app) checkMCP(cmd *cobra.Command, args []string, f *mcpFlags) error {
 		options.Progress(0)
 	}
 	makeRoomForJobs(min(options.Jobs, len(targets)))
-	ctx, run := f.output.newRun(cmd)
-	err = engine.Check(ctx, run, targets, options)
+	run := f.output.newRun(cmd)
+	err = engine.Check(cmd.Context(), run, targets, options)
 	waiting.stop()
 	return a.publish(f.output, run, nameHeaderFlag(cmd, err))
 }
@@ -141,7 +141,7 @@ func (f *mcpFlags) targets(cmd *cobra.Command, args []string) ([]engine.Target, 
 			return nil, usageError(cmd, "argument %d is not a URL; put a stdio command after --, and a file after --tools, --targets or --config", i+1)
 		}
 		if err != nil {
-			return nil, usageError(cmd, "the URL in argument %d cannot be used: %s", i+1, err)
+			return nil, usageError(cmd, "the URL in argument %d cannot be used: %w", i+1, err)
 		}
 		targets = append(targets, target)
 	}

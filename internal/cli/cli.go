@@ -116,7 +116,7 @@ func (a *app) fail(cmd *cobra.Command, args []string, err error) int {
 }
 
 func (a *app) complain(err error) {
-	_, _ = a.stderr.Write(render.InertText(fmt.Appendf(nil, "dryfit: %s\n", withoutControls(withFlagNames(err.Error())))))
+	_, _ = a.stderr.Write(render.InertText(fmt.Appendf(nil, "dryfit: %s\n", withoutControls(messageOf(err)))))
 }
 
 // withoutControls keeps the lines of a local message, such as one with a file

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -64,14 +63,14 @@ func (f *outputFlags) prepare(cmd *cobra.Command, inputs ...string) error {
 	return checkOutputs(cmd, inputs, outputs...)
 }
 
-// newRun returns a run with the flags' policy, and the context that makes a checker fill it.
-func (f *outputFlags) newRun(cmd *cobra.Command) (context.Context, *result.Run) {
+// newRun returns a run with the flags' policy.
+func (f *outputFlags) newRun(cmd *cobra.Command) *result.Run {
 	run := &result.Run{Policy: result.Policy{FailOn: check.Outcome(f.failOn)}}
 	f.policy.applyTo(cmd, &run.Policy)
 	pinFile, _ := cmd.Flags().GetString("pin") // only the MCP check has one
 	run.Files = []string{pinFile, f.policy.path}
 	run.WantsToolFacts = f.format == "html" || slices.ContainsFunc(f.files, func(file outputFile) bool { return file.format == "html" })
-	return result.Into(cmd.Context(), run), run
+	return run
 }
 
 // publish prints a run, writes the files that the flags name, and sets the exit

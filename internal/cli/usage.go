@@ -18,14 +18,24 @@ import (
 
 // usageError is a wrong command line. It points to the command's help.
 func usageError(cmd *cobra.Command, format string, args ...any) error {
-	return result.Errorf(result.InvalidInput, "%s\nSee: %s --help", fmt.Sprintf(format, args...), cmd.CommandPath())
+	return result.Errorf(result.InvalidInput, "%w\nSee: %s --help", fmt.Errorf(format, args...), cmd.CommandPath())
 }
 
-// withFlagNames rewords an error of the library, which names its options and not our flags.
-func withFlagNames(message string) string {
-	return strings.NewReplacer(
-		"Options.PinFile", "--pin", "Options.UpdatePin", "--update-pin", "Trust.AllowHTTP", "--allow-http", "mcpcheck.ReadConfig", "--config",
-	).Replace(message)
+// flagOfOption holds the flag for each option that a [result.OptionError] names.
+var flagOfOption = map[string]string{
+	"Options.PinFile":     "--pin",
+	"Options.UpdatePin":   "--update-pin",
+	"Trust.AllowHTTP":     "--allow-http",
+	"mcpcheck.ReadConfig": "--config",
+}
+
+// messageOf words an error for the command line, where options are flags.
+func messageOf(err error) string {
+	fix, ok := errors.AsType[*result.OptionError](err)
+	if !ok {
+		return err.Error()
+	}
+	return strings.ReplaceAll(err.Error(), fix.Error(), fix.Advice+" "+flagOfOption[fix.Option])
 }
 
 // group returns a command that only holds others. Run by itself it fails, so

@@ -26,15 +26,15 @@ func (t Tour) adapters(ctx context.Context) error {
 	return t.showCheck(ctx, "check adapter: an adapter that quotes its prompt", check.Incompatible, checkQuotingAdapter)
 }
 
-func checkBuiltins(ctx context.Context, _ *result.Run) error {
+func checkBuiltins(ctx context.Context, run *result.Run) error {
 	var builtins []kit.Subject
 	for _, id := range adapter.ReservedIDs() {
 		builtins = append(builtins, kit.Subject{ID: id})
 	}
-	return kit.CheckAll(ctx, builtins, kit.Options{})
+	return kit.CheckAll(ctx, run, builtins, kit.Options{})
 }
 
-func checkQuotingAdapter(ctx context.Context, _ *result.Run) error {
+func checkQuotingAdapter(ctx context.Context, run *result.Run) error {
 	examined := suite.Examine(ctx, adapter.Definition{
 		ContractVersion: adapter.ContractVersion,
 		ID:              "quoting-cli",
@@ -43,19 +43,19 @@ func checkQuotingAdapter(ctx context.Context, _ *result.Run) error {
 			return quotingAdapter{config}, nil
 		},
 	}, suite.Options{})
-	run := result.Begin(ctx, "adapter", suite.Rules())
+	run.Begin("adapter", suite.Rules())
 	kit.AddTo(run, examined, "sample", true)
 	return nil
 }
 
 // checkRealCLI checks a manifest for the demo's agent, with that agent as the real CLI.
-func checkRealCLI(ctx context.Context, _ *result.Run) error {
+func checkRealCLI(ctx context.Context, run *result.Run) error {
 	const manifest = `{
   "contractVersion": 1,
   "id": "demo-cli",
   "command": "demo-agent",
   "oneShot": {"args": ["run", "--", "{prompt}"], "stdinArgs": ["run"]},
-  "offline": {"args": ["` + modelArgument + `", "{modelUrl}/v1"]}
+  "offline": {"args": ["` + AgentRole + `", "{modelUrl}/v1"]}
 }`
 	self, err := os.Executable()
 	if err != nil {
@@ -69,7 +69,7 @@ func checkRealCLI(ctx context.Context, _ *result.Run) error {
 	err = os.WriteFile(path, []byte(manifest), 0o600)
 	if err == nil {
 		subjects := []kit.Subject{{File: kit.Entry{Path: path}}}
-		err = kit.CheckAll(ctx, subjects, kit.Options{Real: &kit.RealOptions{Command: self}})
+		err = kit.CheckAll(ctx, run, subjects, kit.Options{Real: &kit.RealOptions{Command: self}})
 	}
 	return errors.Join(err, sys.RemoveScratch(dir))
 }

@@ -2,13 +2,16 @@ package demo
 
 import (
 	"bufio"
+	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
+	"net/http"
 	"os"
 	"regexp"
 	"strconv"
 	"strings"
-	"syscall"
 
 	"golang.org/x/term"
 
@@ -16,22 +19,23 @@ import (
 	"github.com/dryfit/dryfit/internal/runtime/task"
 )
 
-// agentArgument is the first argument that makes this executable the agent.
-const agentArgument = "__dryfit-demo-agent"
+// AgentRole is the first argument of the demo's agent, which [PlayAgent] runs.
+const AgentRole = "--role=demo-agent"
 
-func init() {
-	if len(os.Args) < 2 || os.Args[1] != agentArgument {
-		return
+// PlayAgent is a fake agent CLI. "MODEL-URL run [-- PROMPT]" makes it a one-shot.
+func PlayAgent(args []string) error {
+	switch {
+	case len(args) == 0:
+		return converse()
+	case len(args) == 1:
+		_, err := fmt.Println("demo-agent 1.0.0")
+		return err
 	}
-	if len(os.Args) > 2 && os.Args[2] == "--version" {
-		fmt.Println("demo-agent 1.0.0")
-	} else if err := converse(); err != nil {
-		fmt.Printf("demo-agent: %v\r\n", err)
-		syscall.Exit(1)
-	}
-	syscall.Exit(0)
+	return askModel(args[0], args[2:])
 }
 
+// converse needs, like a real agent, a terminal that has a size and answers, and takes
+// its prompt as a bracketed paste. It does no work, and reports every task as done.
 func converse() error {
 	const interrupt, pasteStart, pasteEnd = 0x03, "\x1b[200~", "\x1b[201~"
 	if cols, _, _ := term.GetSize(int(os.Stdout.Fd())); cols == 0 {
@@ -78,4 +82,26 @@ func answer(text string) error {
 		_, err = task.Done(b, heading[1], round, fmt.Sprint("c0ffee", round))
 	}
 	return err
+}
+
+// askModel has a habit of a real CLI's: it quotes a prompt that came as an argument.
+func askModel(baseURL string, args []string) error {
+	stdin, err := io.ReadAll(os.Stdin)
+	if err != nil {
+		return err
+	}
+	prompt := string(stdin)
+	if len(args) > 0 {
+		prompt = strconv.Quote(args[len(args)-1])
+	}
+	body, _ := json.Marshal(map[string]any{"messages": []map[string]string{{"role": "user", "content": prompt}}}) // strings always encode
+	request, err := http.NewRequest(http.MethodPost, baseURL+"/chat/completions", bytes.NewReader(body))
+	if err != nil {
+		return err
+	}
+	reply, err := new(http.Transport).RoundTrip(request)
+	if err != nil {
+		return err
+	}
+	return reply.Body.Close()
 }

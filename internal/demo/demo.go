@@ -66,7 +66,7 @@ func (t Tour) heading(title string) {
 // showCheck runs a check and prints its result, which must have the wanted outcome.
 func (t Tour) showCheck(ctx context.Context, title string, want check.Outcome, runCheck func(context.Context, *result.Run) error) error {
 	run := new(result.Run)
-	if err := runCheck(result.Into(ctx, run), run); err != nil {
+	if err := runCheck(ctx, run); err != nil {
 		return err
 	}
 	if err := ctx.Err(); err != nil {

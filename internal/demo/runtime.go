@@ -90,8 +90,8 @@ func (d *runtimeScene) writeManifest() string {
 	self, err := os.Executable()
 	text, _ := json.Marshal(map[string]any{ // plain values always encode
 		"contractVersion": 1, "id": "demo-cli", "command": self,
-		"versionArgs": []string{agentArgument, "--version"},
-		"session":     map[string]any{"args": []string{agentArgument}},
+		"versionArgs": []string{AgentRole, "--version"},
+		"session":     map[string]any{"args": []string{AgentRole}},
 	})
 	path := filepath.Join(d.root, "demo-cli.json")
 	d.err = errors.Join(err, os.WriteFile(path, text, 0o600))

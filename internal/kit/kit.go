@@ -38,15 +38,15 @@ type Options struct {
 // Rules returns the rules of the suite and of the check against the real CLI.
 func Rules() []check.Rule { return slices.Concat(suite.Rules(), realRules()) }
 
-// CheckAll adds a target for each of the adapters to the context's run. It stops
+// CheckAll adds a target for each of the adapters to a run. It stops
 // at the first for which there is no verdict.
-func CheckAll(ctx context.Context, subjects []Subject, options Options) error {
+func CheckAll(ctx context.Context, run *result.Run, subjects []Subject, options Options) error {
 	if options.Real != nil && len(subjects) > 1 {
 		if err := requireCLIs(ctx, subjects, options); err != nil {
 			return err
 		}
 	}
-	run := result.Begin(ctx, "adapter", Rules())
+	run.Begin("adapter", Rules())
 	for _, subject := range subjects {
 		if _, err := subject.Check(ctx, run, options); err != nil {
 			return err

@@ -17,12 +17,14 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/dryfit/dryfit/internal/kit"
 	"github.com/dryfit/dryfit/internal/sys"
 	"github.com/dryfit/dryfit/internal/testenv"
 )
 
 // TestMain makes the test binary an agent CLI when a recipe has given it a habit.
 func TestMain(m *testing.M) {
+	sys.Roles{kit.HelperRole: kit.ServeHelper}.Play()
 	if habit := os.Getenv("FAKE_HABIT"); habit != "" {
 		os.Exit(fakeCLI(habit, os.Args[1:]))
 	}

@@ -67,7 +67,7 @@ func newManifestTrial(tb testing.TB, members, habit string) trial {
 func (c trial) run(ctx context.Context, tb testing.TB) *result.Run {
 	tb.Helper()
 	run := new(result.Run)
-	if err := kit.CheckAll(result.Into(ctx, run), []kit.Subject{c.subject}, c.options); err != nil {
+	if err := kit.CheckAll(ctx, run, []kit.Subject{c.subject}, c.options); err != nil {
 		tb.Fatal(err)
 	}
 	return run
@@ -212,7 +212,7 @@ func TestAMissingCLILeavesNoVerdict(t *testing.T) {
 	c := newManifestTrial(t, byArgument, "behaves")
 	c.options.Real.Command = ""
 	for _, subjects := range [][]kit.Subject{{c.subject}, {c.subject, c.subject}, {{ID: "generic-cli"}}} {
-		if err := kit.CheckAll(t.Context(), subjects, c.options); !errors.Is(err, kit.ErrNotInstalled) {
+		if err := kit.CheckAll(t.Context(), new(result.Run), subjects, c.options); !errors.Is(err, kit.ErrNotInstalled) {
 			t.Errorf("got %v, want ErrNotInstalled", err)
 		}
 	}

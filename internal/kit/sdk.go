@@ -51,7 +51,7 @@ func sdkSources(module, lock string) (map[string][]byte, error) {
 	}
 	// All of this is plain data, and the files are embedded, so nothing below can fail.
 	facts, _ := json.Marshal(map[string]any{
-		"helper": self, "helperArgs": []string{helperArgument, lock}, "module": module, "builtins": builtins,
+		"helper": self, "helperArgs": []string{HelperRole, lock}, "module": module, "builtins": builtins,
 		"contractVersion": adapter.ContractVersion, "kitVersion": suite.Version,
 		"marker": suite.Marker, "prompt": suite.DefaultPrompt, "timeoutMs": contract.DefaultTimeout.Milliseconds(),
 	})

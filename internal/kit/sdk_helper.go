@@ -21,32 +21,28 @@ import (
 	"github.com/dryfit/dryfit/internal/kit/suite"
 )
 
-// helperArgument makes any binary that links this package the helper. The next
-// argument is the lock file that it holds while it runs, or empty.
-const helperArgument = "dryfit JavaScript SDK helper"
+// HelperRole is the first argument of the SDK's helper. A program that runs
+// JavaScript must give it to [ServeHelper].
+const HelperRole = "--role=sdk-helper"
 
 // maxMessage is the limit on one question or reply.
 const maxMessage = 16 << 20
 
-func init() {
-	if len(os.Args) == 3 && os.Args[1] == helperArgument {
-		runHelper(os.Args[2])
-		syscall.Exit(0)
-	}
-}
-
-func runHelper(lockFile string) {
+// ServeHelper answers the SDK on stdio. Its argument is the lock file that it holds
+// while it runs, or empty.
+func ServeHelper(args []string) error {
 	// Node.js may be gone before a reply is written, and the fixtures must still be removed.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-	if lockFile != "" {
-		lock := flock.New(lockFile, flock.SetFlag(os.O_RDONLY))
+	if len(args) > 0 && args[0] != "" {
+		lock := flock.New(args[0], flock.SetFlag(os.O_RDONLY))
 		if lock.RLock() != nil {
-			return // the run is over
+			return nil // the run is over
 		}
 		defer func() { _ = lock.Unlock() }()
 	}
 	h := &helper{out: json.NewEncoder(os.Stdout)}
 	h.serve(os.Stdin)
+	return nil
 }
 
 // helper speaks JSON-RPC with the module in both directions: it answers questions,

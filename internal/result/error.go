@@ -66,3 +66,12 @@ func (e *Error) ErrorCode() string { return string(e.Code) }
 
 // Recoverable is true: each cause is the user's to put right.
 func (e *Error) Recoverable() bool { return true }
+
+// OptionError is a failure that one of the library's options would put right. The
+// command words it with its flag in that option's place.
+type OptionError struct {
+	// Advice is the message, which the option's name completes.
+	Advice, Option string
+}
+
+func (e *OptionError) Error() string { return e.Advice + " " + e.Option }

@@ -4,7 +4,6 @@
 package result
 
 import (
-	"context"
 	"slices"
 	"sync"
 	"time"
@@ -45,24 +44,6 @@ type Run struct {
 	indexOnce sync.Once
 	// baseline holds the waivers that [Policy.Record] has made, each with its target.
 	baseline []Waiver
-}
-
-type runKey struct{}
-
-// Into returns a context that makes a checker fill run. The run travels this way,
-// as an httptrace.ClientTrace does, so that the model is no part of the public API.
-func Into(ctx context.Context, run *Run) context.Context {
-	return context.WithValue(ctx, runKey{}, run)
-}
-
-// Begin returns the run that a checker is to fill: the context's, or else a new one.
-func Begin(ctx context.Context, checkName string, rules []check.Rule) *Run {
-	run, given := ctx.Value(runKey{}).(*Run)
-	if !given {
-		run = new(Run)
-	}
-	run.Begin(checkName, rules)
-	return run
 }
 
 // Begin is called by the checker that fills the run, before it adds a target.

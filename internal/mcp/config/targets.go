@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/sys"
 )
 
@@ -49,7 +50,7 @@ func parseTargets(text string, validate func(string) error) ([]TargetRow, error)
 	case strings.HasPrefix(text, "PK\x03\x04"):
 		return nil, errors.New("it is not text; export a spreadsheet as CSV")
 	case strings.HasPrefix(start, "{"):
-		return nil, errors.New("it is JSON; read a client's configuration with mcpcheck.ReadConfig")
+		return nil, &result.OptionError{Advice: "it is JSON; read a client's configuration with", Option: "mcpcheck.ReadConfig"}
 	}
 	number := 0
 	for line := range strings.Lines(text) {
@@ -67,7 +68,7 @@ func parseTargets(text string, validate func(string) error) ([]TargetRow, error)
 	c := collector{validate: validate}
 	for i, title := range lines[:max(t.line-1, 0)] {
 		if isHTTP(strings.TrimFunc(title, isPadding)) {
-			c.refuse(i+1, fmt.Sprintf("it is a URL above the header on line %d", t.line))
+			c.refuse(i+1, "it is a URL above the header on line %d", t.line)
 		}
 	}
 	body := strings.Join(lines[t.line:], "")
@@ -86,15 +87,17 @@ func parseTargets(text string, validate func(string) error) ([]TargetRow, error)
 type collector struct {
 	validate func(string) error
 	rows     []TargetRow
-	problems []string
+	problems error
 	unusable int
 	hint     string
 }
 
-func (c *collector) refuse(line int, problem string) {
-	c.unusable++
-	if c.unusable <= maxRowErrors {
-		c.problems = append(c.problems, fmt.Sprintf("line %d: %s", line, problem))
+func (c *collector) refuse(line int, format string, args ...any) {
+	problem := fmt.Errorf("line %d: %w", line, fmt.Errorf(format, args...))
+	if c.unusable++; c.unusable == 1 {
+		c.problems = problem
+	} else if c.unusable <= maxRowErrors {
+		c.problems = fmt.Errorf("%w; %w", c.problems, problem)
 	}
 }
 
@@ -105,12 +108,15 @@ func (c *collector) add(line int, url string) {
 	case url == "":
 		c.refuse(line, "the url cell is empty")
 	case !sys.IsDecoded(url):
-		c.refuse(line, sys.ErrEncoding.Error())
+		c.refuse(line, "%w", sys.ErrEncoding)
 	case strings.ContainsFunc(url, isPadding) || !looksLikeURL(url):
 		c.refuse(line, "it is not a URL")
 	default:
 		if err := c.validate(url); err != nil {
-			c.refuse(line, strings.ReplaceAll(err.Error(), url, "the URL"))
+			if strings.Contains(err.Error(), url) {
+				err = errors.New(strings.ReplaceAll(err.Error(), url, "the URL"))
+			}
+			c.refuse(line, "%w", err)
 			return
 		}
 		c.rows = append(c.rows, TargetRow{line, strings.Clone(url)})
@@ -118,14 +124,14 @@ func (c *collector) add(line int, url string) {
 }
 
 func (c *collector) result() ([]TargetRow, error) {
-	if more := c.unusable - len(c.problems); more > 0 {
-		c.problems = append(c.problems, fmt.Sprintf("and %d more lines", more))
+	if more := c.unusable - maxRowErrors; more > 0 {
+		c.problems = fmt.Errorf("%w; and %d more lines", c.problems, more)
 	}
 	switch {
 	case c.full():
 		return nil, fmt.Errorf("it has more than the limit of %d targets", maxTargets)
 	case c.unusable > 0:
-		return nil, errors.New(strings.Join(c.problems, "; ") + c.hint)
+		return nil, fmt.Errorf("%w%s", c.problems, c.hint)
 	case len(c.rows) == 0:
 		return nil, errors.New("it holds no URL" + c.hint)
 	}
@@ -149,7 +155,7 @@ func (c *collector) list(text string, line int) {
 		case c.full():
 			return
 		case !sys.IsDecoded(url):
-			c.refuse(line, sys.ErrEncoding.Error())
+			c.refuse(line, "%w", sys.ErrEncoding)
 		case strings.Count(address, "://") > 1 && (strings.Contains(address, ",http") || strings.Contains(address, ";http")):
 			c.refuse(line, "it holds more than one URL")
 		case !quoted && strings.ContainsAny(address, ",;"):

@@ -40,7 +40,7 @@ func openPin(opts Options, targets []Target) (*pinning, error) {
 	path, update := opts.PinFile, opts.UpdatePin
 	if path == "" {
 		if update {
-			return nil, errors.New("updating a pin needs its file: set Options.PinFile")
+			return nil, &result.OptionError{Advice: "updating a pin needs its file: set", Option: "Options.PinFile"}
 		}
 		return nil, nil
 	}
@@ -49,7 +49,8 @@ func openPin(opts Options, targets []Target) (*pinning, error) {
 	case missing && update:
 		file = new(pin.File)
 	case missing:
-		return nil, fmt.Errorf("the pin file %s does not exist; create it with Options.UpdatePin", path)
+		advice := fmt.Sprintf("the pin file %s does not exist; create it with", path)
+		return nil, &result.OptionError{Advice: advice, Option: "Options.UpdatePin"}
 	case err != nil:
 		return nil, err
 	}

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"errors"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -63,7 +62,8 @@ func URL(address string, trust Trust) (Target, error) {
 		return Target{}, err
 	}
 	if !origin.IsHTTPS() && !origin.IsLoopback() && !trust.AllowHTTP {
-		return Target{}, errors.New("it is plain http: on a host other than this machine; use https:, or allow it with Trust.AllowHTTP")
+		const advice = "it is plain http: on a host other than this machine; use https:, or allow it with"
+		return Target{}, &result.OptionError{Advice: advice, Option: "Trust.AllowHTTP"}
 	}
 	return Target{shown: origin.Display(u), address: u, origin: origin, allowHTTP: trust.AllowHTTP}, nil
 }

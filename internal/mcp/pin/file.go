@@ -12,6 +12,7 @@ import (
 	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/mcp"
 	"github.com/dryfit/dryfit/internal/mcp/wire"
+	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/sys"
 )
 
@@ -62,7 +63,8 @@ func Load(path string) (*File, error) {
 }
 
 func damaged(cause error) error {
-	return fmt.Errorf("it is damaged: %w; restore it from Git, or delete it and run with Options.UpdatePin", cause)
+	fix := &result.OptionError{Advice: "restore it from Git, or delete it and run with", Option: "Options.UpdatePin"}
+	return fmt.Errorf("it is damaged: %w; %w", cause, fix)
 }
 
 func parse(text []byte) (*File, error) {

@@ -13,31 +13,36 @@ import (
 	"github.com/dryfit/dryfit/internal/sys"
 )
 
-// The first argument of the two processes that serve a session. ROOT and ID follow.
+// Role is the first argument of the two processes that serve a session. A program
+// that opens sessions must give it to [Serve].
+const Role = "--role=session"
+
+// The second argument says which of the two a process is. ROOT and ID follow.
 const (
-	guardRole = "__dryfit-session-guard"
-	hostRole  = "__dryfit-session-host"
+	guardRole = "guard"
+	hostRole  = "host"
 )
 
-// Taking the role here, before main, lets any program that opens a session serve
-// it too, a test binary included.
-func init() {
-	if len(os.Args) != 4 || os.Args[1] != guardRole && os.Args[1] != hostRole {
-		return
+// Serve is the guard or the host of a session.
+func Serve(args []string) error {
+	if len(args) != 3 {
+		return errors.New("only dryfit itself starts a session's processes")
+	}
+	run := runHost
+	if args[0] == guardRole {
+		run = runGuard
 	}
 	// A caught signal, unlike an ignored one, is back to its default in the agent.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	b, err := store.Open(os.Args[2])
-	if err == nil && os.Args[1] == guardRole {
-		err = runGuard(ctx, b, os.Args[3])
-	} else if err == nil {
-		err = runHost(ctx, b, os.Args[3])
+	b, err := store.Open(args[1])
+	if err == nil {
+		err = run(ctx, b, args[2])
 	}
 	if err != nil {
 		_ = writeValue(os.Stdout, greeting{Error: asError(err)}) // the opener may have left
 	}
-	syscall.Exit(0)
+	return nil
 }
 
 func asError(err error) *result.Error {

@@ -157,7 +157,7 @@ func startHost(ctx context.Context, b *store.Bus, o order) (id string, err error
 // helper returns the command that starts this executable again in one of its roles.
 func helper(role, root, id string) *exec.Cmd {
 	self, _ := os.Executable() // an empty path fails to start
-	cmd := exec.Command(self, role, root, id)
+	cmd := exec.Command(self, Role, role, root, id)
 	cmd.Dir = filepath.VolumeName(root) + string(filepath.Separator) // it must keep no folder busy
 	cmd.Env = append(os.Environ(), IDVariable+"="+id)
 	sys.Detach(cmd)
