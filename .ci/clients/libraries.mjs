@@ -1,14 +1,32 @@
 // Connects one client library to each server, as its own manual says to, and calls every tool once.
-// Usage: node libraries.mjs CLIENT < jobs.json. Prints {version, servers: [{offers, error}]}.
+// Usage: node libraries.mjs CLIENT < input.json, which holds {jobs, atOnce}.
+// Prints {version, servers: [{offers, error}]}.
 import { readFileSync } from "node:fs";
 import { json } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 
-// A library that drops a reply which it cannot parse may wait for ever.
-const listLimitMs = 30_000;
-const serversAtOnce = 8;
-
 const identity = { name: "dryfit-measure", version: "1.0.0" };
+
+// loginOf returns what a library needs to follow a challenge up to the registration.
+function loginOf({ login }) {
+  const redirectUrl = "http://127.0.0.1/callback";
+  const nothing = () => undefined;
+  const authProvider = {
+    redirectUrl, clientMetadata: { redirect_uris: [redirectUrl] },
+    clientInformation: nothing, saveClientInformation: nothing, tokens: nothing, saveTokens: nothing,
+    redirectToAuthorization: nothing, saveCodeVerifier: nothing, codeVerifier: nothing,
+  };
+  return login ? { authProvider } : {};
+}
+
+// sdkTransport chooses among the transports of either TypeScript SDK.
+function sdkTransport(job, { StdioClientTransport, SSEClientTransport, StreamableHTTPClientTransport }) {
+  if (!job.url) return new StdioClientTransport({ command: job.command, args: job.args });
+  const Transport = job.old ? SSEClientTransport : StreamableHTTPClientTransport;
+  return new Transport(new URL(job.url), loginOf(job));
+}
+
+const importAll = async (...names) => Object.assign({}, ...(await Promise.all(names.map((name) => import(name)))));
 
 // sdkTools follows cursors, which SDK 1.x leaves to its caller.
 async function sdkTools(client) {
@@ -25,36 +43,35 @@ async function sdkTools(client) {
   }));
 }
 
-// Each open returns the tools, and gives onClose what ends the connection.
+// Each open gets what the modules export. It returns the tools, and gives onClose what ends the connection.
 const libraries = {
   "typescript-sdk-1": {
     from: "@modelcontextprotocol/sdk",
-    async open({ command, args }, onClose) {
-      const { Client } = await import("@modelcontextprotocol/sdk/client/index.js");
-      const { StdioClientTransport } = await import("@modelcontextprotocol/sdk/client/stdio.js");
-      const client = new Client(identity);
+    modules: ["index", "stdio", "sse", "streamableHttp"].map((name) => `@modelcontextprotocol/sdk/client/${name}.js`),
+    async open(sdk, job, onClose) {
+      const client = new sdk.Client(identity);
       onClose(() => client.close());
-      await client.connect(new StdioClientTransport({ command, args }));
+      await client.connect(sdkTransport(job, sdk));
       return sdkTools(client);
     },
   },
   "typescript-sdk-2": {
     from: "@modelcontextprotocol/client",
-    async open({ command, args }, onClose) {
-      const { Client } = await import("@modelcontextprotocol/client");
-      const { StdioClientTransport } = await import("@modelcontextprotocol/client/stdio");
-      const client = new Client(identity, { versionNegotiation: { mode: "auto" } });
+    modules: ["@modelcontextprotocol/client", "@modelcontextprotocol/client/stdio"],
+    async open(sdk, job, onClose) {
+      const client = new sdk.Client(identity, { versionNegotiation: { mode: "auto" } });
       onClose(() => client.close());
-      await client.connect(new StdioClientTransport({ command, args }));
+      await client.connect(sdkTransport(job, sdk));
       return sdkTools(client);
     },
   },
   "ai-sdk": {
     from: "@ai-sdk/mcp",
-    async open({ command, args }, onClose) {
-      const { createMCPClient } = await import("@ai-sdk/mcp");
-      const { Experimental_StdioMCPTransport: Transport } = await import("@ai-sdk/mcp/mcp-stdio");
-      const client = await createMCPClient({ transport: new Transport({ command, args }) });
+    modules: ["@ai-sdk/mcp", "@ai-sdk/mcp/mcp-stdio"],
+    async open({ createMCPClient, Experimental_StdioMCPTransport: Stdio }, job, onClose) {
+      const { command, args, url, old } = job;
+      const transport = url ? { type: old ? "sse" : "http", url, ...loginOf(job) } : new Stdio({ command, args });
+      const client = await createMCPClient({ transport });
       onClose(() => client.close());
       return Object.entries(await client.tools()).map(([name, tool]) => ({
         name, description: tool.description, schema: tool.inputSchema.jsonSchema,
@@ -64,11 +81,16 @@ const libraries = {
   },
   "openai-agents": {
     from: "@openai/agents",
-    async open({ name, command, args }, onClose) {
-      const { MCPServerStdio, RunContext, getAllMcpTools, setTracingDisabled } = await import("@openai/agents");
+    modules: ["@openai/agents", "@modelcontextprotocol/client", "@modelcontextprotocol/client/stdio"],
+    async open(agents, job, onClose) {
+      const { RunContext, getAllMcpTools, setTracingDisabled } = agents;
+      const { name, command, args, url, old } = job;
       setTracingDisabled(true);
+      const Remote = old ? agents.MCPServerSSE : agents.MCPServerStreamableHttp;
       // Without errorFunction: null, a failed call becomes text for the model.
-      const server = new MCPServerStdio({ name, command, args, errorFunction: null });
+      const server = url
+        ? new Remote({ name, url, errorFunction: null, ...loginOf(job) })
+        : new agents.MCPServerStdio({ name, command, args, errorFunction: null });
       onClose(() => server.close());
       await server.connect();
       return (await getAllMcpTools([server])).map((tool) => ({
@@ -79,9 +101,11 @@ const libraries = {
   },
   langchain: {
     from: "@langchain/mcp-adapters",
-    async open({ name, command, args }, onClose) {
-      const { MultiServerMCPClient } = await import("@langchain/mcp-adapters");
-      const mcpServers = { [name]: { transport: "stdio", command, args } };
+    modules: ["@langchain/mcp-adapters"],
+    async open({ MultiServerMCPClient }, job, onClose) {
+      const { name, command, args, url, old } = job;
+      const remote = { transport: old ? "sse" : "http", url, ...loginOf(job) };
+      const mcpServers = { [name]: url ? remote : { transport: "stdio", command, args } };
       const client = new MultiServerMCPClient({ mcpServers, prefixToolNameWithServerName: false });
       onClose(() => client.close());
       return (await client.getTools()).map((tool) => ({
@@ -95,11 +119,11 @@ const libraries = {
 const messageOf = (error) => String(error?.message || error);
 const lettersOf = (name) => name.replace(/[^A-Za-z0-9]/g, "");
 
-async function measure(library, job) {
+async function measure(job) {
   let close = async () => {};
   try {
-    const offers = await Promise.race([library.open(job, (end) => (close = end)), sleep(listLimitMs)]);
-    if (!offers) return { error: `no tools within the limit of ${listLimitMs} ms` };
+    const offers = await Promise.race([library.open(exported, job, (end) => (close = end)), sleep(job.limitMs)]);
+    if (!offers) return { error: `no tools within the limit of ${job.limitMs} ms` };
     for (const offer of offers) {
       const input =
         job.calls.find(({ tool }) => tool === offer.name) ?? job.calls.find(({ tool }) => lettersOf(tool) === lettersOf(offer.name));
@@ -109,17 +133,22 @@ async function measure(library, job) {
   } catch (error) {
     return { error: messageOf(error) };
   } finally {
-    await close();
+    // A server that hangs may also hang the closing.
+    await Promise.race([close().catch(() => {}), sleep(1000)]);
   }
 }
 
 console.log = console.warn = console.error; // standard output is for the result
 const library = libraries[process.argv[2]];
 const { version } = JSON.parse(readFileSync(new URL(`node_modules/${library.from}/package.json`, import.meta.url), "utf8"));
+const exported = await importAll(...library.modules);
+// What a library throws in the background belongs to one server, and must not end the others.
+process.on("unhandledRejection", () => {});
+const { jobs, atOnce } = await json(process.stdin);
 const servers = [];
-const waiting = (await json(process.stdin)).entries();
+const waiting = jobs.entries();
 async function work() {
-  for (const [index, job] of waiting) servers[index] = await measure(library, job);
+  for (const [index, job] of waiting) servers[index] = await measure(job);
 }
-await Promise.all(Array.from({ length: serversAtOnce }, work));
+await Promise.all(Array.from({ length: atOnce }, work));
 process.stdout.write(JSON.stringify({ version, servers }), () => process.exit());

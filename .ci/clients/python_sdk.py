@@ -2,12 +2,16 @@
 
 import json
 import sys
-from datetime import timedelta
 from importlib.metadata import version
 
 import anyio
+import httpx
 from mcp import ClientSession, StdioServerParameters
+from mcp.client.auth import OAuthClientProvider
+from mcp.client.sse import sse_client
 from mcp.client.stdio import stdio_client
+from mcp.client.streamable_http import streamablehttp_client
+from mcp.shared.auth import OAuthClientMetadata
 from mcp.types import PaginatedRequestParams
 
 
@@ -30,20 +34,59 @@ async def offer_of(session, tool, calls):
     return offer
 
 
+class NoTokens:
+    """The storage of a user who has never logged in."""
+
+    async def get_tokens(self):
+        return None
+
+    async def get_client_info(self):
+        return None
+
+
+def login_of(job):
+    metadata = OAuthClientMetadata(redirect_uris=["http://127.0.0.1/callback"])
+    return OAuthClientProvider(job["url"], metadata, NoTokens()) if job["login"] else None
+
+
+def http_client(**options):
+    """The SDK's own client, less the loading of certificates, which takes 20 ms a server."""
+    return httpx.AsyncClient(follow_redirects=True, verify=False, **options)
+
+
+def transport_of(job):
+    if "url" not in job:
+        return stdio_client(StdioServerParameters(command=job["command"], args=job["args"]))
+    connect = sse_client if job["old"] else streamablehttp_client
+    return connect(job["url"], auth=login_of(job), httpx_client_factory=http_client)
+
+
 async def measure(job):
-    server = StdioServerParameters(command=job["command"], args=job["args"])
     calls = {call["tool"]: call["arguments"] for call in job["calls"]}
-    # The SDK drops a reply that it cannot parse, and would wait for ever.
-    async with stdio_client(server) as streams, ClientSession(*streams, read_timeout_seconds=timedelta(seconds=20)) as session:
-        try:
-            await session.initialize()
-            return {"offers": [await offer_of(session, tool, calls) for tool in await list_tools(session)]}
-        except Exception as error:
-            return {"error": repr(error)}
+    outcome = {}
+    try:
+        # The SDK drops a reply that it cannot parse, and would wait for ever.
+        with anyio.move_on_after(job["limitMs"] / 1000):
+            async with transport_of(job) as streams, ClientSession(*streams[:2]) as session:
+                await session.initialize()
+                outcome["offers"] = [await offer_of(session, tool, calls) for tool in await list_tools(session)]
+    except Exception as error:
+        outcome["error"] = repr(error)
+    return outcome or {"error": f"no tools within the limit of {job['limitMs']} ms"}
 
 
 async def main():
-    servers = [await measure(job) for job in json.load(sys.stdin)]
+    given = json.load(sys.stdin)
+    servers = [None] * len(given["jobs"])
+    waiting = enumerate(given["jobs"])
+
+    async def work():
+        for index, job in waiting:
+            servers[index] = await measure(job)
+
+    async with anyio.create_task_group() as workers:
+        for _ in range(given["atOnce"]):
+            workers.start_soon(work)
     json.dump({"version": version("mcp"), "servers": servers}, sys.stdout)
 
 

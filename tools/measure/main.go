@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -13,9 +14,12 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/clients"
 	"github.com/dryfit/dryfit/internal/rehearsal"
+	"github.com/dryfit/dryfit/tools/measure/mock"
 )
 
 const committedFixtures = "internal/mcp/clients/testdata/fixtures/*.json"
@@ -42,25 +46,104 @@ type options struct {
 	verbose bool
 	// newVersion allows a client to be of another version than its profile.
 	newVersion bool
+
+	// These are for the exchange.
+	wait                  time.Duration
+	slow, write, requests bool
 }
 
+// part is one kind of fixture. Its measure returns how many cells differ.
+type part struct {
+	name    string
+	measure func(context.Context, options) (int, error)
+}
+
+var parts = []part{{"lists", measureLists}, {"exchange", measureExchange}}
+
 func main() {
-	clients := flag.String("clients", "libraries", "the clients to run: libraries, clis, all, or `NAMES` with commas")
-	cases := flag.String("run", "", "only the cases whose FILE/NAME matches `REGEXP`")
-	verbose := flag.Bool("v", false, "print every loss, and not only the cells that differ")
-	newVersion := flag.Bool("new-version", false, "allow a client of another version than its profile")
+	mock.RunBridge()
+	var opts options
+	names := flag.String("clients", "libraries", "the clients to run: libraries, clis, all, or `NAMES` with commas")
+	only := flag.String("part", "", "only this `PART` of the fixtures, such as lists or exchange")
+	cases := flag.String("run", "", "only the cases whose name matches `REGEXP`")
+	flag.BoolVar(&opts.verbose, "v", false, "print every loss, and not only the cells that differ")
+	flag.BoolVar(&opts.newVersion, "new-version", false, "allow a client of another version than its profile")
+	flag.DurationVar(&opts.wait, "wait", 4*time.Second, "exchange: how long a client may wait for a server")
+	flag.BoolVar(&opts.slow, "slow", false, "exchange: measure the clients' own time limits instead, which takes minutes")
+	flag.BoolVar(&opts.write, "write", false, "exchange: write what the clients do to "+tablePath)
+	flag.BoolVar(&opts.requests, "requests", false, "exchange: print each request that a client sends")
 	flag.Parse()
 
-	opts := options{clients: clientsNamed(*clients), files: flag.Args(), verbose: *verbose, newVersion: *newVersion}
+	opts.clients, opts.files = clientsNamed(*names), flag.Args()
+	if opts.slow {
+		opts.wait = slowWait
+	}
+	switch {
+	case opts.slow || opts.write:
+		*only = "exchange"
+	case len(opts.files) > 0:
+		*only = cmp.Or(*only, "lists")
+	}
 	var err error
 	opts.cases, err = regexp.Compile(*cases)
 	if err == nil {
-		err = run(opts)
+		err = run(opts, *only)
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "measure:", err)
 		os.Exit(1)
 	}
+}
+
+// errNoCase is what a part returns when -run matches none of its cases.
+var errNoCase = errors.New("there is no case to run")
+
+func run(opts options, only string) error {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	defer stop()
+	for _, name := range opts.clients {
+		if client := clients.Find(name); client == nil || client.Evidence != clients.Measured {
+			return fmt.Errorf("%q is no measured client", name)
+		}
+	}
+	outcome := errNoCase
+	for _, p := range parts {
+		if only != "" && only != p.name {
+			continue
+		}
+		differing, err := p.measure(ctx, opts)
+		switch {
+		case errors.Is(err, errNoCase):
+		case err != nil:
+			return err
+		case differing > 0:
+			outcome = errors.New("the profiles differ from the real clients")
+		case errors.Is(outcome, errNoCase):
+			outcome = nil
+		}
+	}
+	return outcome
+}
+
+func (o options) logf(format string, args ...any) {
+	if o.verbose {
+		fmt.Printf(format, args...)
+	}
+}
+
+func (o options) logRequests(c mock.Case, log []mock.Request) {
+	for _, request := range log {
+		if o.requests {
+			fmt.Printf("    %s %s: %s %v\n", c.ID, request.Step, request.Body, request.Header)
+		}
+	}
+}
+
+func (o options) requireVersion(client *clients.Record, installed string) error {
+	if installed == client.Version || o.newVersion {
+		return nil
+	}
+	return fmt.Errorf("%s is installed, but its profile is of %s; see .ci/refresh-client", installed, client.Version)
 }
 
 func clientsNamed(names string) []string {
@@ -75,40 +158,38 @@ func clientsNamed(names string) []string {
 	return strings.Split(names, ",")
 }
 
-func run(opts options) error {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	defer stop()
+func measureLists(ctx context.Context, opts options) (int, error) {
 	if len(opts.files) == 0 {
 		opts.files, _ = filepath.Glob(committedFixtures) // the pattern is well formed
 	}
 	samples, err := readSamples(opts.files, opts.cases)
 	if err != nil {
-		return err
+		return 0, err
 	}
 	if len(samples) == 0 {
-		return errors.New("there is no case to run")
+		return 0, errNoCase
 	}
 	dir, err := os.MkdirTemp("", "dryfit-measure-")
 	if err != nil {
-		return err
+		return 0, err
 	}
 	defer os.RemoveAll(dir)
 	predictions, err := predict(ctx, samples, dir)
 	if err != nil {
-		return err
+		return 0, err
 	}
 
 	differing := 0
 	for _, client := range opts.clients {
 		seen, err := runClient(ctx, client, samples, dir)
 		if err != nil {
-			return fmt.Errorf("%s: %w", client, err)
+			return 0, fmt.Errorf("%s: %w", client, err)
 		}
 		fmt.Printf("%s %s\n", client, seen.version)
 		for i, c := range seen.cells {
 			said := predictions[i][client]
 			if said.Version != "" && said.Version != seen.version && !opts.newVersion {
-				return fmt.Errorf("%s %s is installed, but its profile is of %s; see .ci/refresh-client", client, seen.version, said.Version)
+				return 0, fmt.Errorf("%s %s is installed, but its profile is of %s; see .ci/refresh-client", client, seen.version, said.Version)
 			}
 			switch {
 			case c.failure != nil:
@@ -123,10 +204,7 @@ func run(opts options) error {
 		}
 	}
 	fmt.Printf("%d cases, %d clients, %d cells, %d differ\n", len(samples), len(opts.clients), len(samples)*len(opts.clients), differing)
-	if differing > 0 {
-		return errors.New("the profiles differ from the real clients")
-	}
-	return nil
+	return differing, nil
 }
 
 func runClient(ctx context.Context, name string, samples []sample, dir string) (measured, error) {

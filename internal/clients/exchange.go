@@ -1,0 +1,70 @@
+package clients
+
+import (
+	_ "embed"
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/dryfit/dryfit/check"
+)
+
+// exchangeTable has a column for each measured client. Its first lines explain it, and
+// `.ci/measure -write` fills in its cells. A check looks up a few rows, and parses no more.
+//
+//go:embed exchange.txt
+var exchangeTable string
+
+// ExchangeTrait is a way in which an exchange departs from the ordinary.
+type ExchangeTrait struct {
+	ID string
+	// Summary says what is seen, and Fix what to do about it. Either may be empty.
+	Summary, Fix string
+	// rows holds the trait's lines of cells.
+	rows string
+}
+
+// FindExchangeTrait returns a trait. One that the table lacks is unknown for every client.
+func FindExchangeTrait(id string) ExchangeTrait {
+	_, rest, found := strings.Cut(exchangeTable, "\n\n"+id+" |")
+	if !found {
+		return ExchangeTrait{ID: id}
+	}
+	block, _, _ := strings.Cut(rest, "\n\n")
+	head, rows, _ := strings.Cut(block, "\n")
+	summary, fix, _ := strings.Cut(head, "|")
+	return ExchangeTrait{id, strings.TrimSpace(summary), strings.TrimSpace(fix), rows}
+}
+
+// Effect returns what the trait does to a client when it shows at a step.
+func (t ExchangeTrait) Effect(r *Record, step string) check.Effect {
+	for steps, effect := range t.cells(r) {
+		if slices.Contains(steps, step) {
+			return effect
+		}
+	}
+	return check.Effect("unknown")
+}
+
+// cells yields the steps of each row, with the client's cell.
+func (t ExchangeTrait) cells(r *Record) iter.Seq2[[]string, check.Effect] {
+	effects := map[byte]check.Effect{'.': check.Works, 'x': check.ServerLost}
+	return func(yield func([]string, check.Effect) bool) {
+		column := slices.Index(exchangeColumns(), r.Name)
+		for row := range strings.Lines(t.rows) {
+			words := strings.Fields(row)
+			if column < 0 || effects[words[0][column]] == "" {
+				continue
+			}
+			if !yield(words[1:], effects[words[0][column]]) {
+				return
+			}
+		}
+	}
+}
+
+func exchangeColumns() []string {
+	_, rest, _ := strings.Cut(exchangeTable, "\ncolumns: ")
+	names, _, _ := strings.Cut(rest, "\n")
+	return strings.Fields(names)
+}

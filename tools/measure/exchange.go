@@ -1,0 +1,227 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/clients"
+	"github.com/dryfit/dryfit/mcpcheck"
+	"github.com/dryfit/dryfit/tools/measure/mock"
+)
+
+const (
+	// mocksPerStart is how many servers one start of a client is given.
+	mocksPerStart = 250
+	// slowWait outlasts the slowest fixture.
+	slowWait = 80 * time.Second
+)
+
+// sighting is what one client made of one case.
+type sighting struct {
+	effect    check.Effect
+	complaint string
+	log       []mock.Request
+}
+
+// measureExchange serves the cases of package mock, and returns how many cells differ.
+func measureExchange(ctx context.Context, opts options) (int, error) {
+	all, err := mock.Cases()
+	if err != nil {
+		return 0, err
+	}
+	cases := slices.DeleteFunc(slices.Clone(all), func(c mock.Case) bool {
+		return c.Slow != opts.slow || !opts.cases.MatchString(c.ID)
+	})
+	if len(cases) == 0 {
+		return 0, errNoCase
+	}
+	if opts.write {
+		return 0, writeTable(ctx, opts, all, cases)
+	}
+	said, err := predictExchange(ctx, cases, opts.wait)
+	if err != nil {
+		return 0, err
+	}
+	differing := 0
+	for _, name := range opts.clients {
+		client := clients.Find(name)
+		agrees := func(i int, seen sighting) bool { return cellAgrees(client, cases[i], said[i][name], seen) }
+		seen, err := sight(ctx, client, cases, opts, agrees)
+		if err != nil {
+			return 0, fmt.Errorf("%s: %w", name, err)
+		}
+		unknown := 0
+		for i, c := range cases {
+			switch {
+			case !agrees(i, seen[i]):
+				differing++
+				fmt.Printf("  DIFFERS %s: dryfit says %s, real: %s\n", c.ID, said[i][name].Effect, seen[i])
+			case said[i][name].Effect == check.Effect("unknown"):
+				unknown++
+				fallthrough
+			case seen[i].effect != check.Works:
+				opts.logf("  agrees  %s: dryfit says %s, real: %s\n", c.ID, said[i][name].Effect, seen[i])
+			}
+			opts.logRequests(c, seen[i].log)
+		}
+		fmt.Printf("%s: %d exchanges, of which dryfit calls %d unknown\n", name, len(cases), unknown)
+	}
+	return differing, nil
+}
+
+// cellAgrees lets dryfit say "unknown" only where it has not read the tools, or where the
+// table has no answer. It never may of a plain server.
+func cellAgrees(client *clients.Record, c mock.Case, said exchangePrediction, seen sighting) bool {
+	switch {
+	case c.Challenge != "" && !logsIn(client):
+		return said.Effect == check.Effect("unknown")
+	case c.Trait == anyTrait:
+		return said.Effect == seen.effect && tableCell(client, c) == cellOf(c, seen)
+	case said.Effect != check.Effect("unknown"):
+		return said.Effect == seen.effect
+	case c.Trait == "":
+		return !strings.HasPrefix(c.Name, "plain")
+	}
+	return tableCell(client, c) == '?' || (!said.toolsRead && seen.effect == check.Works)
+}
+
+// sight runs a client on the cases. A busy machine can make a client late, and so lose a
+// server. Each loss that is not expected is therefore tried again, among fewer servers.
+func sight(ctx context.Context, client *clients.Record, cases []mock.Case, opts options, expected func(int, sighting) bool) ([]sighting, error) {
+	seen, pending := make([]sighting, len(cases)), make([]int, len(cases))
+	for i := range cases {
+		pending[i] = i
+	}
+	for _, size := range []int{mocksPerStart, mocksPerStart / 2} {
+		for batch := range slices.Chunk(pending, size) {
+			if err := sightBatch(ctx, client, cases, batch, opts, seen); err != nil {
+				return nil, err
+			}
+		}
+		pending = slices.DeleteFunc(pending, func(i int) bool {
+			return seen[i].effect == check.Works || expected(i, seen[i])
+		})
+	}
+	return seen, nil
+}
+
+func sightBatch(ctx context.Context, client *clients.Record, cases []mock.Case, batch []int, opts options, seen []sighting) error {
+	served := make([]mock.Case, len(batch))
+	for place, index := range batch {
+		served[place] = cases[index]
+	}
+	// Without a plain server beside them, a client that offers no tools at all would seem to lose these.
+	control := mock.Case{Way: mock.JSON}
+	host, err := mock.Serve(append([]mock.Case{control}, served...))
+	if err != nil {
+		return err
+	}
+	defer host.Close()
+	run := sightCLI
+	if client.Library {
+		run = sightLibrary
+	}
+	sightings, err := run(ctx, client, host.Servers, opts)
+	if err != nil {
+		return err
+	}
+	if sightings[0].effect != check.Works {
+		return fmt.Errorf("it lost a plain server, so try a longer -wait: %s", sightings[0].complaint)
+	}
+	for place, index := range batch {
+		seen[index] = sightings[1+place]
+		seen[index].log = host.Log(1 + place)
+		if cases[index].Challenge != "" && seen[index].took(mock.IssuerStep) {
+			seen[index].effect = check.Works
+		}
+	}
+	return nil
+}
+
+func (s sighting) took(step string) bool {
+	return slices.ContainsFunc(s.log, func(r mock.Request) bool { return r.Step == step })
+}
+
+func (s sighting) String() string {
+	if s.effect == check.Works || s.complaint == "" {
+		return string(s.effect)
+	}
+	return fmt.Sprintf("%s (%.160s)", s.effect, strings.Join(strings.Fields(s.complaint), " "))
+}
+
+// exchangePrediction is what dryfit's report says of one client.
+type exchangePrediction struct {
+	prediction
+	toolsRead bool
+}
+
+// predictExchange checks every case as a user would, and returns the entries by client.
+func predictExchange(ctx context.Context, cases []mock.Case, wait time.Duration) ([]map[string]exchangePrediction, error) {
+	predictions := make([]map[string]exchangePrediction, len(cases))
+	errs := make(chan error, len(cases))
+	// A check limits the targets on one origin, so each case has its own.
+	places := make(chan struct{}, 48)
+	for i, c := range cases {
+		places <- struct{}{}
+		go func() {
+			var err error
+			predictions[i], err = predictCase(ctx, c, wait)
+			<-places
+			errs <- err
+		}()
+	}
+	var first error
+	for range cases {
+		if err := <-errs; first == nil {
+			first = err
+		}
+	}
+	return predictions, first
+}
+
+func predictCase(ctx context.Context, c mock.Case, wait time.Duration) (map[string]exchangePrediction, error) {
+	host, err := mock.Serve([]mock.Case{c})
+	if err != nil {
+		return nil, err
+	}
+	defer host.Close()
+	target, err := targetOf(host.Servers[0])
+	if err != nil {
+		return nil, err
+	}
+	opts := mcpcheck.Options{Timeout: wait, LoginOnly: c.Challenge != ""}
+	report, err := mcpcheck.Run(ctx, []mcpcheck.Target{target}, opts)
+	if err != nil {
+		return nil, err
+	}
+	text, err := json.Marshal(report)
+	if err != nil {
+		return nil, err
+	}
+	var published struct {
+		Targets []struct {
+			Clients   []prediction
+			ToolNames []string
+		}
+	}
+	if err := json.Unmarshal(text, &published); err != nil {
+		return nil, err
+	}
+	byClient := map[string]exchangePrediction{}
+	for _, client := range published.Targets[0].Clients {
+		byClient[client.Name] = exchangePrediction{client, len(published.Targets[0].ToolNames) > 0}
+	}
+	return byClient, nil
+}
+
+func targetOf(server mock.Server) (mcpcheck.Target, error) {
+	if server.Command != nil {
+		return mcpcheck.Command(server.Command[0], server.Command[1:]...), nil
+	}
+	return mcpcheck.URL(server.URL, mcpcheck.Trust{})
+}
