@@ -16,6 +16,7 @@ import (
 	"github.com/dryfit/dryfit/adapter/adaptertest"
 	"github.com/dryfit/dryfit/adapter/builtin"
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/testenv"
 )
 
 type fault struct {
@@ -116,6 +117,16 @@ var faults = map[string]fault{
 	}), "unsafe-launch", unsafe, "28 KiB", 0},
 	"agent deleted": {detecting(func(d *adapter.Detection) error { return os.Remove(d.Prefix[0]) }), "process process", adapter.CodeProcessFailed, "code 1", 2},
 
+	"stray lines": {func(c *trial) {
+		c.definition.Create = func(_ context.Context, config adapter.Config) (adapter.Adapter, error) {
+			c.config.Store(&config)
+			return noisy{c}, nil
+		}
+	}, "stray-output", adapter.CodeInvalidConfig, "3 line", 2},
+	"unreadable capabilities": {func(c *trial) {
+		c.options.LoadError = adapter.Errorf(adapter.CodeInvalidConfig, "descriptor.capabilities.detection", "is missing")
+	}, "capabilities", adapter.CodeInvalidConfig, "is missing", 0},
+
 	"dropped":   {oneShot(func(string) []string { return []string{"run"} }), "initial-input", mismatch, "missing", 1},
 	"split":     {oneShot(strings.Fields), "initial-input", mismatch, "split", 1},
 	"doubled":   {oneShot(func(p string) []string { return []string{"--", p, p} }), "initial-input", mismatch, "2 times", 1},
@@ -167,6 +178,7 @@ func TestFaults(t *testing.T) {
 			f.change(c)
 			report := c.run(t.Context())
 			problems := slices.Concat(report.Failures, report.Warnings)
+			saw(problems...)
 			var rules []string
 			for _, problem := range problems {
 				rules = append(rules, strings.TrimPrefix(problem.Rule, "adapter."))
@@ -193,6 +205,7 @@ func TestAOneShotWithNoRouteForALongPrompt(t *testing.T) {
 	for id, want := range map[string]string{"antigravity-cli": "adapter.long-prompt", "codex-cli": "", "opencode": ""} {
 		descriptor, _ := builtin.Lookup(id)
 		report := adaptertest.Run(t.Context(), descriptor, adaptertest.Options{AllowReserved: true, Strict: true})
+		saw(report.Notes...)
 		var notes []string
 		for _, note := range report.Notes {
 			notes = append(notes, note.Rule)
@@ -209,17 +222,16 @@ func levelOf(id string) check.Level {
 	return rules[slices.IndexFunc(rules, func(rule check.Rule) bool { return rule.ID == id })].Level
 }
 
-func TestEveryRuleIsTripped(t *testing.T) {
-	// TestNoTemporaryFolder trips the first. Only adapters in other processes can
-	// trip the other two, as they do in package conformance.
-	tripped := []string{"fixture", "capabilities", "stray-output"}
-	tripped = append(tripped, "long-prompt") // by TestAOneShotWithNoRouteForALongPrompt
-	for _, f := range faults {
-		tripped = append(tripped, strings.Fields(f.rules)...)
-	}
-	for _, rule := range adaptertest.Rules() {
-		if !slices.Contains(tripped, strings.TrimPrefix(rule.ID, "adapter.")) {
-			t.Errorf("nothing trips %s", rule.ID)
-		}
+func TestMain(m *testing.M) { os.Exit(testenv.RunProvingRules(m, adaptertest.Rules())) }
+
+// saw counts the rules of problems that a test compares.
+func saw(problems ...adaptertest.Problem) {
+	for _, problem := range problems {
+		testenv.Saw(check.Finding{Rule: problem.Rule})
 	}
 }
+
+// noisy counts stray lines, as an adapter in another process does.
+type noisy struct{ *trial }
+
+func (noisy) StrayLines() int { return 3 }

@@ -137,6 +137,7 @@ func TestNoTemporaryFolder(t *testing.T) {
 	t.Setenv("TMPDIR", missing)
 	t.Setenv("TMP", missing)
 	report := newTrial().run(t.Context())
+	saw(report.Failures...)
 	if len(report.Failures) != 1 || report.Failures[0].Code != adapter.CodeFixtureFailed || report.Failures[0].Rule != "adapter.fixture" {
 		t.Errorf("got %s", report.Diagnostics)
 	}

@@ -3,6 +3,7 @@ package board
 import (
 	"fmt"
 	"net/http"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -13,6 +14,7 @@ import (
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/demo/sample"
 	"github.com/dryfit/dryfit/internal/mcp/wire"
+	"github.com/dryfit/dryfit/internal/safehttp"
 	"github.com/dryfit/dryfit/internal/testenv"
 )
 
@@ -131,10 +133,10 @@ var fixtures = []struct {
 	}},
 }
 
+func TestMain(m *testing.M) { os.Exit(testenv.RunProvingRules(m, Rules(), safehttp.Rules())) }
+
 func TestFixtures(t *testing.T) {
-	tripped := []string{ruleWriteEndpoint.ID} // by "sound"
 	for _, f := range fixtures {
-		tripped = append(tripped, strings.Fields(f.rules)...)
 		t.Run(f.name, func(t *testing.T) {
 			t.Parallel()
 			report := newStage(t, f.arrange).check(t)
@@ -161,5 +163,4 @@ func TestFixtures(t *testing.T) {
 			}
 		})
 	}
-	testenv.RequireFixtures(t, append(ownRules(), wire.StatelessRules()...), tripped)
 }

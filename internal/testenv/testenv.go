@@ -20,6 +20,7 @@ func Missing(tb testing.TB, what string) {
 	if os.Getenv("CI") != "" {
 		tb.Fatalf("%s is missing, and CI may not skip this test", what)
 	}
+	skippedForAProgram.Store(true)
 	tb.Skipf("skipped: %s is missing (.ci/install provides it)", what)
 }
 
