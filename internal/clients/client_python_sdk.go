@@ -6,7 +6,7 @@ var _ = add(Record{
 	Name: "python-sdk", Title: "the Python SDK", Rank: 9,
 	Version: "1.28.1", Date: "2026-12-25", Evidence: Measured,
 	Package: Package{Registry: "conda-forge", Name: "mcp"},
-	Library: true,
+	Library: true, OfficialSDK: true,
 
 	List: []Reaction{
 		{Trait: PydanticFields, Effect: check.ServerLost},

@@ -6,7 +6,7 @@ var _ = add(Record{
 	Name: "typescript-sdk-1", Title: "the TypeScript SDK 1", Rank: 7,
 	Version: "1.32.3", Date: "2026-12-25", Evidence: Measured,
 	Package: Package{Registry: "npm", Name: "@modelcontextprotocol/sdk"},
-	Library: true,
+	Library: true, OfficialSDK: true,
 
 	List: []Reaction{
 		{Trait: SDK1Fields, Effect: check.ServerLost},

@@ -6,8 +6,8 @@ var _ = add(Record{
 	Name: "typescript-sdk-2", Title: "the TypeScript SDK 2", Rank: 8,
 	Version: "2.6.0", Date: "2026-12-25", Evidence: Measured,
 	Package: Package{Registry: "npm", Name: "@modelcontextprotocol/client"},
-	Library: true,
-	Modern:  Everywhere,
+	Library: true, OfficialSDK: true,
+	Modern: Everywhere,
 
 	List: []Reaction{
 		{Trait: SDK2Fields, Only: HandshakeEra, Effect: check.ServerLost},

@@ -30,6 +30,8 @@ type Record struct {
 	Package Package
 	// Library tells a library from a program that people use.
 	Library bool
+	// OfficialSDK makes the loss of a server a review, whichever clients the user names.
+	OfficialSDK bool
 	// Modern says where the client speaks 2026-07-28 if the server does.
 	Modern Transports
 

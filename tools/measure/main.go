@@ -22,7 +22,7 @@ import (
 	"github.com/dryfit/dryfit/tools/measure/mock"
 )
 
-const committedFixtures = "internal/mcp/clients/testdata/fixtures/*.json"
+const committedFixtures = "internal/mcp/lint/testdata/fixtures/*.json"
 
 // cell is what one client made of one sample.
 type cell struct {

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/mcp/clients"
+	"github.com/dryfit/dryfit/internal/mcp/lint"
 	"github.com/dryfit/dryfit/internal/result"
 )
 
@@ -95,7 +95,7 @@ func (g group) noteToolCount() {
 	for _, m := range slices.Concat(g.own, g.inherited) {
 		total += len(m.tools)
 	}
-	for _, limit := range clients.ToolLimits() {
+	for _, limit := range lint.ToolLimits() {
 		for _, m := range g.own {
 			if total <= limit.Max || len(m.tools) > limit.Max {
 				continue

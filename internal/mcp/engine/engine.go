@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/mcp/clients"
+	"github.com/dryfit/dryfit/internal/clients"
 	"github.com/dryfit/dryfit/internal/mcp/lint"
 	"github.com/dryfit/dryfit/internal/mcp/probe"
 	"github.com/dryfit/dryfit/internal/result"
@@ -58,7 +58,7 @@ type Options struct {
 }
 
 // Clients returns the names of the MCP clients and model APIs that have a profile.
-func Clients() []string { return clients.Names() }
+func Clients() []string { return clients.Names(clients.Judged()) }
 
 // Directories returns the names of the vendors' directories that have rules.
 func Directories() []string { return lint.Directories() }

@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/mcp/clients"
+	"github.com/dryfit/dryfit/internal/mcp/lint"
 	"github.com/dryfit/dryfit/internal/result"
 )
 
@@ -87,7 +87,7 @@ func resultOf(t *result.Target) Result {
 	projected := Result{
 		Target: t.Name, Name: t.Key, Project: t.Project, Outcome: t.Outcome,
 		Transport: t.Server.Transport, ProtocolVersion: t.Server.Revision, ServerName: t.Server.Name, ToolNames: t.Server.ToolNames,
-		RefusedBy: clients.Refusers(t.Findings), Clients: clientsOf(t), ElapsedMs: t.ElapsedMs, Findings: t.AllFindings(),
+		RefusedBy: lint.Refusers(t.Findings), Clients: clientsOf(t), ElapsedMs: t.ElapsedMs, Findings: t.AllFindings(),
 	}
 	if projected.Findings == nil {
 		projected.Findings = []check.Finding{}

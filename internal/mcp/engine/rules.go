@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/mcp/clients"
 	"github.com/dryfit/dryfit/internal/mcp/lint"
 	"github.com/dryfit/dryfit/internal/mcp/pin"
 	"github.com/dryfit/dryfit/internal/mcp/probe"
@@ -44,7 +43,7 @@ var (
 // Rules returns every rule that a finding can name.
 func Rules() []check.Rule {
 	return slices.Concat(
-		probe.Rules(), lint.Rules(), clients.Rules(), realRules(), pin.Rules(),
+		probe.Rules(), lint.Rules(), realRules(), pin.Rules(),
 		lint.AdmissionRules(), probe.LoginRules(), ownRules(), configRules(), result.Rules(),
 	)
 }

@@ -12,7 +12,6 @@ import (
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/demo/sample"
-	"github.com/dryfit/dryfit/internal/mcp/clients"
 	"github.com/dryfit/dryfit/internal/mcp/lint"
 	"github.com/dryfit/dryfit/internal/mcp/pin"
 	"github.com/dryfit/dryfit/internal/mcp/probe"
@@ -90,7 +89,7 @@ var ruleFixtures = []struct {
 func TestEveryRuleHasAFixture(t *testing.T) {
 	var tripped []string
 	testedElsewhere := slices.Concat(
-		probe.Rules(), lint.Rules(), clients.Rules(), realRules(), pin.Rules(), configRules(), lint.AdmissionRules(), probe.LoginRules(),
+		probe.Rules(), lint.Rules(), realRules(), pin.Rules(), configRules(), lint.AdmissionRules(), probe.LoginRules(),
 	)
 	for _, rule := range testedElsewhere {
 		tripped = append(tripped, rule.ID)

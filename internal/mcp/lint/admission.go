@@ -2,6 +2,7 @@ package lint
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -10,7 +11,6 @@ import (
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/mcp"
-	"github.com/dryfit/dryfit/internal/result"
 )
 
 // Admission is about demands that hold only when a user makes them: a budget of
@@ -61,16 +61,16 @@ func AdmissionRules() []check.Rule {
 
 // Judge returns the findings about the tools.
 func (d Demands) Judge(tools []jsondoc.Value) []check.Finding {
-	var findings result.Collector
+	p := &pass{ctx: context.Background()}
 	if d.MaxTokens > 0 {
-		findings.Add(overBudget(tools, d.MaxTokens)...)
+		p.findings.Add(overBudget(tools, d.MaxTokens)...)
 	}
 	for _, directory := range Directories() {
 		if slices.Contains(d.Directories, directory) {
-			judgeFor(directory, tools, &findings)
+			p.judgeFor(directory, tools)
 		}
 	}
-	return findings.Findings()
+	return p.finish()
 }
 
 func overBudget(tools []jsondoc.Value, budget int) []check.Finding {
@@ -78,19 +78,19 @@ func overBudget(tools []jsondoc.Value, budget int) []check.Finding {
 	if total <= budget {
 		return nil
 	}
-	type weighed struct {
+	type sized struct {
 		tool   jsondoc.Value
 		tokens int
 	}
-	all := make([]weighed, len(tools))
+	all := make([]sized, len(tools))
 	for i, tool := range tools {
-		all[i] = weighed{tool, ApproxTokens(mcp.Listing{Tools: tools[i : i+1]})}
+		all[i] = sized{tool, ApproxTokens(mcp.Listing{Tools: tools[i : i+1]})}
 	}
-	slices.SortStableFunc(all, func(a, b weighed) int { return cmp.Compare(b.tokens, a.tokens) })
+	slices.SortStableFunc(all, func(a, b sized) int { return cmp.Compare(b.tokens, a.tokens) })
 	var heaviest []check.Text
 	for _, w := range all[:min(len(all), namedTools)] {
 		heaviest = append(heaviest, check.Textf("%s (%d)", w.tool.Get("name").Str(), w.tokens))
 	}
-	const message = "about %d tokens, over the budget of %d; the heaviest: %s"
-	return []check.Finding{ruleTokenBudget.At(check.Textf("tools"), message, total, budget, check.Join(heaviest, ", "))}
+	const format = "about %d tokens, over the budget of %d; the heaviest: %s"
+	return []check.Finding{ruleTokenBudget.At(check.Textf("tools"), format, total, budget, check.Join(heaviest, ", "))}
 }

@@ -32,6 +32,7 @@ func TestRules(t *testing.T) {
 		`{"name": "a", "annotations": {"title": "A", "destructiveHint": false}}`:  "directory.chatgpt-hints",
 		`{` + ready + `, "name": "` + strings.Repeat("n", 65) + `"}`:              "directory.claude-name-length",
 		`{` + ready + `, "description": "` + strings.Repeat("word ", 200) + `"}`:  "policy.token-budget",
+		`{` + strings.Replace(ready, "false", "true", 1) + `}`:                    "directory.chatgpt-hints-contradict directory.claude-hints-contradict",
 		withMethod(`{"enum": ["GET", "POST"]}`):                                   "directory.claude-mixed-method",
 		withMethod(`{"$ref": "#/$defs/verb"}`):                                    "directory.claude-mixed-method",
 		withMethod(`{"oneOf": [{"const": "listItems"}, {"const": "add_item"}]}`):  "directory.claude-mixed-method",

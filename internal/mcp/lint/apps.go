@@ -1,13 +1,14 @@
 package lint
 
 import (
+	"context"
 	"mime"
 	"strings"
+	"sync"
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/mcp"
-	"github.com/dryfit/dryfit/internal/result"
 )
 
 const sourceApps = "MCP Apps extension (SEP-1865)"
@@ -36,29 +37,24 @@ func AppRules() []check.Rule { return []check.Rule{appURI, appType, appUnlisted}
 // JudgeApps returns the findings about the views that tools name under MCP Apps.
 // allResources says that the listing holds every resource that the server lists.
 func JudgeApps(l mcp.Listing, allResources bool) []check.Finding {
-	var findings result.Collector
-	var types map[string]string // by URI; most servers have no view and need none
-	for i, tool := range l.Tools {
-		uri := tool.Get("_meta", "ui", "resourceUri")
+	p := &pass{ctx: context.Background()}
+	typesByURI := sync.OnceValue(func() map[string]string { return mimeTypes(l.Resources) })
+	p.list(toolList, l.Tools, func(_ int, tool jsondoc.Value) {
+		uri, where := tool.Get("_meta", "ui", "resourceUri"), at("/_meta/ui/resourceUri")
 		if !uri.Exists() {
-			continue
+			return
 		}
-		if types == nil {
-			types = mimeTypes(l.Resources)
-		}
-		findings.Enter(func() (label, name check.Text) { return toolList.label(i, tool) })
-		pointer := func() string { return "/_meta/ui/resourceUri" }
-		mimeType, isListed := types[uri.Str()]
+		mimeType, isListed := typesByURI()[uri.Str()]
 		switch {
 		case !strings.HasPrefix(uri.Str(), "ui://"):
-			findings.At(&appURI, pointer, check.Textf("is not a ui:// URI"))
+			p.report(&appURI, where, says("is not a ui:// URI"))
 		case isListed && !isAppType(mimeType):
-			findings.At(&appType, pointer, check.Textf("names a resource whose mimeType is not text/html;profile=mcp-app"))
+			p.report(&appType, where, says("names a resource whose mimeType is not text/html;profile=mcp-app"))
 		case !isListed && allResources:
-			findings.At(&appUnlisted, pointer, check.Textf("names a resource that is not listed"))
+			p.report(&appUnlisted, where, says("names a resource that is not listed"))
 		}
-	}
-	return findings.Findings()
+	})
+	return p.finish()
 }
 
 func mimeTypes(resources []jsondoc.Value) map[string]string {

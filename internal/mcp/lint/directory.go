@@ -7,7 +7,6 @@ import (
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/jsondoc"
-	"github.com/dryfit/dryfit/internal/result"
 )
 
 // Directories returns the names of the directories that have rules.
@@ -49,6 +48,14 @@ var directoryRules = []directoryRule{
 		Requirement: "A tool's name has at most 64 characters.",
 		Fix:         "Shorten the name.",
 	}},
+	{directory: "claude", judge: contradictsItself, Rule: check.Rule{
+		ID: "directory.claude-hints-contradict", Level: check.Review, Source: sourceClaude,
+		Requirement: hintsContradict.Requirement, Fix: hintsContradict.Fix,
+	}},
+	{directory: "chatgpt", judge: contradictsItself, Rule: check.Rule{
+		ID: "directory.chatgpt-hints-contradict", Level: check.Review, Source: sourceChatGPT,
+		Requirement: hintsContradict.Requirement, Fix: hintsContradict.Fix,
+	}},
 	{directory: "chatgpt", judge: lacksExplicitHints, Rule: check.Rule{
 		ID: "directory.chatgpt-hints", Level: check.Review, Source: sourceChatGPT,
 		Requirement: "Each tool sets readOnlyHint, destructiveHint and openWorldHint to true or false.",
@@ -56,23 +63,21 @@ var directoryRules = []directoryRule{
 	}},
 }
 
-func judgeFor(directory string, tools []jsondoc.Value, findings *result.Collector) {
-	defer findings.Leave()
-	for _, tool := range tools {
-		name := check.Name(tool.Get("name").Str())
-		if name.IsZero() {
-			continue // that is a failure already
+func (p *pass) judgeFor(directory string, tools []jsondoc.Value) {
+	p.list(toolList, tools, func(_ int, tool jsondoc.Value) {
+		if tool.Get("name").Str() == "" {
+			return // that is a failure already
 		}
-		findings.Enter(func() (label, entry check.Text) { return name, name })
-		for _, rule := range directoryRules {
+		for i := range directoryRules {
+			rule := &directoryRules[i]
 			if rule.directory != directory {
 				continue
 			}
 			if pointer, problem := rule.judge(tool); !problem.IsZero() {
-				findings.At(&rule.Rule, func() string { return pointer }, problem)
+				p.report(&rule.Rule, at(pointer), worded(problem))
 			}
 		}
-	}
+	})
 }
 
 func lacksTitle(tool jsondoc.Value) (string, check.Text) {
@@ -101,6 +106,14 @@ func lacksExplicitHints(tool jsondoc.Value) (string, check.Text) {
 		return "", check.Text{}
 	}
 	return "/annotations", check.Textf("does not set %s", strings.Join(missing, ", "))
+}
+
+func contradictsItself(tool jsondoc.Value) (string, check.Text) {
+	hints := tool.Get("annotations")
+	if !hints.Get("readOnlyHint").IsTrue() || !hints.Get("destructiveHint").IsTrue() {
+		return "", check.Text{}
+	}
+	return "/annotations", check.Textf("says that the tool only reads, and that it is destructive")
 }
 
 func hasLongName(tool jsondoc.Value) (string, check.Text) {

@@ -4,13 +4,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/schema"
 )
 
 const headerKeyword = "x-mcp-header"
 
-func (j *judge) headers(parsed *schema.Schema) {
+func (p *pass) headers(parsed *schema.Schema) {
 	// chained says, by index, that only "properties" leads to a node.
 	chained := make([]bool, len(parsed.Nodes))
 	taken := map[string]bool{}
@@ -22,34 +21,32 @@ func (j *judge) headers(parsed *schema.Schema) {
 		name, isString := n.Keywords[headerKeyword].(string)
 		switch {
 		case !isString:
-			j.badHeader(n, "is not a string")
+			p.badHeader(n, "is not a string")
 		case name == "":
-			j.badHeader(n, "is empty")
-		case !MadeOf(name, "!#$%&'*+-.^_`|~"):
-			j.badHeader(n, "has a character that an HTTP field name cannot have")
+			p.badHeader(n, "is empty")
+		case !madeOf(name, "!#$%&'*+-.^_`|~"):
+			p.badHeader(n, "has a character that an HTTP field name cannot have")
 		case taken[strings.ToLower(name)]:
-			j.badHeader(n, "repeats another header of this tool, letter case aside")
+			p.badHeader(n, "repeats another header of this tool, letter case aside")
 		}
 		taken[strings.ToLower(name)] = true
 		_, hasOneType := n.Keywords["type"].(string)
 		switch {
 		case n.Parent == nil || !chained[n.Index]:
-			j.badHeader(n, "is not on a property that only properties keys lead to")
+			p.badHeader(n, "is not on a property that only properties keys lead to")
 		case !isPrimitive(n, 0):
-			j.badHeader(n, "is on a parameter whose type is not string, integer or boolean")
+			p.badHeader(n, "is on a parameter whose type is not string, integer or boolean")
 		case !hasOneType:
-			j.reportNode(&headerType, inputSchema, n, headerKeyword, check.Textf("is on a parameter that does not name one type itself"))
+			p.report(&headerType, inSchema(inputSchema, n, headerKeyword), says("is on a parameter that does not name one type itself"))
 		}
 	}
 }
 
-func (j *judge) badHeader(n *schema.Node, problem string) {
-	j.reportLazily(&headerInvalid, Place(inputSchema, n, headerKeyword), func() check.Text {
-		if j.opts.HTTP {
-			return check.Textf("%s, so clients drop the tool", problem)
-		}
-		return check.Line(problem)
-	})
+func (p *pass) badHeader(n *schema.Node, problem string) {
+	if p.server.HTTP {
+		problem += ", so clients drop the tool"
+	}
+	p.report(&headerInvalid, inSchema(inputSchema, n, headerKeyword), says(problem))
 }
 
 // isPrimitive reports whether a parameter is a string, an integer or a boolean.

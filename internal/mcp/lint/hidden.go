@@ -26,20 +26,20 @@ const (
 	maxInvisibleRun = 3
 )
 
-func (j *judge) hiddenText(pointer, text string) {
+func (p *pass) hiddenText(pointer, text string) {
 	if r, found := findHidden(text); found {
-		j.report(&hiddenUnicode, pointer, hiddenMessage(r))
+		p.report(&hiddenUnicode, at(pointer), worded(hiddenMessage(r)))
 	}
 }
 
 // hiddenInSchema looks at the parts of a subschema that a model reads as words.
-func (j *judge) hiddenInSchema(field string, n *schema.Node) {
+func (p *pass) hiddenInSchema(field string, n *schema.Node) {
 	if r, found := findHidden(n.Key); found && n.Keyword != "patternProperties" {
-		j.reportNode(&hiddenUnicode, field, n, "", check.Textf("its name %s", hiddenMessage(r)))
+		p.report(&hiddenUnicode, inSchema(field, n, ""), worded(check.Textf("its name %s", hiddenMessage(r))))
 	}
 	for _, keyword := range [...]string{"title", "description", "$comment", "default", "const", "enum", "examples"} {
 		if r, found := findHiddenIn(n.Keywords[keyword]); found {
-			j.reportNode(&hiddenUnicode, field, n, keyword, hiddenMessage(r))
+			p.report(&hiddenUnicode, inSchema(field, n, keyword), worded(hiddenMessage(r)))
 		}
 	}
 }

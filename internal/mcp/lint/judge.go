@@ -1,135 +1,186 @@
+// Package lint judges what an MCP server lists: its tools, prompts, resources and resource
+// templates. One pass finds the faults against the protocol and the traits that real
+// clients cannot take. It touches neither the network nor a file.
 package lint
 
 import (
 	"context"
-	"strings"
+	"slices"
 
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/jsondoc"
+	"github.com/dryfit/dryfit/internal/clients"
 	"github.com/dryfit/dryfit/internal/mcp"
 	"github.com/dryfit/dryfit/internal/result"
-	"github.com/dryfit/dryfit/internal/schema"
 )
 
-// maxSubschemas bounds the work on one listing, however many pages it had.
-const maxSubschemas = 500_000
-
-// judge is the state of one call of [Judge].
-type judge struct {
-	ctx      context.Context
-	revision mcp.Revision
-	opts     Options
-	findings result.Collector
-	// stopped says why entries are left unjudged, if they are.
-	stopped check.Text
-	// subschemas counts those of all tools so far.
-	subschemas int
-
-	// kind is the list being judged.
-	kind *listKind
-	// seen counts the values that identify the entries of that list.
-	seen map[string]int
-	// current is the tool being judged, if any.
-	current *Tool
+// Server is what the clients would meet.
+type Server struct {
+	// Name is the name that a client knows the server by. Some add it to a tool's name.
+	Name string
+	HTTP bool
+	// Newest is the listing of the newest era that works.
+	Newest mcp.Listing
+	// Older is what a client gets that starts with initialize, if that is another listing.
+	Older *mcp.Listing
+	// NoHandshake says why such a client gets nothing, if it does not.
+	NoHandshake check.Text
+	// HandshakeUntried means that nothing is known of what such a client gets.
+	HandshakeUntried bool
+	// Exchange holds the findings about the exchange. Their harms are filled in.
+	Exchange []check.Finding
 }
 
-// listKind describes one of the four lists.
-type listKind struct {
-	name string
-	// shape is the rule that a wrong field breaks.
-	shape  *check.Rule
-	fields []field
-	// named says that an entry's name may be shown, after prefix.
-	named  bool
-	prefix string
+// Verdict is the result of [Judge].
+type Verdict struct {
+	// Findings are those about both listings. Repeats beyond the cap are only counted.
+	Findings []check.Finding
+	// Clients has an entry for each of [clients.Judged] whose era was tried.
+	Clients []result.Client
 }
 
-func (j *judge) list(kind *listKind, entries []jsondoc.Value, judgeEntry func(index int, entry jsondoc.Value)) {
-	j.kind, j.seen = kind, map[string]int{}
-	defer j.findings.Leave()
-	for i, entry := range entries {
-		if j.interrupted() {
-			return
+// Judge judges what a server lists, and says what each client makes of it.
+func Judge(ctx context.Context, server Server) Verdict { return judge(ctx, server, clients.Judged()) }
+
+// LeavesUnjudged reports whether a finding says that [Judge] stopped early.
+func LeavesUnjudged(finding check.Finding) bool { return finding.Rule == listUnjudged.ID }
+
+func judge(ctx context.Context, server Server, records []*clients.Record) Verdict {
+	var all, newest, older []*reader
+	hasOneListing := server.Older == nil && server.NoHandshake.IsZero() && !server.HandshakeUntried
+	for _, record := range records {
+		client := &reader{Record: record, effect: check.Works}
+		switch {
+		case hasOneListing, client.SpeaksModern(server.HTTP):
+			newest = append(newest, client)
+		case client.Evidence == clients.Read: // nothing that was read says which revisions it speaks
+			newest = append(newest, client)
+		case server.HandshakeUntried:
+			continue
+		default:
+			older = append(older, client)
 		}
-		j.findings.Enter(func() (label, name check.Text) { return kind.label(i, entry) })
-		judgeEntry(i, entry)
+		all = append(all, client)
 	}
-}
 
-// entry checks the fields of an entry of the current list.
-func (j *judge) entry(entry jsondoc.Value) (isObject bool) {
-	if entry.Kind() != jsondoc.Object {
-		j.report(j.kind.shape, "", check.Textf("is %s, not an object", entry.Kind()))
-		return false
+	verdict := Verdict{Findings: newPass(ctx, server, server.Newest, newest).run()}
+	if !server.NoHandshake.IsZero() {
+		verdict.Findings = append(verdict.Findings, shutOut(older, server.NoHandshake))
+		older = nil
 	}
-	j.object("", entry, j.kind.fields)
-	return true
-}
-
-// label names an entry by its name if it has one to show, or else by its index.
-func (k *listKind) label(index int, entry jsondoc.Value) (label, name check.Text) {
-	if k.named {
-		// A clone, so that a finding does not keep the whole reply in memory.
-		name = check.Name(strings.Clone(entry.Get("name").Str()))
+	if server.Older != nil {
+		found := newPass(ctx, server, *server.Older, older).run()
+		verdict.Findings = withOlder(verdict.Findings, found, server.Older.Revision)
 	}
-	if strings.TrimSpace(name.String()) == "" {
-		return check.Textf("%s[%d]", k.name, index), name
+	for _, client := range all {
+		verdict.Clients = append(verdict.Clients, client.entry())
 	}
-	return check.Textf("%s%s", k.prefix, name), name
+	return verdict
 }
 
-func (j *judge) interrupted() bool {
-	switch {
-	case j.subschemas > maxSubschemas:
-		j.stopped = check.Textf("the tools pass the limit of %d subschemas in all, so the rest were not judged", maxSubschemas)
-	case j.ctx.Err() != nil:
-		j.stopped = check.Textf("the check was interrupted or reached its time limit before every entry was judged")
+func newPass(ctx context.Context, server Server, listing mcp.Listing, readers []*reader) *pass {
+	p := &pass{ctx: ctx, Listing: listing, server: server, page: -1}
+	p.firstNamed = make(map[string]int, len(p.Tools))
+	if sum(p.ToolPages) != len(p.Tools) {
+		p.ToolPages = []int{len(p.Tools)} // the caller does not know the pages
 	}
-	return !j.stopped.IsZero()
-}
-
-func (j *judge) finish() []check.Finding {
-	if !j.stopped.IsZero() {
-		j.report(&listUnjudged, "", j.stopped)
+	for _, client := range readers {
+		p.enrol(client)
 	}
-	return j.findings.Findings()
+	return p
 }
 
-// report adds a finding at a JSON Pointer into the current entry.
-func (j *judge) report(rule *check.Rule, pointer string, message check.Text) {
-	j.reportLazily(rule, func() string { return pointer }, func() check.Text { return message })
-}
-
-// reportNode adds a finding at a subschema of a field, or at one of its keywords.
-func (j *judge) reportNode(rule *check.Rule, field string, n *schema.Node, keyword string, message check.Text) {
-	j.reportLazily(rule, Place(field, n, keyword), func() check.Text { return message })
-}
-
-// reportLazily adds a finding that is worded only if it is kept.
-func (j *judge) reportLazily(rule *check.Rule, pointer func() string, message func() check.Text) {
-	if j.current != nil {
-		j.current.Add(Problem{Rule: rule, Pointer: pointer, Message: message})
-		return
+// shutOut records that some clients cannot start a session.
+func shutOut(readers []*reader, cause check.Text) check.Finding {
+	var lost []affected
+	for _, client := range readers {
+		client.effect = check.ServerLost
+		lost = append(lost, affected{client, check.ServerLost})
 	}
-	j.findings.AtLazily(rule, pointer, message)
+	finding := ruleHandshake.At(check.Text{}, "%s", cause)
+	finding.Clients = harmsTo(lost).Harms
+	return finding
 }
 
-// Place returns the pointer to a subschema of a field, or to one of its keywords.
-func Place(field string, n *schema.Node, keyword string) func() string {
-	return func() string {
-		if keyword == "" {
-			return field + n.Pointer()
+// withOlder adds the findings of the older era. A fault that both eras have is
+// reported once, with the harms of both.
+func withOlder(findings, older []check.Finding, revision mcp.Revision) []check.Finding {
+	known := map[problemKey]int{}
+	keyOf := func(f check.Finding) problemKey { return problemKey{f.Rule, place{subject: f.Subject}} }
+	for i, finding := range findings {
+		known[keyOf(finding)] = i
+	}
+	for _, finding := range older {
+		i, isKnown := known[keyOf(finding)]
+		if !isKnown {
+			findings = append(findings, OnlyUnder(revision, finding))
+			continue
 		}
-		return field + n.Pointer() + "/" + keyword
+		findings[i].Clients = findings[i].Clients.With(finding.Clients)
+		if findings[i].Level == check.Note {
+			findings[i].Level = finding.Level
+		}
 	}
+	return findings
 }
 
-// isFirstRepeat counts a string that should identify an entry, and reports
-// whether this is its second use.
-func (j *judge) isFirstRepeat(id jsondoc.Value) bool {
-	if id.Kind() != jsondoc.String {
-		return false
+// OnlyUnder marks a finding that one era has and the other has not.
+func OnlyUnder(revision mcp.Revision, finding check.Finding) check.Finding {
+	finding.Message = check.Textf("%s (under %s)", finding.Message, revision)
+	return finding
+}
+
+// reader gathers what happens in one client.
+type reader struct {
+	*clients.Record
+	effect check.Effect
+	// pass is through the listing that the client gets, and pages how many it asks for.
+	pass  *pass
+	pages int
+	// tools holds the effect on each tool. It is nil until there is one.
+	tools []check.Effect
+}
+
+func (r *reader) book(index int, effect check.Effect) {
+	if r.tools == nil {
+		r.tools = make([]check.Effect, len(r.pass.Tools))
 	}
-	j.seen[id.Str()]++
-	return j.seen[id.Str()] == 2
+	r.tools[index] = r.tools[index].Worse(effect)
+	r.effect = r.effect.Worse(effect)
+}
+
+func (r *reader) entry() result.Client {
+	entry := result.Client{Name: r.Name, Version: r.Version, Evidence: r.Evidence, Effect: r.effect}
+	if r.Evidence == clients.Read {
+		entry.Version = r.Date
+	}
+	for i, effect := range r.tools {
+		if effect != "" {
+			entry.Tools = append(entry.Tools, result.ToolEffect{Tool: r.pass.toolLabel(i), Effect: effect})
+		}
+	}
+	isOffered := func(effect check.Effect) bool { return effect != check.ToolLost }
+	if r.tools != nil && !slices.ContainsFunc(r.tools, isOffered) {
+		entry.Effect = check.ServerLost
+	}
+	return entry
+}
+
+// Refusers returns the clients with read evidence that would refuse a tool or the
+// whole list, going by the findings that are not waived.
+func Refusers(findings []check.Finding) []string {
+	refuses := map[string]bool{}
+	for _, finding := range findings {
+		for _, harm := range finding.Clients.List() {
+			if !finding.Waived && harm.Effect != check.Changed {
+				refuses[harm.Client] = true
+			}
+		}
+	}
+	var names []string
+	for _, r := range clients.Judged() {
+		if r.Evidence == clients.Read && refuses[r.Name] {
+			names = append(names, r.Name)
+		}
+	}
+	return names
 }

@@ -69,13 +69,18 @@ func (f fixture) listing(tb testing.TB) mcp.Listing {
 	return l
 }
 
+// byProtocol judges a listing for no client.
+func byProtocol(ctx context.Context, l mcp.Listing) []check.Finding {
+	return judge(ctx, Server{Newest: l}, nil).Findings
+}
+
 // run fails on a missing or an extra finding among the rules of an area.
 func run(t *testing.T, area string, fixtures []fixture) {
 	for _, f := range fixtures {
 		t.Run(f.name, func(t *testing.T) {
 			listing := f.listing(t)
 			var got []string
-			for _, finding := range Judge(t.Context(), listing, Options{}) {
+			for _, finding := range byProtocol(t.Context(), listing) {
 				if strings.Contains(strings.ToUpper(finding.String()), secret) {
 					t.Errorf("%q shows the server's text", finding)
 				}
@@ -96,7 +101,20 @@ func run(t *testing.T, area string, fixtures []fixture) {
 }
 
 func TestEveryRuleIsCompleteAndHasAFixture(t *testing.T) {
-	tripped := map[string]bool{toolListSize.ID: true, listUnjudged.ID: true} // they have tests of their own
+	tripped := map[string]bool{}
+	stopped, cancel := context.WithCancel(t.Context())
+	cancel()
+	seen := slices.Concat(
+		byProtocol(stopped, listed(t, toolWith(`"title":"t"`)).Newest),
+		byProtocol(t.Context(), listOfTokens(t, maxListTokens+1)),
+		JudgeEmptiness(mcp.Listing{}, parseJSON(t, `{"tools":{}}`)),
+	)
+	for _, sample := range readSamples(t) {
+		seen = append(seen, Judge(t.Context(), sample.server).Findings...)
+	}
+	for _, finding := range seen {
+		tripped[finding.Rule] = true
+	}
 	for area, fixtures := range map[string][]fixture{"mcp.": slices.Concat(shapeFixtures, schemaFixtures)} {
 		for _, f := range fixtures {
 			for _, want := range f.want {
@@ -118,7 +136,7 @@ func TestEveryRuleIsCompleteAndHasAFixture(t *testing.T) {
 func TestFindingsNameTheirEntry(t *testing.T) {
 	l := fixture{tools: toolWith(`"name":"a","title":1`) + `,7`, prompts: `{"name":"b","description":1}`, resources: `{"name":"c"}`}.listing(t)
 	var got []string
-	for _, finding := range Judge(t.Context(), l, Options{}) {
+	for _, finding := range byProtocol(t.Context(), l) {
 		got = append(got, finding.Entry.String()+"|"+finding.String())
 	}
 	want := []string{
@@ -153,7 +171,7 @@ func TestBoundsKeepEveryRule(t *testing.T) {
 	noisy := schemaWith(`"properties":{` + properties.String() + `"z":{"type":"int"}}`)
 	count := func(tools string) map[string]int {
 		counts := map[string]int{}
-		for _, finding := range Judge(t.Context(), fixture{tools: tools}.listing(t), Options{}) {
+		for _, finding := range byProtocol(t.Context(), fixture{tools: tools}.listing(t)) {
 			counts[finding.Rule]++
 			if strings.Contains(finding.Message.String(), "40 more like this, past the limit") {
 				counts["summary"]++
@@ -170,9 +188,9 @@ func TestBoundsKeepEveryRule(t *testing.T) {
 }
 
 func TestTheSchemasOfOneListShareALimit(t *testing.T) {
-	j := &judge{ctx: t.Context(), revision: mcp.V20251125, subschemas: maxSubschemas - 3}
-	j.list(toolList, entries(t, manyTools(10)), j.tool)
-	findings := j.finish()
+	p := newPass(t.Context(), Server{}, fixture{tools: manyTools(10)}.listing(t), nil)
+	p.subschemas = maxSubschemas - 3
+	findings := p.run()[1:] // the first is about the size of the list
 	if len(findings) != 1 || findings[0].Rule != listUnjudged.ID || !strings.Contains(findings[0].String(), "limit of 500000 subschemas") {
 		t.Errorf("got %v", findings)
 	}
@@ -181,11 +199,11 @@ func TestTheSchemasOfOneListShareALimit(t *testing.T) {
 func TestAnInterruptedCheckDoesNotPass(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	findings := Judge(ctx, fixture{tools: manyTools(2)}.listing(t), Options{})
+	findings := byProtocol(ctx, fixture{tools: manyTools(2)}.listing(t))
 	if last := findings[len(findings)-1]; last.Rule != listUnjudged.ID || check.OutcomeOf(findings) != check.Incompatible {
 		t.Errorf("got %v", findings)
 	}
-	if findings := Judge(ctx, mcp.Listing{}, Options{}); len(findings) != 0 {
+	if findings := byProtocol(ctx, mcp.Listing{}); len(findings) != 0 {
 		t.Errorf("with nothing to judge: %v", findings)
 	}
 }
@@ -195,7 +213,7 @@ func TestConcurrentCallsAgree(t *testing.T) {
 	for _, f := range schemaFixtures {
 		listing := f.listing(t)
 		group.Go(func() {
-			if diff := cmp.Diff(Judge(t.Context(), listing, Options{}), Judge(t.Context(), listing, Options{})); diff != "" {
+			if diff := cmp.Diff(byProtocol(t.Context(), listing), byProtocol(t.Context(), listing)); diff != "" {
 				t.Errorf("%s: %s", f.name, diff)
 			}
 		})
@@ -217,7 +235,7 @@ func FuzzJudge(f *testing.F) {
 		}
 		for _, revision := range []string{mcp.V20250618, mcp.V20260728} {
 			listing := mcp.Listing{Revision: mcp.Revision(revision), Instructions: text, Tools: list, Prompts: list, Resources: list, Templates: list}
-			for _, finding := range Judge(t.Context(), listing, Options{}) {
+			for _, finding := range byProtocol(t.Context(), listing) {
 				if finding.Message.IsZero() || finding.Fix == "" {
 					t.Errorf("incomplete finding %+v", finding)
 				}
@@ -238,7 +256,7 @@ func BenchmarkJudge(b *testing.B) {
 		b.Run(fmt.Sprintf("tools=%d", n), func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
-				Judge(b.Context(), listing, Options{})
+				byProtocol(b.Context(), listing)
 			}
 		})
 	}

@@ -23,7 +23,6 @@ func mixesMethods(tool jsondoc.Value) (string, check.Text) {
 	if !strings.Contains(strings.ToLower(input.Raw()), `method"`) {
 		return "", check.Text{} // this spares most tools the parsing
 	}
-	defer schema.Reserve(len(input.Raw()))()
 	parsed, err := schema.Parse(input, schema.Unnamed)
 	if err != nil {
 		return "", check.Text{} // that is a failure already

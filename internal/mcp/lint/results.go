@@ -1,8 +1,6 @@
 package lint
 
 import (
-	"context"
-
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/mcp"
@@ -52,14 +50,16 @@ var (
 	}}
 	instructionsField = field{name: "instructions", kind: jsondoc.String}
 
+	cacheFields = []field{
+		{name: "resultType", kind: jsondoc.String, required: true, with: mcp.ResultTypes, oneOf: []string{"complete"}},
+		{name: "ttlMs", kind: jsondoc.Number, required: true, with: mcp.CacheHints, form: wholeNumber},
+		{name: "cacheScope", kind: jsondoc.String, required: true, with: mcp.CacheHints, oneOf: []string{"public", "private"}},
+	}
 	// everyResultFields are those of each result that dryfit asks for.
 	everyResultFields = []field{
 		{name: "_meta", kind: jsondoc.Object, fields: []field{
 			{name: "io.modelcontextprotocol/serverInfo", kind: jsondoc.Object, with: mcp.Discover, fields: implementationFields},
 		}},
-		{name: "resultType", kind: jsondoc.String, required: true, with: mcp.ResultTypes, oneOf: []string{"complete"}},
-		{name: "ttlMs", kind: jsondoc.Number, required: true, with: mcp.CacheHints, form: wholeNumber},
-		{name: "cacheScope", kind: jsondoc.String, required: true, with: mcp.CacheHints, oneOf: []string{"public", "private"}},
 	}
 )
 
@@ -81,38 +81,38 @@ var (
 
 // JudgeResult returns the findings about the fields of a result of method.
 func JudgeResult(version mcp.Revision, kind ResultKind, method check.Text, result jsondoc.Value) []check.Finding {
-	j := &judge{ctx: context.Background(), revision: version, kind: &listKind{shape: &ResultRule}}
-	j.findings.Enter(func() (label, name check.Text) { return method, method })
-	j.object("", result, kind.fields)
-	j.object("", result, everyResultFields)
+	p := &pass{Listing: mcp.Listing{Revision: version}, kind: &listKind{shape: &ResultRule}}
+	p.findings.Enter(func() (label, name check.Text) { return method, method })
+	p.object("", result, kind.fields)
+	p.object("", result, everyResultFields)
+	p.object("", result, cacheFields)
 	if version.Has(mcp.CacheHints) && result.Get("ttlMs").Float() < 0 {
-		j.report(&ResultRule, "/ttlMs", check.Textf("is below 0"))
+		p.report(&ResultRule, at("/ttlMs"), says("is below 0"))
 	}
 	if kind.fields != nil {
-		j.settings("experimental", result)
-		j.settings("extensions", result)
+		p.settings("experimental", result)
+		p.settings("extensions", result)
 	}
 	if kind.empty {
-		j.onlyMeta(result)
+		p.onlyMeta(result)
 	}
-	j.findings.Leave()
-	return j.findings.Findings()
+	return p.finish()
 }
 
-func (j *judge) onlyMeta(result jsondoc.Value) {
+func (p *pass) onlyMeta(result jsondoc.Value) {
 	for key := range result.Members() {
 		if key != "_meta" {
-			j.report(&ResultRule, "", check.Textf("the result is not empty, so the official TypeScript client rejects it: send {}"))
+			p.report(&ResultRule, at(""), says("the result is not empty, so the official TypeScript client rejects it: send {}"))
 			return
 		}
 	}
 }
 
 // settings checks a capability that maps names to objects.
-func (j *judge) settings(capability string, result jsondoc.Value) {
+func (p *pass) settings(capability string, result jsondoc.Value) {
 	for _, setting := range result.Get("capabilities", capability).Members() {
 		if setting.Kind() != jsondoc.Object {
-			j.report(&ResultRule, "/capabilities/"+capability, check.Textf("has a member that is %s, not an object", setting.Kind()))
+			p.report(&ResultRule, at("/capabilities/"+capability), worded(check.Textf("has a member that is %s, not an object", setting.Kind())))
 			return
 		}
 	}

@@ -15,7 +15,14 @@ func Rules() []check.Rule {
 		uriInvalid, uriUnescaped, templateInvalid, templateVariable, iconScheme, lastModified, metaKey, metaKeyCustom,
 		schemaRoot, schemaInvalid, schemaDialect, schemaBoolean, schemaPattern, schemaIDDuplicate, schemaLimit,
 		refDangling, refExternal, refLoop, headerInvalid, headerType,
-		hiddenUnicode, descriptionMissing, toolListSize, listUnjudged,
+		hiddenUnicode, descriptionMissing, toolListSize, toolListTooLarge, listsEmpty, listUnjudged,
+		hintsContradict, ruleHandshake,
+	}
+	for _, a := range analyzers {
+		isListed := func(known check.Rule) bool { return known.ID == a.Rule.ID }
+		if a.Rule != nil && !slices.ContainsFunc(rules, isListed) {
+			rules = append(rules, *a.Rule)
+		}
 	}
 	for i := range rules {
 		rules[i].Revisions = slices.Clone(rules[i].Revisions)
@@ -137,11 +144,30 @@ var (
 		Source:      "MCP server/tools, Tool; server/prompts, Prompt",
 		Fix:         "Add a description that says what it does and when to use it.",
 	}
+	hintsContradict = check.Rule{
+		ID: "mcp.hints-contradict", Level: check.Note, Revisions: allRevisions,
+		Requirement: "A tool does not set both readOnlyHint and destructiveHint to true.",
+		Source:      "MCP schema, ToolAnnotations",
+		Fix:         "Set destructiveHint to false on a tool that only reads. Some SDKs make it true by default.",
+	}
 	toolListSize = check.Rule{
 		ID: "mcp.tool-list-size", Level: check.Note, Revisions: allRevisions,
 		Requirement: "The tool list takes room in a model's context. The estimate is one token for four bytes of names, descriptions and input schemas.",
-		Source:      "MCP server/tools, mcp.Listing Tools",
+		Source:      "MCP server/tools, Listing Tools",
 		Fix:         "To take less of a model's context, offer fewer tools or shorten descriptions and schemas.",
+	}
+	toolListTooLarge = check.Rule{
+		ID: "mcp.tool-list-too-large", Level: check.Review, Revisions: allRevisions,
+		Requirement: "The tool list alone stays within 200,000 tokens, the context of the common models.",
+		Source:      "dryfit's limits",
+		Fix:         "Split the server, or shorten descriptions and schemas. --max-tokens names the heaviest tools.",
+	}
+	listsEmpty = check.Rule{
+		ID: "mcp.lists-empty", Level: check.Review, Revisions: allRevisions,
+		Requirement: "A server that declares tools, prompts or resources lists at least one entry.",
+		Source:      "MCP, Lifecycle: Capability Negotiation",
+		Fix: "Register the tools before the server starts to answer. " +
+			"If they appear only after a login, check with a credential.",
 	}
 	listUnjudged = check.Rule{
 		ID: "mcp.list-unjudged", Level: check.Fail, Revisions: allRevisions,

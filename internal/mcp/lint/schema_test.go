@@ -115,7 +115,7 @@ func TestSchemas(t *testing.T) { run(t, "mcp.", schemaFixtures) }
 func TestABadHeaderSaysWhatHTTPClientsDo(t *testing.T) {
 	listing := fixture{revision: mcp.V20260728, tools: parameter(`{"type":"string","x-mcp-header":""}`)}.listing(t)
 	for http, want := range map[bool]string{false: "is empty", true: "is empty, so clients drop the tool"} {
-		if got := Judge(t.Context(), listing, Options{HTTP: http})[0]; got.Message.String() != want || got.Level != check.Fail {
+		if got := judge(t.Context(), Server{Newest: listing, HTTP: http}, nil).Findings[0]; got.Message.String() != want || got.Level != check.Fail {
 			t.Errorf("HTTP %t: got %+v", http, got)
 		}
 	}
@@ -149,7 +149,7 @@ func TestSchemasOfTheGoSDKAreCompatible(t *testing.T) {
 	}
 	tools, _ := json.Marshal(result.Tools)
 	for _, revision := range allRevisions {
-		findings := Judge(t.Context(), mcp.Listing{Revision: mcp.Revision(revision), Tools: entries(t, string(tools[1:len(tools)-1]))}, Options{})
+		findings := byProtocol(t.Context(), mcp.Listing{Revision: mcp.Revision(revision), Tools: entries(t, string(tools[1:len(tools)-1]))})
 		if check.OutcomeOf(findings) != check.Compatible {
 			t.Errorf("%s: %v", revision, findings)
 		}

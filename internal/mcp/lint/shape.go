@@ -11,82 +11,99 @@ import (
 	"github.com/dryfit/dryfit/internal/jsondoc"
 )
 
-// object checks the fields that the revision defines, and ignores all others.
-func (j *judge) object(pointer string, object jsondoc.Value, fields []field) {
-	values := make([]jsondoc.Value, len(fields))
+// maxFields is the most that one object has.
+const maxFields = 9
+
+func indexOf(fields []field, name string) int {
+	for i := range fields {
+		if fields[i].name == name {
+			return i
+		}
+	}
+	return -1
+}
+
+// gather reads the members of an object in one go, in the order of the fields.
+func gather(object jsondoc.Value, fields []field) (values [maxFields]jsondoc.Value) {
 	for key, value := range object.Members() {
-		if i := slices.IndexFunc(fields, func(f field) bool { return f.name == key }); i >= 0 {
+		if i := indexOf(fields, key); i >= 0 {
 			values[i] = value
 		}
 	}
+	return values
+}
+
+// object checks the fields that the revision defines, and ignores all others.
+func (p *pass) object(pointer string, object jsondoc.Value, fields []field) {
+	values := gather(object, fields)
 	for i := range fields {
 		f := &fields[i]
-		if j.revision.Has(f.with) && (f.required || values[i].Exists()) {
-			j.value(pointer+"/"+f.name, values[i], f)
+		if (f.required || values[i].Exists()) && p.Revision.Has(f.with) {
+			p.value(pointer+"/"+f.name, values[i], f)
 		}
 	}
 }
 
-func (j *judge) value(pointer string, value jsondoc.Value, f *field) {
+func (p *pass) value(pointer string, value jsondoc.Value, f *field) {
 	switch kind := value.Kind(); {
 	case kind == jsondoc.Missing:
-		j.wrongField(pointer, func() check.Text { return check.Textf("is missing, and is required") })
+		p.report(p.kind.shape, at(pointer), says("is missing, and is required"))
 	case kind != f.kind:
-		j.wrongField(pointer, func() check.Text { return check.Textf("is %s, not %s", kind, f.kind) })
+		p.report(p.kind.shape, at(pointer), func() check.Text {
+			return check.Textf("is %s, not %s", kind, f.kind)
+		})
 	case f.oneOf != nil && !slices.Contains(f.oneOf, value.Str()):
-		j.wrongField(pointer, func() check.Text { return check.Textf("is not one of %s", strings.Join(f.oneOf, ", ")) })
+		p.report(p.kind.shape, at(pointer), func() check.Text {
+			return check.Textf("is not one of %s", strings.Join(f.oneOf, ", "))
+		})
 	case f.fields != nil:
-		j.object(pointer, value, f.fields)
+		p.object(pointer, value, f.fields)
 	case f.item != nil:
 		for i, item := range value.Items() {
-			j.value(pointer+"/"+strconv.Itoa(i), item, f.item)
+			p.value(pointer+"/"+strconv.Itoa(i), item, f.item)
 		}
 	default:
-		j.form(pointer, value, f.form)
+		p.form(pointer, value, f.form)
 	}
 }
 
-func (j *judge) wrongField(pointer string, message func() check.Text) {
-	j.reportLazily(j.kind.shape, func() string { return pointer }, message)
-}
-
-func (j *judge) form(pointer string, value jsondoc.Value, form form) {
+func (p *pass) form(pointer string, value jsondoc.Value, form form) {
 	switch number := value.Float(); form {
 	case prose:
-		j.hiddenText(pointer, value.Str())
+		p.hiddenText(pointer, value.Str())
 	case wholeNumber:
 		if number != math.Trunc(number) {
-			j.report(j.kind.shape, pointer, check.Textf("is not a whole number"))
+			p.report(p.kind.shape, at(pointer), says("is not a whole number"))
 		}
 	case fraction:
 		if number < 0 || number > 1 {
-			j.report(j.kind.shape, pointer, check.Textf("is not between 0 and 1"))
+			p.report(p.kind.shape, at(pointer), says("is not between 0 and 1"))
 		}
 	case timestamp:
 		if _, err := time.ParseInLocation(time.RFC3339, value.Str(), time.UTC); err != nil {
-			j.report(&lastModified, pointer, check.Textf("is not a date and time with a zone"))
+			p.report(&lastModified, at(pointer), says("is not a date and time with a zone"))
 		}
 	case resourceURI:
-		j.resourceURI(pointer, value.Str())
+		p.resourceURI(pointer, value.Str())
 	case uriTemplate:
-		j.uriTemplate(pointer, value.Str())
+		p.uriTemplate(pointer, value.Str())
 	case iconURI:
-		j.iconURI(pointer, value.Str())
+		p.iconURI(pointer, value.Str())
 	case metadata:
-		j.metaKeys(pointer, value)
+		p.metaKeys(pointer, value)
 	}
 }
 
-func (j *judge) metaKeys(pointer string, meta jsondoc.Value) {
+func (p *pass) metaKeys(pointer string, meta jsondoc.Value) {
 	position := 0
 	for key := range meta.Members() {
 		position++
 		switch {
 		case isMetaKey(key):
 		case isCustomaryMetaKey(key):
-			j.report(&metaKeyCustom, pointer, check.Textf("key %d starts with an underscore or has a second slash", position))
+			p.report(&metaKeyCustom, at(pointer), worded(check.Textf("key %d starts with an underscore or has a second slash", position)))
 		default:
-			j.report(&metaKey, pointer, check.Textf("key %d is not a valid key name", position))
+			p.report(&metaKey, at(pointer), worded(check.Textf("key %d is not a valid key name", position)))
 		}
 	}
 }
@@ -97,7 +114,7 @@ func isMetaKey(key string) bool {
 		return isMetaWord(key, "-_.")
 	}
 	for label := range strings.SplitSeq(prefix, ".") {
-		if label == "" || !IsLetter(rune(label[0])) || !isMetaWord(label, "-") {
+		if label == "" || !isLetter(rune(label[0])) || !isMetaWord(label, "-") {
 			return false
 		}
 	}
@@ -115,15 +132,15 @@ func isCustomaryMetaKey(key string) bool {
 }
 
 // isMetaWord reports whether s is letters and digits, with inner only inside.
-func isMetaWord(s, inner string) bool { return MadeOf(s, inner) && strings.Trim(s, inner) == s }
+func isMetaWord(s, inner string) bool { return madeOf(s, inner) && strings.Trim(s, inner) == s }
 
-// MadeOf reports whether s has only ASCII letters, digits and those of others.
-func MadeOf(s, others string) bool {
+// madeOf reports whether s has only ASCII letters, digits and those of others.
+func madeOf(s, others string) bool {
 	return !strings.ContainsFunc(s, func(r rune) bool {
 		isDigit := r >= '0' && r <= '9'
-		return !IsLetter(r) && !isDigit && !strings.ContainsRune(others, r)
+		return !isLetter(r) && !isDigit && !strings.ContainsRune(others, r)
 	})
 }
 
-// IsLetter reports whether r is an ASCII letter.
-func IsLetter(r rune) bool { return (r >= 'a' && r <= 'z') || (r >= 'A' && r <= 'Z') }
+// isLetter reports whether r is an ASCII letter.
+func isLetter(r rune) bool { return (r >= 'a' && r <= 'z') || (r >= 'A' && r <= 'Z') }

@@ -19,6 +19,10 @@ func nullFields(names ...string) (want []string) {
 var shapeFixtures = []fixture{
 	{name: "nothing listed"},
 	{
+		name: "hints that contradict", tools: toolWith(`"annotations":{"readOnlyHint":true,"destructiveHint":true}`),
+		want: []string{"hints-contradict t: /annotations"},
+	},
+	{
 		name: "every field",
 		tools: toolWith(`"title":"T","outputSchema":{"type":"object"},"annotations":{"title":"T","readOnlyHint":true,"x":null},"execution":{"taskSupport":"optional"},
 			"icons":[{"src":"data:image/png;base64,AA==","sizes":["any"],"theme":"dark"}],"_meta":{"com.example/a-b":1,"plain":1,"a/":1,"":1}`),

@@ -17,27 +17,27 @@ const maxTemplate = 64 << 10
 // net/url is no judge of URIs: it refuses "db://users:all" and allows spaces.
 func schemeOf(uri string) string {
 	scheme, _, found := strings.Cut(uri, ":")
-	if !found || scheme == "" || !IsLetter(rune(scheme[0])) || !MadeOf(scheme, "+-.") {
+	if !found || scheme == "" || !isLetter(rune(scheme[0])) || !madeOf(scheme, "+-.") {
 		return ""
 	}
 	return strings.ToLower(scheme)
 }
 
-func (j *judge) resourceURI(pointer, uri string) {
+func (p *pass) resourceURI(pointer, uri string) {
 	_, badEscape := url.PathUnescape(uri)
 	switch {
 	case schemeOf(uri) == "":
-		j.report(&uriInvalid, pointer, check.Textf("is not a URI: it does not start with a valid scheme"))
+		p.report(&uriInvalid, at(pointer), says("is not a URI: it does not start with a valid scheme"))
 	case strings.ContainsFunc(uri, unicode.IsControl):
-		j.report(&uriInvalid, pointer, check.Textf("is not a URI: it holds a control character"))
-	case badEscape != nil || !MadeOf(uri, "-._~:/?#[]@!$&'()*+,;=%"):
-		j.report(&uriUnescaped, pointer, check.Textf("holds a character that is not percent-encoded"))
+		p.report(&uriInvalid, at(pointer), says("is not a URI: it holds a control character"))
+	case badEscape != nil || !madeOf(uri, "-._~:/?#[]@!$&'()*+,;=%"):
+		p.report(&uriUnescaped, at(pointer), says("holds a character that is not percent-encoded"))
 	}
 }
 
-func (j *judge) uriTemplate(pointer, template string) {
+func (p *pass) uriTemplate(pointer, template string) {
 	if len(template) > maxTemplate {
-		j.report(&templateInvalid, pointer, check.Textf("is longer than the limit of %d KiB", maxTemplate>>10))
+		p.report(&templateInvalid, at(pointer), worded(check.Textf("is longer than the limit of %d KiB", maxTemplate>>10)))
 		return
 	}
 	// The library refuses an apostrophe, which a URI may hold.
@@ -48,18 +48,18 @@ func (j *judge) uriTemplate(pointer, template string) {
 	switch {
 	case parses():
 	case parses("-", "_"):
-		j.report(&templateVariable, pointer, check.Textf("has a hyphen in a variable's name"))
+		p.report(&templateVariable, at(pointer), says("has a hyphen in a variable's name"))
 	default:
-		j.report(&templateInvalid, pointer, check.Textf("is not an RFC 6570 URI template"))
+		p.report(&templateInvalid, at(pointer), says("is not an RFC 6570 URI template"))
 	}
 }
 
-func (j *judge) iconURI(pointer, uri string) {
+func (p *pass) iconURI(pointer, uri string) {
 	switch schemeOf(uri) {
 	case "https", "http", "data":
 	case "":
-		j.report(&uriInvalid, pointer, check.Textf("is not a URI: it does not start with a valid scheme"))
+		p.report(&uriInvalid, at(pointer), says("is not a URI: it does not start with a valid scheme"))
 	default:
-		j.report(&iconScheme, pointer, check.Textf("has a scheme that clients must refuse"))
+		p.report(&iconScheme, at(pointer), says("has a scheme that clients must refuse"))
 	}
 }

@@ -254,7 +254,7 @@ var httpFixtures = []struct {
 	{"negative ttlMs", modern, with(list, object{"ttlMs": -1}), expectation{modern + " 1", "mcp.result-field", "ttlMs"}},
 	{"cacheScope changes", modern, paged(func(n int64) string {
 		return `"resultType":"complete","ttlMs":0,"tools":[],` + map[int64]string{1: `"cacheScope":"public","nextCursor":"2"`, 2: `"cacheScope":"private"`}[n]
-	}), expectation{modern + " 0", "mcp.cache-scope", ""}},
+	}), expectation{modern + " 0", "mcp.cache-scope mcp.lists-empty", ""}},
 	{"declared list errors", latest, func(s *stage) { s.capabilities["prompts"], s.capabilities["resources"] = object{}, object{} },
 		expectation{sound, "mcp.templates-unsupported rpc.error", "prompts/list: JSON-RPC error -32601"}},
 	{"ping errors", latest, on("ping", asJSON(rpcError("$ID", -32601, ""))), expectation{sound, "rpc.error", "ping"}},

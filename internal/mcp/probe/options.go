@@ -2,9 +2,6 @@ package probe
 
 import (
 	"time"
-
-	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/mcp"
 )
 
 // Options adjust an exchange.
@@ -25,10 +22,4 @@ type Options struct {
 	// Log, if set, is told of each request and of a stdio server's stderr. The text
 	// is untrusted and may hold secrets. Calls may overlap.
 	Log func(text string)
-}
-
-// OnlyUnder marks a finding that one era has and the other has not.
-func OnlyUnder(version mcp.Revision, finding check.Finding) check.Finding {
-	finding.Message = check.Textf("%s (under %s)", finding.Message, version)
-	return finding
 }

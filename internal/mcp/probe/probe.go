@@ -93,7 +93,7 @@ func (x *exchange) observation() mcp.Observation {
 		seen.Older, seen.OlderToolsRead = &x.handshake.listing, x.handshake.toolsRead
 		seen.OlderPromptsRead, seen.OlderTemplatesRead = x.handshake.promptsRead, x.handshake.templatesRead
 		for _, finding := range x.newInHandshake() {
-			findings.Add(OnlyUnder(seen.Older.Revision, finding))
+			findings.Add(lint.OnlyUnder(seen.Older.Revision, finding))
 		}
 	}
 	seen.Findings = findings.Findings()

@@ -76,6 +76,9 @@ func (e *era) runSteps(workers crew, steps []step, connFor func(int) *wire.Conn)
 		}
 	}
 	e.add(lint.JudgeApps(e.listing, e.resourcesRead)...)
+	if e.toolsRead && e.promptsRead && e.resourcesRead && e.templatesRead {
+		e.add(lint.JudgeEmptiness(e.listing, e.capabilities)...)
+	}
 	return nil
 }
 

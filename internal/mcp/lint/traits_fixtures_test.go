@@ -1,4 +1,4 @@
-package clients
+package lint
 
 import (
 	"os"
@@ -11,13 +11,13 @@ import (
 	"github.com/dryfit/dryfit/internal/mcp"
 )
 
-// fixture is one case of testdata/fixtures, which .ci/measure gives to the real clients.
-type fixture struct {
+// sample is one case of testdata/fixtures, which .ci/measure gives to the real clients.
+type sample struct {
 	name   string
 	server Server
 }
 
-func parse(tb testing.TB, text string) jsondoc.Value {
+func parseJSON(tb testing.TB, text string) jsondoc.Value {
 	tb.Helper()
 	value, err := jsondoc.Parse([]byte(text))
 	if err != nil {
@@ -26,15 +26,16 @@ func parse(tb testing.TB, text string) jsondoc.Value {
 	return value
 }
 
-func readFixtures(t *testing.T, pattern string) (fixtures []fixture) {
+func readSamples(t *testing.T) (fixtures []sample) {
+	const pattern = "testdata/fixtures/*.json"
 	paths, _ := filepath.Glob(pattern)
 	for _, path := range paths {
 		text, err := os.ReadFile(path)
 		if err != nil {
 			t.Fatal(err)
 		}
-		for name, sample := range parse(t, string(text)).Members() {
-			fixtures = append(fixtures, fixture{strings.TrimSuffix(filepath.Base(path), ".json") + "/" + name, serverOf(sample)})
+		for name, value := range parseJSON(t, string(text)).Members() {
+			fixtures = append(fixtures, sample{strings.TrimSuffix(filepath.Base(path), ".json") + "/" + name, serverOf(value)})
 		}
 	}
 	if len(fixtures) == 0 {

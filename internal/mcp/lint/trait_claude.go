@@ -1,4 +1,4 @@
-package clients
+package lint
 
 import (
 	"slices"
@@ -14,52 +14,35 @@ import (
 
 var compositions = []string{"anyOf", "oneOf", "allOf"}
 
-var (
-	claudeParameterNames = &trait{
-		rule: &rulePropertyName, summary: "A top-level parameter's name is not 1 to 64 letters, digits and `_.-`",
-		inTool: func(s *search, t *tool) {
-			// Flattening leaves out such a parameter, and keeps the tool.
-			if t.Input != nil && !isFlattened(t.Input.Root) {
-				parameterSpelling.ofParameters(s, t)
-			}
-		},
+func claudeParameterNames(s *search, t *tool) {
+	// Flattening leaves out such a parameter, and keeps the tool.
+	if t.input != nil && !isFlattened(t.input.Root) {
+		parameterNames(s, t)
 	}
+}
 
-	claudeMetaschema = &trait{
-		rule: &ruleSchemaDraft, restates: []string{"mcp.schema-invalid", "mcp.schema-root-type"},
-		summary: "An input schema is invalid in 2020-12 and names no other dialect, or a union at its root is not a list",
-		inTool:  checkInClaude,
+func rootChoice(s *search, t *tool) {
+	for _, keyword := range []string{"anyOf", "oneOf"} {
+		if t.input != nil && len(t.input.Root.Under(keyword)) > 1 {
+			const problem = "is flattened into one list of parameters, and the choice is left to prose"
+			s.found(inSchema(inputSchema, t.input.Root, keyword), says(problem))
+		}
 	}
-
-	rootChoice = &trait{
-		rule: &ruleChanged, summary: "The root of an input schema is a choice: `anyOf` or `oneOf`",
-		inTool: func(s *search, t *tool) {
-			if t.Input == nil {
-				return
-			}
-			for _, keyword := range []string{"anyOf", "oneOf"} {
-				if len(t.Input.Root.Under(keyword)) > 1 {
-					const problem = "is flattened into one list of parameters, and the choice is left to prose"
-					s.atNode(inputSchema, t.Input.Root, keyword, says(problem))
-				}
-			}
-		},
-	}
-)
+}
 
 func isFlattened(root *schema.Node) bool {
 	return slices.ContainsFunc(compositions, func(keyword string) bool { return root.Keywords[keyword] != nil })
 }
 
 func checkInClaude(s *search, t *tool) {
-	if t.Input == nil {
+	if t.input == nil {
 		return
 	}
-	root := t.Input.Root
-	faults := t.InputFaults
+	root := t.input.Root
+	faults := t.inputFaults
 	if root.Dialect != schema.Draft2020 {
 		faults = slices.Clone(faults)
-		for _, n := range t.Input.Nodes {
+		for _, n := range t.input.Nodes {
 			faults = append(faults, n.FaultsOnlyIn(schema.Draft2020)...)
 		}
 	}
@@ -67,15 +50,16 @@ func checkInClaude(s *search, t *tool) {
 		return
 	}
 	declared, _ := root.Keywords["$schema"].(string)
-	isValidated := root.Keywords["$schema"] == nil || strings.TrimSuffix(declared, "#") == "https://json-schema.org/draft/2020-12/schema"
+	is2020 := strings.TrimSuffix(declared, "#") == "https://json-schema.org/draft/2020-12/schema"
+	isValidated := is2020 || root.Keywords["$schema"] == nil
 	sent := sentByClaude(root)
 	for _, f := range faults {
-		isAtRoot := f.Node == root
-		isBrokenUnion := isAtRoot && slices.Contains(compositions, f.Keyword) && schema.KindOf(root.Keywords[f.Keyword]) != jsondoc.Array
+		isRootUnion := f.Node == root && slices.Contains(compositions, f.Keyword)
+		isBrokenUnion := isRootUnion && schema.KindOf(root.Keywords[f.Keyword]) != jsondoc.Array
 		switch {
 		case isNullAtRoot(root, f):
 		case isBrokenUnion, isValidated && sent(f):
-			s.atNode(inputSchema, f.Node, f.Keyword, invalidIn(schema.Draft2020, f))
+			s.found(inSchema(inputSchema, f.Node, f.Keyword), invalidIn(schema.Draft2020, f))
 		}
 	}
 }
@@ -87,7 +71,7 @@ func isNullAtRoot(root *schema.Node, f schema.Fault) bool {
 	return f.Node.Parent == root && root.Keywords[f.Node.Keyword] == nil
 }
 
-func invalidIn(dialect schema.Dialect, f schema.Fault) func() check.Text {
+func invalidIn(dialect schema.Dialect, f schema.Fault) message {
 	return func() check.Text { return check.Textf("invalid in %s: it %s", dialect, check.Line(f.Problem)) }
 }
 
@@ -122,7 +106,7 @@ func mergedParameters(root *schema.Node) map[string]*schema.Node {
 	parameters := map[string]*schema.Node{}
 	for _, source := range sources {
 		for _, property := range source.Under("properties") {
-			isUsable := property.Keywords != nil && parameterSpelling.problem(property.Key) == nil
+			isUsable := property.Keywords != nil && parameterProblem(property.Key) == nil
 			if isUsable && parameters[property.Key] == nil {
 				parameters[property.Key] = property
 			}

@@ -1,11 +1,10 @@
-package clients
+package lint
 
 import "github.com/dryfit/dryfit/check"
 
 const sourceMeasured = "dryfit's measurements: docs/mcp-clients.md"
 
-// The rules of the measured traits. Each is a note, and a review where the client of an
-// official SDK loses the server.
+// The rules of the measured traits. Each is a note, which the policy raises by the losses.
 var (
 	ruleHandshake = check.Rule{
 		ID: "client.no-initialize", Level: check.Note, Source: sourceMeasured,

@@ -1,4 +1,4 @@
-package clients
+package lint
 
 import "github.com/dryfit/dryfit/check"
 

@@ -1,4 +1,4 @@
-package clients
+package lint
 
 import (
 	"encoding/json"
@@ -15,36 +15,22 @@ import (
 // cannot hold, and never looks at any other keyword. opencode lowers schemas in the
 // same way for OpenAI's models, and drops no tool.
 
-var (
-	codexSubset = &trait{
-		rule: &ruleCodexSchema, restates: schemaRules,
-		summary: "`items` is a list, or a keyword that Codex keeps has the wrong type",
-		inTool:  func(s *search, t *tool) { reportFaults(s, inputSchema, t.lowered().faults) },
-	}
+func codexSubset(s *search, t *tool) { s.foundFaults(inputSchema, t.lowered().faults) }
 
-	emptiedParameter = &trait{
-		rule: &ruleChanged, restates: schemaRules,
-		summary: "A parameter has no known type and no sign of one, or refers to a place outside `$defs` and `definitions`",
-		inTool:  func(s *search, t *tool) { reportFaults(s, inputSchema, t.lowered().emptied) },
-	}
+func emptiedParameter(s *search, t *tool) { s.foundFaults(inputSchema, t.lowered().emptied) }
 
-	codexCompaction = &trait{
-		rule: &ruleChanged, summary: "An input schema has more than 5,000 bytes, counting only the keywords that Codex keeps",
-		inTool: func(s *search, t *tool) {
-			// Lowering can make a schema longer, but not five times as long.
-			const limit, surelyFits = 5000, 1000
-			if len(t.input.Raw()) <= surelyFits {
-				return
-			}
-			lowered := t.lowered()
-			if size := lowered.size(); size > limit && lowered.canShrink() {
-				s.at(inputSchema, func() check.Text {
-					return check.Textf("takes %d bytes, over the limit of %d, so its parameters lose their descriptions or details", size, limit)
-				})
-			}
-		},
+func codexCompaction(s *search, t *tool) {
+	// Lowering can make a schema longer, but not five times as long.
+	if 5*len(t.rawInput.Raw()) <= s.limit {
+		return
 	}
-)
+	lowered := t.lowered()
+	if size := lowered.size(); size > s.limit && lowered.canShrink() {
+		const format = "takes %d bytes, over the limit of %d, " +
+			"so its parameters lose their descriptions or details"
+		s.found(at(inputSchema), worded(check.Textf(format, size, s.limit)))
+	}
+}
 
 // lowering is what is left of an input schema.
 type lowering struct {
@@ -57,11 +43,11 @@ type lowering struct {
 }
 
 func (t *tool) lowered() *lowering {
-	if t.Input != nil && t.lowering.kept == nil {
-		t.lowering.kept = make([]*schema.Node, 0, len(t.Input.Nodes))
-		t.lowering.node(t.Input.Root)
-		if t.Input.Root.Type == "null" {
-			t.lowering.fail(t.Input.Root, "type", "is null")
+	if t.input != nil && t.lowering.kept == nil {
+		t.lowering.kept = make([]*schema.Node, 0, len(t.input.Nodes))
+		t.lowering.node(t.input.Root)
+		if t.input.Root.Type == "null" {
+			t.lowering.fail(t.input.Root, "type", "is null")
 		}
 	}
 	return &t.lowering

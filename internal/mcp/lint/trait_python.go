@@ -1,42 +1,37 @@
-package clients
+package lint
 
 import (
 	"strings"
 
-	"github.com/dryfit/dryfit/internal/mcp/lint"
 	"github.com/dryfit/dryfit/internal/schema"
 )
 
 // The Python SDK hands each result to the jsonschema package, which first holds the
 // output schema to its metaschema, and compiles every pattern with the re module.
-var outputInPython = &trait{
-	rule: &ruleOutputCompiles, restates: schemaRules,
-	summary: "An output schema is invalid, is not for an object, or has a pattern that Python's `re` refuses",
-	inTool: func(s *search, t *tool) {
-		if t.Output == nil {
-			return
-		}
-		root := t.Output.Root
-		if name, isOne := root.Type.(string); isOne && name != "object" {
-			s.atNode(outputSchema, root, "type", says("is not object, and the client takes no other structured result"))
-		}
-		dialect := root.Dialect
-		if dialect == schema.Unknown || dialect == schema.Unnamed {
-			dialect = schema.Draft2020
-		}
-		checkInPython(s, root, dialect)
-	},
+func outputInPython(s *search, t *tool) {
+	if t.output == nil {
+		return
+	}
+	root := t.output.Root
+	if name, isOne := root.Type.(string); isOne && name != "object" {
+		s.found(inSchema(outputSchema, root, "type"), says("is not object, and the client takes no other structured result"))
+	}
+	dialect := root.Dialect
+	if dialect == schema.Unknown || dialect == schema.Unnamed {
+		dialect = schema.Draft2020
+	}
+	checkInPython(s, root, dialect)
 }
 
 func checkInPython(s *search, n *schema.Node, dialect schema.Dialect) {
 	for _, f := range n.Faults(dialect) {
-		s.atNode(outputSchema, n, f.Keyword, invalidIn(dialect, f))
+		s.found(inSchema(outputSchema, n, f.Keyword), invalidIn(dialect, f))
 	}
 	if pattern, ok := n.Keywords["pattern"].(string); ok && !isPythonPattern(pattern) {
-		s.atNode(outputSchema, n, "pattern", says("is not a regular expression in Python, which has no \\p{L} and no (?<name>"))
+		s.found(inSchema(outputSchema, n, "pattern"), says("is not a regular expression in Python, which has no \\p{L} and no (?<name>"))
 	}
 	if n.Keyword == "patternProperties" && dialect != schema.Draft4 && !isPythonPattern(n.Key) {
-		s.atNode(outputSchema, n, "", says("its key is not a regular expression in Python"))
+		s.found(inSchema(outputSchema, n, ""), says("its key is not a regular expression in Python"))
 	}
 	for _, child := range n.Children {
 		if child.Keyword != "$defs" || dialect >= schema.Draft2019 {
@@ -89,7 +84,7 @@ func isPythonEscape(rest string) bool {
 	if strings.HasPrefix(rest, "u{") {
 		return false
 	}
-	return !lint.IsLetter(rune(rest[0])) || strings.IndexByte("aAbBdDfnNrsStuUvwWxZ", rest[0]) >= 0
+	return !isLetter(rune(rest[0])) || strings.IndexByte("aAbBdDfnNrsStuUvwWxZ", rest[0]) >= 0
 }
 
 // boundsRange reports whether an escape for many characters, such as \w, is an end of a range.

@@ -1,4 +1,4 @@
-package clients
+package lint
 
 import (
 	"net/url"
@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/dryfit/dryfit/internal/jsondoc"
-	"github.com/dryfit/dryfit/internal/mcp/lint"
 	"github.com/dryfit/dryfit/internal/schema"
 )
 
@@ -284,7 +283,7 @@ func leadsBack(start *schema.Node) bool {
 }
 
 func isAnchor(name string) bool {
-	return name != "" && lint.MadeOf(name, "_-.") && (name[0] == '_' || lint.IsLetter(rune(name[0])))
+	return name != "" && madeOf(name, "_-.") && (name[0] == '_' || isLetter(rune(name[0])))
 }
 
 func isType(name string) bool {

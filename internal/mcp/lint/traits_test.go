@@ -1,4 +1,4 @@
-package clients
+package lint
 
 import (
 	"fmt"
@@ -7,18 +7,16 @@ import (
 	"testing"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/clients"
 	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/mcp"
-	"github.com/dryfit/dryfit/internal/mcp/lint"
 	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/testenv"
 )
 
-const allFixtures = "testdata/fixtures/*.json"
-
 // listed returns a server with one page of tools.
 func listed(tb testing.TB, tools ...string) Server {
-	return serverOf(parse(tb, `{"pages":[{"tools":[`+strings.Join(tools, ",")+`]}]}`))
+	return serverOf(parseJSON(tb, `{"pages":[{"tools":[`+strings.Join(tools, ",")+`]}]}`))
 }
 
 func withParameter(name, schema string) string {
@@ -26,17 +24,17 @@ func withParameter(name, schema string) string {
 }
 
 func effectIn(verdict Verdict, client string) check.Effect {
-	return verdict.Clients[slices.Index(Names(), client)].Effect
+	return verdict.Clients[slices.Index(clients.Names(clients.Judged()), client)].Effect
 }
 
 // The golden file holds the findings and the losses of every fixture. The real clients
 // are the judge of the losses, so run .ci/measure after updating it.
 func TestFixtures(t *testing.T) {
 	var got strings.Builder
-	for _, f := range readFixtures(t, allFixtures) {
+	for _, f := range readSamples(t) {
 		verdict := Judge(t.Context(), f.server)
 		fmt.Fprintln(&got, f.name)
-		for _, finding := range slices.Concat(verdict.Findings, verdict.OlderFindings) {
+		for _, finding := range verdict.Findings {
 			if finding.Clients != (check.Harms{}) || strings.HasPrefix(finding.Rule, "client.") {
 				fmt.Fprintf(&got, "  %s %s %.60s\n", finding.Level, finding.Rule, finding.Subject)
 			}
@@ -56,28 +54,62 @@ func TestFixtures(t *testing.T) {
 	testenv.Golden(t, "testdata/verdicts.txt", got.String())
 }
 
-func TestEveryTraitOfEveryClientHasAFixture(t *testing.T) {
-	fixtures := readFixtures(t, allFixtures)
-	slices.SortStableFunc(fixtures, func(a, b fixture) int { return len(a.server.Newest.Tools) - len(b.server.Newest.Tools) })
-	for _, whole := range profiles {
-		for _, w := range whole.traits {
-			alone := whole
-			alone.traits = []weakness{{w.trait, check.Changed}}
-			trips := func(f fixture) bool {
-				f.server.HTTP = w.trait == badHeaderOverHTTP
-				return judge(t.Context(), f.server, []profile{alone}).Clients[0].Effect == check.Changed
+func TestEveryReactionHasAFixtureThatShowsIt(t *testing.T) {
+	servers := map[string]Server{}
+	for _, sample := range readSamples(t) {
+		servers[sample.name] = sample.server
+	}
+	for _, record := range clients.All() {
+		for _, reaction := range record.List {
+			name := reaction.FixtureName()
+			server, exists := servers[name]
+			if !exists {
+				t.Errorf("%s: %s needs the fixture %q, which is FILE/CASE in testdata/fixtures/FILE.json",
+					record.Name, reaction.Trait.ID, name)
+				continue
 			}
-			if !slices.ContainsFunc(fixtures, trips) {
-				t.Errorf("no fixture shows %s this: %s", whole.name, summaryOf(w.trait))
+			alone := *record
+			reaction.Effect = check.Changed
+			alone.List = []clients.Reaction{reaction}
+			server.HTTP = analyzerOf(reaction.Trait).OnlyOverHTTP
+			if judge(t.Context(), server, []*clients.Record{&alone}).Clients[0].Effect != check.Changed {
+				t.Errorf("%s: the fixture %s does not show %s", record.Name, name, reaction.Trait.ID)
 			}
 		}
 	}
 }
 
+func TestEveryAnalyzerHasAClient(t *testing.T) {
+	unused := TraitRules()
+	for _, record := range clients.All() {
+		for _, reaction := range record.List {
+			delete(unused, reaction.Trait.ID)
+		}
+	}
+	if len(unused) > 0 {
+		t.Errorf("no client has these traits: %v", unused)
+	}
+}
+
+// Whatever comes first in a tool, a later fault costs the clients what it would alone.
+func TestAFloodOfFaultsHidesNoLoss(t *testing.T) {
+	for _, icons := range []int{0, maxWaiting - 1, maxWaiting, 2*maxWaiting + 1} {
+		flood := `{"icons":[` + strings.TrimSuffix(strings.Repeat("1,", icons), ",") + `],`
+		tool := flood + withParameter("t", `{"type":"int"}`)[1:]
+		verdict := Judge(t.Context(), listed(t, withParameter("sound", `{}`), tool))
+		if got := effectIn(verdict, "cursor"); got != check.ToolLost {
+			t.Errorf("after %d faults, the effect is %s", icons, got)
+		}
+		if len(verdict.Findings) > 40 {
+			t.Errorf("%d faults give %d findings", icons, len(verdict.Findings))
+		}
+	}
+}
+
 func TestEveryLossHasAFindingThatNamesTheClient(t *testing.T) {
-	for _, f := range readFixtures(t, allFixtures) {
+	for _, f := range readSamples(t) {
 		verdict := Judge(t.Context(), f.server)
-		findings := slices.Concat(verdict.Findings, verdict.OlderFindings)
+		findings := verdict.Findings
 		harmed := map[string]bool{}
 		for _, finding := range findings {
 			for _, harm := range finding.Clients.List() {
@@ -88,7 +120,7 @@ func TestEveryLossHasAFindingThatNamesTheClient(t *testing.T) {
 			if harmed[client.Name] != (client.Effect != check.Works) {
 				t.Errorf("%s: %s is %s, but the findings say otherwise", f.name, client.Name, client.Effect)
 			}
-			losesAnSDK := profiles[i].officialSDK && client.Effect == check.ServerLost && f.server.NoHandshake.IsZero()
+			losesAnSDK := clients.Judged()[i].OfficialSDK && client.Effect == check.ServerLost && f.server.NoHandshake.IsZero()
 			if losesAnSDK && check.OutcomeOf(findings) == check.Compatible {
 				t.Errorf("%s is compatible, though %s loses the server", f.name, client.Name)
 			}
@@ -141,7 +173,7 @@ func TestTheCapOnFindingsHidesNoLoss(t *testing.T) {
 		tools = append(tools, withParameter(fmt.Sprint("t", i), `{"type":"array","items":[{}]}`))
 	}
 	verdict := Judge(t.Context(), listed(t, tools...))
-	codex := verdict.Clients[slices.Index(Names(), "codex-cli")]
+	codex := verdict.Clients[slices.Index(clients.Names(clients.Judged()), "codex-cli")]
 	if lost := len(codex.ToolsWith(check.ToolLost)); lost != len(tools)-1 {
 		t.Errorf("%d tools are lost", lost)
 	}
@@ -164,7 +196,7 @@ func TestPythonPatterns(t *testing.T) {
 	}
 }
 
-func FuzzJudge(f *testing.F) {
+func FuzzTraits(f *testing.F) {
 	f.Add(withParameter("t", `{"$ref":"#/properties/p","anyOf":[true],"minItems":1,"nullable":true}`))
 	f.Add(`{"name":"\ud83d","icons":[{"sizes":[1]}],"outputSchema":{"enum":[],"properties":{"a":{"pattern":"[\\w-.](?P<"}}}}`)
 	f.Fuzz(func(t *testing.T, text string) {
@@ -173,7 +205,7 @@ func FuzzJudge(f *testing.F) {
 			return
 		}
 		server := Server{Newest: mcp.Listing{Revision: mcp.V20251125, Tools: []jsondoc.Value{entry, entry}}}
-		if got := len(Judge(t.Context(), server).Clients); got != len(profiles) {
+		if got := len(Judge(t.Context(), server).Clients); got != len(clients.Judged()) {
 			t.Errorf("%d entries", got)
 		}
 	})
@@ -191,7 +223,7 @@ func BenchmarkProfiles(b *testing.B) {
 	b.Run("without", func(b *testing.B) {
 		b.ReportAllocs()
 		for b.Loop() {
-			lint.Judge(b.Context(), listed(b, tools...).Newest, lint.Options{})
+			byProtocol(b.Context(), listed(b, tools...).Newest)
 		}
 	})
 	b.Run("with", func(b *testing.B) {

@@ -1,54 +1,39 @@
-package clients
+package lint
 
 import (
 	"crypto/sha256"
 	"slices"
 	"strings"
 
-	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/schema"
 )
 
-// This file says how each client uses Ajv, and ajv.go what Ajv then refuses.
+// This file says how each client uses Ajv, and trait_ajv.go what Ajv then refuses.
 
-var schemaRules = []string{
-	"mcp.schema-invalid", "mcp.schema-pattern", "mcp.schema-dialect", "mcp.schema-id-duplicate", "mcp.schema-root-type",
-	"mcp.schema-ref-dangling", "mcp.schema-ref-external", "mcp.schema-ref-loop",
+func outputInDraft7(s *search, t *tool) {
+	s.foundFaults(outputSchema, s.outputFaults(t, compileAsDraft7))
 }
 
-var (
-	outputInDraft7 = &trait{
-		rule: &ruleOutputCompiles, restates: schemaRules, summary: "Ajv cannot compile an output schema as draft-07",
-		inTool: func(s *search, t *tool) { reportFaults(s, outputSchema, s.outputFaults(t, compileAsDraft7)) },
+// opencode asks for a page again, and skips its output schemas, if the first error
+// is about the form of one or about a reference.
+func outputWithRetry(s *search, t *tool) {
+	faults := s.outputFaults(t, compileAsDraft7)
+	isMalformed := slices.ContainsFunc(t.deviations, func(d deviation) bool {
+		return isUnder(d.path, outputSchema) && d.path != outputDialect
+	})
+	if isMalformed || (len(faults) > 0 && faults[0].isReference) {
+		s.retried = true
 	}
+	if !s.retried {
+		s.foundFaults(outputSchema, faults)
+	}
+}
 
-	// opencode asks for a page again, and skips its output schemas, if the first error
-	// is about the form of one or about a reference.
-	outputInDraft7WithRetry = &trait{
-		rule: &ruleOutputCompiles, restates: schemaRules, summary: "Ajv cannot compile an output schema as draft-07, references aside",
-		inTool: func(s *search, t *tool) {
-			faults := s.outputFaults(t, compileAsDraft7)
-			isMalformed := slices.ContainsFunc(t.deviations, func(d deviation) bool {
-				return isUnder(d.path, outputSchema) && d.path != "/outputSchema/$schema"
-			})
-			if isMalformed || (len(faults) > 0 && faults[0].isReference) {
-				s.retried = true
-			}
-			if !s.retried {
-				reportFaults(s, outputSchema, faults)
-			}
-		},
-	}
+func outputInOwnDialect(s *search, t *tool) {
+	s.foundFaults(outputSchema, s.outputFaults(t, compileAsDeclared))
+}
 
-	outputInOwnDialect = &trait{
-		rule: &ruleOutputCompiles, restates: schemaRules, summary: "Ajv cannot compile an output schema in its dialect, or that is draft-04",
-		inTool: func(s *search, t *tool) { reportFaults(s, outputSchema, s.outputFaults(t, compileAsDeclared)) },
-	}
-	inputInOwnDialect = &trait{
-		rule: &ruleInputCompiles, restates: schemaRules, summary: "Ajv cannot compile an input schema in its dialect, or that is draft-04",
-		inTool: func(s *search, t *tool) { reportFaults(s, inputSchema, compileAsDeclared(t.Input)) },
-	}
-)
+func inputInOwnDialect(s *search, t *tool) { s.foundFaults(inputSchema, compileAsDeclared(t.input)) }
 
 // fault is something in a schema that a client cannot take.
 type fault struct {
@@ -57,9 +42,9 @@ type fault struct {
 	isReference      bool
 }
 
-func reportFaults(s *search, field string, faults []fault) {
+func (s *search) foundFaults(field string, faults []fault) {
 	for _, f := range faults {
-		s.atNode(field, f.node, f.keyword, func() check.Text { return check.Line(f.problem) })
+		s.found(inSchema(field, f.node, f.keyword), says(f.problem))
 	}
 }
 
@@ -84,18 +69,18 @@ func compileAsDeclared(parsed *schema.Schema) []fault {
 // outputFaults compiles the output schema of the next tool. An SDK has one Ajv for the
 // whole list, which remembers each schema that has an $id at its root.
 func (s *search) outputFaults(t *tool, compile func(*schema.Schema) []fault) []fault {
-	if t.Output == nil {
+	if t.output == nil {
 		return nil
 	}
 	isEarlier := func(n *schema.Node, keyword string) bool { return s.compiled[addressIn(n, keyword)] != nil }
-	root := t.Output.Root
+	root := t.output.Root
 	if isEarlier(root, "$id") {
 		return nil // the earlier schema is used in its place
 	}
-	faults := slices.DeleteFunc(compile(t.Output), func(f fault) bool {
+	faults := slices.DeleteFunc(compile(t.output), func(f fault) bool {
 		return f.keyword == "$ref" && isEarlier(f.node, "$ref")
 	})
-	for _, n := range t.Output.Nodes {
+	for _, n := range t.output.Nodes {
 		if len(s.compiled) > 0 && isEarlier(n, "$id") && *s.compiled[addressIn(n, "$id")] != *digestOf(n) {
 			const problem = "differs from an earlier tool's output schema with the same $id"
 			return append(faults, fault{node: n, problem: problem, isReference: true})
