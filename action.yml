@@ -1,12 +1,12 @@
 name: dryfit
-description: Check an MCP server, a coding-agent adapter or a Common Room board, with no side effects.
+description: Check an MCP server, a coding-agent adapter or a Common Room board.
 
 inputs:
   check:
-    description: What to check. One of mcp, adapter and board.
+    description: What to check. One of mcp, adapter and board, or call to make the tool calls that you name.
     default: mcp
   args:
-    description: The arguments of `dryfit check`, one a line. Each line is passed as it is, and no shell reads it.
+    description: The arguments of `dryfit check` or `dryfit call`, one a line. Each line is passed as it is, and no shell reads it.
     required: true
   fail-on:
     description: The best outcome that fails the step. One of review-needed and incompatible. The default is the policy file's, or else review-needed.
@@ -35,12 +35,8 @@ outputs:
 runs:
   using: composite
   steps:
-    - uses: actions/setup-go@v6
-      with:
-        go-version-file: ${{ github.action_path }}/go.mod
-        cache: false
     - shell: bash
-      run: go build -C "$GITHUB_ACTION_PATH" -buildvcs=false -o "$RUNNER_TEMP/dryfit-bin/" ./cmd/dryfit
+      run: bash "$GITHUB_ACTION_PATH/.github/action-build.sh" "$RUNNER_TEMP/dryfit-action"
     # Inputs travel as environment variables, so they never become part of a script.
     - id: check
       shell: bash
@@ -48,4 +44,4 @@ runs:
         DRYFIT_CHECK: ${{ inputs.check }}
         DRYFIT_ARGS: ${{ inputs.args }}
         DRYFIT_FAIL_ON: ${{ inputs.fail-on }}
-      run: bash "$GITHUB_ACTION_PATH/.github/action.sh" "$RUNNER_TEMP/dryfit-bin/dryfit"
+      run: bash "$GITHUB_ACTION_PATH/.github/action.sh" "$RUNNER_TEMP/dryfit-action/dryfit"

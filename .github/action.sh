@@ -1,20 +1,31 @@
 #!/usr/bin/env bash
 # The check step of action.yml. Usage: action.sh PATH-TO-DRYFIT
+# It must work under the bash 3.2 of macOS.
 set -euo pipefail
 
-if [[ ! $DRYFIT_CHECK =~ ^(mcp|adapter|board)$ || ! $DRYFIT_FAIL_ON =~ ^(review-needed|incompatible|)$ ]]; then
-  echo "check must be mcp, adapter or board, and fail-on must be review-needed or incompatible." >&2
+refuse() {
+  echo "$1" >&2
+  echo outcome=error >>"$GITHUB_OUTPUT"
   exit 1
-fi
+}
+
+# Our flags come first, since the arguments may end in "-- COMMAND".
+case $DRYFIT_CHECK in
+  mcp | adapter | board) args=(check "$DRYFIT_CHECK") ;;
+  call) args=(call) ;;
+  *) refuse "check must be mcp, adapter, board or call." ;;
+esac
+case $DRYFIT_FAIL_ON in
+  "") ;;
+  review-needed | incompatible) args+=("--fail-on=$DRYFIT_FAIL_ON") ;;
+  *) refuse "fail-on must be review-needed or incompatible." ;;
+esac
 
 # One run prints the text and writes every other format.
 folder=$(mktemp -d "$RUNNER_TEMP/dryfit-XXXXXX")
 files=(markdown=summary.md json=report.json sarif=report.sarif junit=junit.xml html=report.html)
-
-# Our flags come first, since the arguments may end in "-- COMMAND".
-args=(check "$DRYFIT_CHECK")
 for file in "${files[@]}"; do args+=("--output=${file%=*}=$folder/${file#*=}"); done
-if [[ -n $DRYFIT_FAIL_ON ]]; then args+=("--fail-on=$DRYFIT_FAIL_ON"); fi
+
 while IFS= read -r line; do
   line=${line%$'\r'}
   if [[ -n $line ]]; then args+=("$line"); fi

@@ -4,7 +4,7 @@ name: action
 
 on:
   pull_request:
-    paths: [action.yml, .github/action.sh]
+    paths: [action.yml, .github/action*.sh]
   workflow_dispatch:
 
 permissions:
@@ -12,7 +12,11 @@ permissions:
 
 jobs:
   action:
-    runs-on: ubuntu-latest
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-latest, macos-latest, windows-latest]
+    runs-on: ${{ matrix.os }}
     timeout-minutes: 10
     steps:
       - uses: actions/checkout@v5
@@ -25,6 +29,7 @@ jobs:
           args: |
             examples/manifest/example.json
             --strict
-      - env:
+      - shell: bash
+        env:
           OUTCOME: ${{ steps.dryfit.outputs.outcome }}
         run: test "$OUTCOME" = compatible

@@ -60,6 +60,9 @@ type sarifText struct {
 	Text string `json:"text"`
 }
 
+// sarifTextOf doubles braces, because in any SARIF message {0} is a placeholder (section 3.11.5).
+func sarifTextOf(text string) sarifText { return sarifText{sarifBraces.Replace(text)} }
+
 type sarifResult struct {
 	RuleID       string            `json:"ruleId"`
 	RuleIndex    int               `json:"ruleIndex"`
@@ -73,6 +76,7 @@ var (
 	sarifLevels = map[check.Level]string{check.Fail: "error", check.Review: "warning", check.Note: "note"}
 	// In a SARIF message, [text](target) is a link.
 	sarifEscapes = strings.NewReplacer(`\`, `\\`, `[`, `\[`, `]`, `\]`)
+	sarifBraces  = strings.NewReplacer("{", "{{", "}", "}}")
 )
 
 // sarifBuilder is a log in the making.
@@ -105,7 +109,7 @@ func sarifOf(checked *result.Run) sarifLog {
 		slices.SortStableFunc(b.run.Results, func(x, y sarifResult) int { return cmp.Compare(sarifRank(x.Level), sarifRank(y.Level)) })
 		b.run.Results = b.run.Results[:maxSARIFResults]
 		message := fmt.Sprintf("The %d lightest results are past the limit of %d.", extra, maxSARIFResults)
-		invocation.Notifications = []sarifNotification{{sarifText{message}}}
+		invocation.Notifications = []sarifNotification{{sarifTextOf(message)}}
 	}
 	b.run.Invocations = []sarifInvocation{invocation}
 	return sarifLog{sarifSchema, "2.1.0", []sarifRun{b.run}}
@@ -124,7 +128,7 @@ func (b *sarifBuilder) add(target *result.Target, finding check.Finding, locatio
 	digest := sha256.Sum256([]byte(identity))
 	b.run.Results = append(b.run.Results, sarifResult{
 		RuleID: finding.Rule, RuleIndex: b.indexOf(finding), Level: sarifLevels[finding.Level],
-		Message: sarifText{sarifMessage(message)}, Locations: []sarifLocation{location},
+		Message: sarifTextOf(sarifMessage(message)), Locations: []sarifLocation{location},
 		// GitHub reads only this key. It holds no line, so an alert outlives edits to the file.
 		Fingerprints: map[string]string{"primaryLocationLineHash": fmt.Sprintf("%x:%d", digest[:8], b.namesakes[identity])},
 	})
@@ -143,8 +147,10 @@ func (b *sarifBuilder) indexOf(finding check.Finding) int {
 	}
 	firstSentence, _, _ := strings.Cut(rule.Requirement, ". ")
 	listed := sarifRule{
-		ID: rule.ID, ShortDescription: sarifText{strings.TrimSuffix(firstSentence, ".") + "."},
-		FullDescription: sarifText{rule.Requirement}, Help: sarifText{rule.Fix + "\n\nSource: " + rule.Source},
+		ID:               rule.ID,
+		ShortDescription: sarifTextOf(strings.TrimSuffix(firstSentence, ".") + "."),
+		FullDescription:  sarifTextOf(rule.Requirement),
+		Help:             sarifTextOf(rule.Fix + "\n\nSource: " + rule.Source),
 	}
 	listed.Default.Level = sarifLevels[rule.Level]
 	driver := &b.run.Tool.Driver
