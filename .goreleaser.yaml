@@ -53,8 +53,9 @@ checksum:
   name_template: checksums.txt
 
 snapshot:
-  # A test keeps this in step with internal/result/VERSION. A release takes its tag.
-  version_template: "0.1.0-snapshot.{{ .ShortCommit }}"
+  # `npm run package` passes internal/result/VERSION. A release takes its tag.
+  # Without the g, npm would refuse a commit such as 0123456 as a number with a leading zero.
+  version_template: "{{ .Env.DRYFIT_VERSION }}-snapshot.g{{ .ShortCommit }}"
 
 # This builds packages in dist/. Publishing them is the maintainer's own step.
 release:

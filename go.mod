@@ -2,6 +2,9 @@ module github.com/dryfit/dryfit
 
 go 1.26.0
 
+// An npm package may hold Go files.
+ignore node_modules
+
 require (
 	github.com/charmbracelet/x/conpty v0.2.0
 	github.com/creack/pty v1.1.24

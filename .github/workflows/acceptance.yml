@@ -54,6 +54,10 @@ jobs:
         with:
           version: "~> v2"
           install-only: true
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.13"
+      - run: pip install uv wheel==0.48.0
       # Some tests name a version of Node.js. All others use the one on PATH.
       - uses: actions/setup-node@v5
         with:
@@ -68,4 +72,8 @@ jobs:
       - uses: actions/setup-node@v5
         with:
           node-version: ${{ matrix.node }}
-      - run: go run ./tools/releasegate
+      - run: npm ci
+      - run: npm run check
+      - run: npm run demo
+      - run: npm pack --dry-run
+      - run: go run ./tools/releasegate -host

@@ -38,23 +38,13 @@ func hostEnvironment(module string) ([]string, error) {
 	return env, nil
 }
 
-// sdkSources returns the JavaScript files by name, with the facts filled in. module is
-// the adapter to host, and lock the file that helpers hold; either may be empty.
+// sdkSources returns the JavaScript files by name, with [sdkFacts] filled in.
 func sdkSources(module, lock string) (map[string][]byte, error) {
-	self, err := os.Executable()
+	facts, err := sdkFacts(module, lock)
 	if err != nil {
-		return nil, fmt.Errorf("dryfit cannot find its own executable: %w", err)
+		return nil, err
 	}
-	var builtins []adapter.Definition
-	for _, descriptor := range contract.Builtins() {
-		builtins = append(builtins, descriptor.Definition())
-	}
-	// All of this is plain data, and the files are embedded, so nothing below can fail.
-	facts, _ := json.Marshal(map[string]any{
-		"helper": self, "helperArgs": []string{HelperRole, lock}, "module": module, "builtins": builtins,
-		"contractVersion": adapter.ContractVersion, "kitVersion": suite.Version,
-		"marker": suite.Marker, "prompt": suite.DefaultPrompt, "timeoutMs": contract.DefaultTimeout.Milliseconds(),
-	})
+	// The files are embedded, so nothing below can fail.
 	literal, _ := json.Marshal(string(facts))
 	names, _ := fs.Glob(sdkFiles, "node/*")
 	files := map[string][]byte{}
@@ -63,4 +53,23 @@ func sdkSources(module, lock string) (map[string][]byte, error) {
 	}
 	files["facts.mjs"] = bytes.Replace(files["facts.mjs"], []byte("'FACTS'"), literal, 1)
 	return files, nil
+}
+
+// sdkFacts returns what facts.mjs exports. module is the adapter to host, and lock
+// the file that helpers hold; either may be empty.
+func sdkFacts(module, lock string) (json.RawMessage, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return nil, fmt.Errorf("dryfit cannot find its own executable: %w", err)
+	}
+	var builtins []adapter.Definition
+	for _, descriptor := range contract.Builtins() {
+		builtins = append(builtins, descriptor.Definition())
+	}
+	return json.Marshal(map[string]any{
+		"helper": self, "helperArgs": []string{HelperRole, lock}, "module": module,
+		"builtins": builtins, "contractVersion": adapter.ContractVersion,
+		"kitVersion": suite.Version, "marker": suite.Marker, "prompt": suite.DefaultPrompt,
+		"timeoutMs": contract.DefaultTimeout.Milliseconds(),
+	})
 }

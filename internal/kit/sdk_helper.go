@@ -109,6 +109,8 @@ func (h *helper) dispatch(ctx context.Context, method string, params jsondoc.Val
 		return nil, adapter.Errorf(adapter.CodeInvalidInput, "", "the value is larger than the limit of %d MiB", maxMessage>>20)
 	}
 	switch method {
+	case "facts":
+		return sdkFacts("", "")
 	case "kit":
 		return runKitForModule(ctx, params, h.call), nil
 	case "builtin":

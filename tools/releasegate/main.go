@@ -1,9 +1,10 @@
 // Command releasegate runs all that must pass before a release, from the root of
 // the repository:
 //
-//	go run ./tools/releasegate [-base-url URL]
+//	go run ./tools/releasegate [-base-url URL] [-host] [-release]
 //
 // It checks the sample board on loopback unless -base-url names a real one.
+// With -package it only builds the packages, which is what `npm run package` does.
 package main
 
 import (
@@ -22,13 +23,24 @@ import (
 func main() {
 	baseURL := flag.String("base-url", "", "check the board at this `URL` instead of the sample board")
 	completions := flag.String("completions", "", "only write the shell completions to `DIR`, for the packages")
+	packageOnly := flag.Bool("package", false, "only build the packages in dist/")
+	var what scope
+	flag.BoolVar(&what.hostOnly, "host", false, "build for this machine alone")
+	flag.BoolVar(&what.tagged, "release", false, "build the version that this commit's tag names, and no snapshot")
 	flag.Parse()
 
 	var err error
-	if *completions != "" {
+	switch {
+	case flag.NArg() > 0:
+		err = fmt.Errorf("%q is no flag; see -help", flag.Arg(0))
+	case *completions != "":
 		err = writeCompletions(*completions)
-	} else {
-		err = runGate(*baseURL)
+	case *packageOnly:
+		if err = findTools("."); err == nil {
+			_, err = buildPackages(what)
+		}
+	default:
+		err = runGate(*baseURL, what)
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "release gate:", err)
@@ -36,12 +48,24 @@ func main() {
 	}
 }
 
-func runGate(baseURL string) error {
-	if _, err := os.Stat(".goreleaser.yaml"); err != nil {
-		return fmt.Errorf("run it from the root of the repository: %w", err)
+// findTools puts what .ci/install provides first on PATH, and says if a tool is missing.
+func findTools(root string) error {
+	tools, _ := filepath.Abs(filepath.Join(root, ".tools"))
+	path := []string{filepath.Join(tools, "lint", "bin"), filepath.Join(tools, "python", "bin"), os.Getenv("PATH")}
+	if err := os.Setenv("PATH", strings.Join(path, string(os.PathListSeparator))); err != nil {
+		return err
 	}
-	if _, err := exec.LookPath("goreleaser"); err != nil {
-		return fmt.Errorf("run .ci/install and source .ci/env first: %w", err)
+	for _, tool := range []string{"goreleaser", "wheel", "npm", filepath.Join(root, "node_modules", ".bin", "tsc")} {
+		if _, err := exec.LookPath(tool); err != nil {
+			return fmt.Errorf("run .ci/install first, and this from the root of the repository: %w", err)
+		}
+	}
+	return nil
+}
+
+func runGate(baseURL string, what scope) error {
+	if err := findTools("."); err != nil {
+		return err
 	}
 	scratch, err := os.MkdirTemp("", "dryfit-gate-")
 	if err != nil {
@@ -50,14 +74,15 @@ func runGate(baseURL string) error {
 	defer os.RemoveAll(scratch)
 	dryfit := filepath.Join(scratch, programName("dryfit"))
 
+	var built release
 	for _, step := range []func() error{
 		command("go", "test", "./..."),
 		command("go", "build", "-o", dryfit, "./cmd/dryfit"),
 		command(dryfit, "--help"),
 		command(dryfit, "demo"),
 		func() error { return checkAndScan(dryfit, baseURL, scratch) },
-		command("goreleaser", "release", "--snapshot", "--clean"),
-		func() error { return tryPackage("dist", filepath.Join(scratch, "installed")) },
+		func() (err error) { built, err = buildPackages(what); return err },
+		func() error { return tryPackages(built, scratch) },
 	} {
 		if err := step(); err != nil {
 			return err

@@ -29,10 +29,7 @@ func script(t *testing.T, dir string, env []string, name string, args ...string)
 
 func write(t *testing.T, path, content string) {
 	t.Helper()
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		t.Fatal(err)
-	}
-	if err := os.WriteFile(path, []byte(content), 0o755); err != nil {
+	if err := writeFile(path, []byte(content), 0o755); err != nil {
 		t.Fatal(err)
 	}
 }
@@ -63,13 +60,5 @@ func TestWhenTheMatrixRuns(t *testing.T) {
 		if got, code := script(t, repo, strings.Fields(env), ".ci/needs-acceptance"); got != want || (code == 0) != (want != "") {
 			t.Errorf("%s gave %q and exit %d, want %q", env, got, code, want)
 		}
-	}
-}
-
-func TestSnapshotsCarryTheProductsVersion(t *testing.T) {
-	config, _ := os.ReadFile(filepath.Join(testenv.Root(t), ".goreleaser.yaml"))
-	version, _ := os.ReadFile(filepath.Join(testenv.Root(t), "internal", "result", "VERSION"))
-	if want := `version_template: "` + strings.TrimSpace(string(version)) + `-snapshot.`; !strings.Contains(string(config), want) {
-		t.Errorf(".goreleaser.yaml lacks %s", want)
 	}
 }

@@ -9,7 +9,7 @@ import { plain } from './values.mjs';
 /**
  * @param {string} id
  * @param {Members} given
- * @returns {Members}
+ * @returns {any}
  */
 function createBuiltin(id, given) {
   const config = plain(given);
@@ -22,14 +22,12 @@ function createBuiltin(id, given) {
   return Object.fromEntries(methods.map(method => [method, forward(method)]));
 }
 
-/** @type {Readonly<Record<string, import('./serve.mjs').Descriptor>>} */
+/** @type {Readonly<Record<string, import('./types.mjs').Descriptor>>} */
 export const BUILTIN_ADAPTER_DESCRIPTORS = Object.freeze(Object.fromEntries(facts.builtins.map(({ contractVersion, id, capabilities }) => [
   id,
   Object.freeze({ contractVersion, id, capabilities: Object.freeze(capabilities), create: (config = {}) => createBuiltin(id, config) }),
 ])));
 
-export const {
-  'codex-cli': CODEX_CLI_ADAPTER_DESCRIPTOR,
-  'antigravity-cli': ANTIGRAVITY_CLI_ADAPTER_DESCRIPTOR,
-  'generic-cli': GENERIC_CLI_ADAPTER_DESCRIPTOR,
-} = BUILTIN_ADAPTER_DESCRIPTORS;
+export const CODEX_CLI_ADAPTER_DESCRIPTOR = BUILTIN_ADAPTER_DESCRIPTORS['codex-cli'];
+export const ANTIGRAVITY_CLI_ADAPTER_DESCRIPTOR = BUILTIN_ADAPTER_DESCRIPTORS['antigravity-cli'];
+export const GENERIC_CLI_ADAPTER_DESCRIPTOR = BUILTIN_ADAPTER_DESCRIPTORS['generic-cli'];

@@ -8,7 +8,7 @@ import { contracts, explain, instantiate, methodsOf } from './serve.mjs';
 import { isRecord, plain, plainDescriptor } from './values.mjs';
 
 /** @typedef {import('./values.mjs').Members} Members */
-/** @typedef {import('./serve.mjs').Descriptor} Descriptor */
+/** @typedef {import('./types.mjs').Descriptor} Descriptor */
 /** @typedef {{ allowReserved?: boolean, registeredIds?: Iterable<string> }} IdentityOptions */
 
 /**
@@ -44,7 +44,12 @@ export function validateAdapterDescriptor(descriptor, options) {
   return frozenCopy(descriptor);
 }
 
-/** @type {typeof validateAdapterDescriptor} */
+/**
+ * Returns a frozen copy of a valid descriptor, for a module to export.
+ * @param {Descriptor} descriptor
+ * @param {IdentityOptions} [options]
+ * @returns {Readonly<Descriptor>}
+ */
 export function defineAdapter(descriptor, options) {
   // dryfit validates what a hosted module exports, and asking first would slow every load.
   return facts.module ? frozenCopy(descriptor) : validateAdapterDescriptor(descriptor, options);

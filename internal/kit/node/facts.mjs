@@ -1,4 +1,7 @@
-// What dryfit tells its JavaScript before it starts. dryfit fills in the string.
+// What dryfit tells its JavaScript before it starts.
+
+import { execFileSync } from 'node:child_process';
+import { createRequire } from 'node:module';
 
 /**
  * @typedef {object} Facts
@@ -10,8 +13,19 @@
  * @property {number} timeoutMs The deadline of one call into an adapter.
  * @property {string} marker
  * @property {string} prompt
- * @property {{ contractVersion: number, id: string, capabilities: Record<string, boolean> }[]} builtins
+ * @property {{ contractVersion: number, id: string, capabilities: import('./types.mjs').Capabilities }[]} builtins
  */
 
+// dryfit fills this in when it supplies the SDK itself. In the npm package it stays as it is.
+const supplied = 'FACTS';
+
+/** @returns {Facts} */
+function askInstalledBinary() {
+  const binary = createRequire(import.meta.url)('../../../npm/programs.cjs').locate('dryfit');
+  const options = { input: '{"id": 1, "method": "facts"}\n', timeout: 120_000, windowsHide: true };
+  const reply = execFileSync(binary, ['--role=sdk-helper'], options);
+  return JSON.parse(String(reply)).result;
+}
+
 /** @type {Facts} */
-export const facts = JSON.parse('FACTS');
+export const facts = supplied.startsWith('{') ? JSON.parse(supplied) : askInstalledBinary();

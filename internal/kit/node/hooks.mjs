@@ -14,7 +14,7 @@ export const AS_MODULE = '?dryfit=module';
  * @returns {boolean}
  */
 export function isSDK(specifier) {
-  return /^@hogancv\/coordinate-agents\/adapter-sdk(\.mjs)?$/.test(specifier);
+  return /^(dryfit|@hogancv\/coordinate-agents)\/adapter-sdk(\.mjs)?$/.test(specifier);
 }
 
 /**

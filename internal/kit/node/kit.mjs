@@ -10,6 +10,7 @@ import { freezeFixture, serveAdapter, synchronous } from './serve.mjs';
 import { isRecord, plain, plainDescriptor } from './values.mjs';
 
 /** @typedef {import('./values.mjs').Members} Members */
+/** @typedef {import('./types.mjs').Fixture} Fixture */
 /** @typedef {{ check: string, code: string, path: string, message: string }} Failure */
 /** @typedef {Members & { ok: boolean, failures: Failure[], diagnostics: string[] }} Report */
 /**
@@ -17,7 +18,7 @@ import { isRecord, plain, plainDescriptor } from './values.mjs';
  * @property {string} [id] The id of a factory.
  * @property {Record<string, boolean>} [capabilities] The capabilities of a factory.
  * @property {number} [contractVersion] The contract version of a factory.
- * @property {Members | ((fixture: Members) => Members)} [config]
+ * @property {Members | ((fixture: Fixture) => Members)} [config]
  * @property {Iterable<string>} [registeredIds]
  * @property {boolean} [allowReserved]
  * @property {boolean} [execute] False starts no plan.
@@ -90,7 +91,9 @@ export function runAdapterConformance(subject, options = {}) {
 
 /**
  * Is runAdapterConformance, but throws an AdapterConformanceError on a failure.
- * @type {typeof runAdapterConformance}
+ * @param {unknown} subject
+ * @param {Options} [options]
+ * @returns {Report}
  */
 export function assertAdapterConformance(subject, options) {
   const report = runAdapterConformance(subject, options);
@@ -103,7 +106,6 @@ export function assertAdapterConformance(subject, options) {
  * @param {{ prompt?: string }} [options]
  */
 export function createConformanceFixture({ prompt = facts.prompt } = {}) {
-  /** @type {Members} */
   const fixture = freezeFixture({ ...ask('fixture', {}), command: process.execPath, prompt });
   let spawned = 0;
   return {
@@ -115,8 +117,9 @@ export function createConformanceFixture({ prompt = facts.prompt } = {}) {
     },
     /**
      * Starts a plan and waits for it.
-     * @param {{ command: string, prefix?: string[], args: string[], cwd?: string }} plan
+     * @param {import('./types.mjs').Plan} plan
      * @param {{ input?: string, timeoutMs?: number }} [how]
+     * @returns {{ status: number | null, signal: string | null, stdout: string, stderr: string, error?: Error }}
      */
     spawn({ command, prefix, args, cwd }, { input = '', timeoutMs = facts.timeoutMs } = {}) {
       spawned++;

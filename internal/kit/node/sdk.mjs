@@ -2,8 +2,12 @@
 
 import { facts } from './facts.mjs';
 
+/** @typedef {import('./kit.mjs').Options} ConformanceOptions */
+/** @typedef {import('./kit.mjs').Report} ConformanceReport */
+
 export * from './builtins.mjs';
 export * from './errors.mjs';
+export * from './types.mjs';
 export { assertAdapterConformance, createConformanceFixture, runAdapterConformance } from './kit.mjs';
 export {
   createAdapter,

@@ -6,7 +6,8 @@ import { facts } from './facts.mjs';
 import { isRecord, plain } from './values.mjs';
 
 /** @typedef {import('./values.mjs').Members} Members */
-/** @typedef {{ contractVersion: number, id: string, capabilities: Record<string, boolean>, create(config: Members): any }} Descriptor */
+/** @typedef {import('./types.mjs').Descriptor} Descriptor */
+/** @typedef {import('./types.mjs').Fixture} Fixture */
 
 const METHODS = ['detect', 'validateConfiguration', 'resolveLaunch', 'resolveSessionLaunch', 'launchPolicy', 'capabilities'];
 
@@ -19,7 +20,7 @@ export const contracts = new WeakMap();
 /**
  * Calls a descriptor's factory with a frozen copy of config, and ties the instance to it.
  * @param {Descriptor} descriptor
- * @param {Members} config
+ * @param {any} config
  * @returns {any}
  */
 export function instantiate(descriptor, config) {
@@ -60,7 +61,6 @@ export function serveAdapter(descriptor) {
 }
 
 /**
- * @template {Members} Fixture
  * @param {Fixture} fixture
  * @returns {Readonly<Fixture>}
  */

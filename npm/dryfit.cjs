@@ -1,0 +1,2 @@
+#!/usr/bin/env node
+require('./programs.cjs').launch('dryfit');
