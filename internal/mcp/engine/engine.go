@@ -83,6 +83,7 @@ func Check(ctx context.Context, checked *result.Run, targets []Target, opts Opti
 		return err
 	}
 	r.wantsToolFacts = checked.WantsToolFacts
+	defer r.pin.close()
 	results, err := r.checkAll(ctx)
 	if err != nil {
 		return err

@@ -41,7 +41,7 @@ func newObserving(all []Target, opts Options) (o observing, err error) {
 		return o, fmt.Errorf("there is no revision %q; choose from %s", check.Name(opts.Revision), strings.Join(Revisions(), ", "))
 	}
 	o = observing{revision: opts.Revision, verbose: newVerbose(opts.Verbose, len(all)), sharers: map[safehttp.Origin]int{}}
-	o.budget = new(budget)
+	o.budget = newBudget()
 	for _, target := range all {
 		o.sharers[target.origin]++
 	}

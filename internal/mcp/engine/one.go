@@ -8,6 +8,7 @@ import (
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/mcp"
 	"github.com/dryfit/dryfit/internal/mcp/lint"
+	"github.com/dryfit/dryfit/internal/mcp/pin"
 	"github.com/dryfit/dryfit/internal/mcp/probe"
 	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/safehttp"
@@ -25,6 +26,7 @@ func (r *run) checkOne(ctx context.Context, index int, client *safehttp.Client) 
 	start := time.Now()
 	visited, err := r.visit(ctx, target, client)
 	seen := visited.seen
+	defer r.awaitRoom(ctx, index, seen)()
 	var clients []result.Client
 	if err == nil && seen.Listing.Revision != "" {
 		clients = r.judge(ctx, target, &seen)
@@ -50,10 +52,8 @@ func (r *run) checkOne(ctx context.Context, index int, client *safehttp.Client) 
 		return skipped(target, check.Textf("the run was interrupted")), nil
 	}
 	secrets := target.Secrets()
-	r.pin.apply(index, target, seen, secrets, checked)
-	checked.Secrets = secrets
-	checked.Facts = factsOf(checked)
-	return checked, nil
+	checked.Secrets, checked.Facts = secrets, factsOf(checked)
+	return checked, r.pin.apply(index, target, seen, pin.Options{Secrets: secrets}, checked)
 }
 
 func skipped(target Target, cause check.Text, more ...check.Finding) *result.Target {

@@ -25,13 +25,18 @@ var (
 	}
 	rulePinUnread = check.Rule{
 		ID: "pin.target-unread", Level: check.Fail, Source: sourcePin,
-		Requirement: "A target is compared or recorded only if its tools and prompts were read whole. No waiver lifts this.",
+		Requirement: "A target is compared or recorded only if its tools, its prompts and each other list in the pin were read whole. No waiver lifts this.",
 		Fix:         "Fix the target's other findings first.",
 	}
 	rulePinSkipped = check.Rule{
 		ID: "pin.target-skipped", Level: check.Review, Source: sourcePin,
 		Requirement: "A pinned target that is in the run is checked, or it could drift unseen.",
 		Fix:         "Remove the cause for which it was skipped, or take its entry out of the pin.",
+	}
+	rulePinPartial = check.Rule{
+		ID: "pin.target-partial", Level: check.Note, Source: sourcePin,
+		Requirement: "A pin holds the lists of each era, resource templates included. What it lacks can change unseen.",
+		Fix:         "Record the server again with --update-pin, and commit the file.",
 	}
 	rulePinRecorded = check.Rule{
 		ID: "pin.target-recorded", Level: check.Note, Source: sourcePin,
@@ -49,5 +54,5 @@ func Rules() []check.Rule {
 }
 
 func ownRules() []check.Rule {
-	return []check.Rule{ruleTimeLimit, rulePinMissing, rulePinUnread, rulePinSkipped, rulePinRecorded}
+	return []check.Rule{ruleTimeLimit, rulePinMissing, rulePinUnread, rulePinSkipped, rulePinPartial, rulePinRecorded}
 }

@@ -61,6 +61,10 @@ var ruleFixtures = []struct {
 		_, update, _ := pinOptions(t)
 		return checkAll(t, update, urlTarget(t, serve(t, nil)))[0]
 	}},
+	{"a pin of a saved list", "pin.target-partial", check.Compatible, func(t *testing.T) Result {
+		bare := func(b *sample.Board) { delete(b.Initialize, "instructions") }
+		return checkAll(t, pinned(t, Tools(sample.NewBoard("").ToolList)), urlTarget(t, serve(t, bare)))[0]
+	}},
 	{"a target that is not pinned", "pin.target-missing", check.ReviewNeeded, func(t *testing.T) Result {
 		first := urlTarget(t, serve(t, nil))
 		return checkAll(t, pinned(t, first), first, urlTarget(t, serve(t, nil)))[1]

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/mcp"
 	"github.com/dryfit/dryfit/internal/result"
 )
 
@@ -17,6 +18,8 @@ type kind struct {
 var (
 	toolGone        = kind{&toolRemoved, result.RiskBreak, "tool removed"}
 	promptGone      = kind{&promptRemoved, result.RiskBreak, "prompt removed"}
+	templateGone    = kind{&templateRemoved, result.RiskBreak, "template removed"}
+	eraGone         = kind{&eraRemoved, result.RiskBreak, "era removed"}
 	parameterGone   = kind{&parameterRemoved, result.RiskBreak, "parameter removed"}
 	nowRequired     = kind{&parameterRequired, result.RiskBreak, "parameter newly required"}
 	typeLost        = kind{&parameterRetyped, result.RiskBreak, "parameter retyped"}
@@ -33,6 +36,8 @@ var (
 
 	newReader      = kind{&toolAdded, result.RiskMinor, "new read-only tool"}
 	promptNew      = kind{&promptAdded, result.RiskMinor, "new prompt"}
+	templateNew    = kind{&templateAdded, result.RiskMinor, "new template"}
+	templateEdited = kind{&templateChanged, result.RiskMinor, "template changed"}
 	parameterNew   = kind{&parameterAdded, result.RiskMinor, "new optional parameter"}
 	titleEdited    = kind{&titleChanged, result.RiskMinor, "title changed"}
 	hintChanged    = kind{&annotationsChanged, result.RiskMinor, "hints changed"}
@@ -61,12 +66,15 @@ func (k *kind) atPath(pointer, path string, message check.Text) change {
 	return change{kind: k, message: message, place: func() (string, string) { return pointer, path }}
 }
 
-// changedEntry is a tool, a prompt or the instructions, with its changes, riskiest first.
+// changedEntry is an entry, the instructions or an era, with its changes, riskiest first.
 type changedEntry struct {
-	// list is nil for the instructions.
+	// list is nil for what is no entry.
 	list    *listKind
 	name    string
 	changes []change
+	// sides holds what was compared, and under the revision if only its era changed so.
+	sides []entry
+	under mcp.Revision
 }
 
 func (e changedEntry) risk() result.Risk { return e.changes[0].kind.risk }
@@ -80,18 +88,25 @@ func (e changedEntry) label() check.Text {
 
 // collect words the changes, up to the collector's cap on each rule.
 func collect(entries []changedEntry, opts Options) []result.Change {
-	var collector result.Collector
-	var kept []result.Change
+	type identity struct {
+		rule             string
+		subject, message check.Text
+	}
+	collector := cmp.Or(opts.Collector, new(result.Collector))
+	wordings := map[identity]func() result.Change{}
 	for _, e := range entries {
-		if e.list == nil {
-			collector.Leave()
-		} else {
+		collector.Leave()
+		if e.list != nil {
 			collector.Enter(func() (label, name check.Text) { return e.label(), check.Name(e.name) })
 		}
 		for _, ch := range e.changes {
+			ch.message, ch.brief = e.withRevision(ch.message), e.withRevision(ch.brief)
 			collector.At(ch.kind.rule, func() string {
 				pointer, path := ch.place()
-				kept = append(kept, ch.worded(e.label(), path, opts))
+				subject := check.Join([]check.Text{e.label(), check.Line(pointer)}, ": ")
+				wordings[identity{ch.kind.rule.ID, subject, ch.message}] = func() result.Change {
+					return ch.worded(e.label(), path, opts)
+				}
 				if e.list == nil {
 					return e.name
 				}
@@ -99,35 +114,37 @@ func collect(entries []changedEntry, opts Options) []result.Change {
 			}, ch.message)
 		}
 	}
-	return withFindings(kept, collector.Findings())
+
+	var changes []result.Change
+	last := map[string]result.Change{}
+	for _, finding := range collector.Findings() {
+		change := last[finding.Rule]
+		if word := wordings[identity{finding.Rule, finding.Subject, finding.Message}]; word != nil {
+			change = word()
+			last[finding.Rule] = change
+		} else { // it counts the changes past the cap, and takes after the last of its rule
+			change.Label, change.Words = finding.Subject, nil
+			change.Brief = check.Textf("%s: %s", change.Kind, finding.Message)
+		}
+		change.Finding = finding
+		changes = append(changes, change)
+	}
+	return changes
+}
+
+func (e changedEntry) withRevision(text check.Text) check.Text {
+	if e.under == "" || text.IsZero() {
+		return text
+	}
+	return check.Textf("%s (under %s)", text, e.under)
 }
 
 func (ch change) worded(label check.Text, path string, opts Options) result.Change {
 	worded := result.Change{Label: label, Risk: ch.kind.risk, Kind: check.Line(ch.kind.name)}
-	worded.Rule, worded.Message = ch.kind.rule.ID, ch.message
 	worded.Brief = cmp.Or(ch.brief, briefOf(check.Line(path), ch.message))
 	if opts.ShowWords && ch.texts != nil {
 		before, after := ch.texts()
 		worded.Words = wordsOf(before, after, opts.Secrets)
 	}
 	return worded
-}
-
-// withFindings gives each kept change its finding. The other findings count the
-// changes past the cap, and take after the last change of their rule.
-func withFindings(kept []result.Change, findings []check.Finding) []result.Change {
-	changes := make([]result.Change, len(findings))
-	last := map[string]result.Change{}
-	for i, finding := range findings {
-		if len(kept) > 0 && kept[0].Rule == finding.Rule && kept[0].Message == finding.Message {
-			changes[i], kept = kept[0], kept[1:]
-			last[finding.Rule] = changes[i]
-		} else {
-			model := last[finding.Rule]
-			changes[i] = result.Change{Label: finding.Subject, Risk: model.Risk, Kind: model.Kind}
-			changes[i].Brief = check.Textf("%s: %s", model.Kind, finding.Message)
-		}
-		changes[i].Finding = finding
-	}
-	return changes
 }

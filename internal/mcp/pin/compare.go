@@ -6,6 +6,7 @@ import (
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/jsondoc"
+	"github.com/dryfit/dryfit/internal/mcp"
 	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/safehttp/secret"
 	"github.com/dryfit/dryfit/internal/schema"
@@ -17,24 +18,68 @@ type Options struct {
 	ShowWords bool
 	// Secrets are hidden in those words.
 	Secrets secret.Set
+	// Collector, if set, caps the changes.
+	Collector *result.Collector
 }
 
 // Compare returns each way in which now differs from pinned, by entry and riskiest
-// first. Apart from their words, the changes name tools, prompts and parameters,
-// and quote nothing else.
+// first. Apart from their words, the changes name entries and parameters, and quote
+// nothing else. A change that the eras do not share names its revision.
 func Compare(pinned, now Snapshot, opts Options) []result.Change {
-	var c comparison
-	if pinned.instructions != now.instructions {
-		edit := instructionsEdited.at("", check.Textf("the server's instructions %s", pluralVerb(pinned.instructions, now.instructions)))
-		edit.brief = check.Line(pluralVerb(pinned.instructions, now.instructions))
-		edit.texts = func() (string, string) { return pinned.instructions, now.instructions }
-		c.add(nil, "instructions", []change{edit})
+	if !pinned.NamesEras() {
+		// Such a pin holds the newest era alone, and may have hidden the words of a query.
+		newest, secrets := *now.in(discover), opts.Secrets.WithSelectors()
+		newest.entries[templates] = nil
+		pinned, now = pinned.Hide(secrets), Snapshot{anyEra: &newest}.Hide(secrets)
 	}
-	c.list(&toolList, pinned.tools, now.tools)
-	c.list(&promptList, pinned.prompts, now.prompts)
+	var changed []changedEntry
+	newerWas, newer, olderWas, older := pinned.in(discover), now.in(discover), pinned.in(initialize), now.in(initialize)
+	switch {
+	case pinned[initialize] != nil && now[initialize] == nil:
+		gone := eraGone.at("", check.Textf("is no longer served, so clients that start with it get nothing"))
+		changed = append(compareOffers(newerWas, newer), changedEntry{name: "initialize", changes: []change{gone}})
+	case newerWas.equal(olderWas) && newer.equal(older):
+		changed = compareOffers(newerWas, newer)
+	default:
+		changed = join(compareOffers(newerWas, newer), compareOffers(olderWas, older), older.revision)
+	}
+	slices.SortStableFunc(changed, func(a, b changedEntry) int { return cmp.Compare(b.risk(), a.risk()) })
+	return collect(changed, opts)
+}
 
-	slices.SortStableFunc(c.entries, func(a, b changedEntry) int { return cmp.Compare(b.risk(), a.risk()) })
-	return collect(c.entries, opts)
+func (o *offer) equal(other *offer) bool {
+	return o.instructions == other.instructions && slices.EqualFunc(o.entries[:], other.entries[:], areSame)
+}
+
+// join returns the changes of both eras: once if an entry changed alike in both.
+func join(newer, older []changedEntry, olderRevision mcp.Revision) []changedEntry {
+	indexes := map[check.Text]int{}
+	for i, e := range newer {
+		indexes[e.label()], newer[i].under = i, mcp.V20260728
+	}
+	for _, e := range older {
+		if i, found := indexes[e.label()]; found && areSame(newer[i].sides, e.sides) {
+			newer[i].under = ""
+		} else {
+			e.under = cmp.Or(olderRevision, "initialize")
+			newer = append(newer, e)
+		}
+	}
+	return newer
+}
+
+func compareOffers(pinned, now *offer) []changedEntry {
+	var c comparison
+	if before, after := pinned.instructions, now.instructions; before != after {
+		edit := instructionsEdited.at("", check.Textf("the server's instructions %s", pluralVerb(before, after)))
+		edit.brief = check.Line(pluralVerb(before, after))
+		edit.texts = func() (string, string) { return before, after }
+		c.add(nil, "instructions", []entry{{name: before}, {name: after}}, []change{edit})
+	}
+	for l, list := range lists {
+		c.list(list, pinned.entries[l], now.entries[l])
+	}
+	return c.entries
 }
 
 type comparison struct {
@@ -42,9 +87,12 @@ type comparison struct {
 	entries []changedEntry
 }
 
-// listKind is what differs between the list of tools and that of prompts.
+// listKind is what differs between the lists that are pinned.
 type listKind struct {
-	prefix string
+	// key is the list's name in the file, and prefix starts the label of an entry.
+	key, prefix string
+	// fields are those that are pinned, in the order of the file. Icons and _meta are left
+	// out: they vary between deployments, and no model reads them.
 	fields []string
 	// parameters is the field that says what a caller sends.
 	parameters string
@@ -56,8 +104,20 @@ type listKind struct {
 type fieldReader func(field string) jsondoc.Value
 
 var (
-	toolList   = listKind{"", toolFields, "inputSchema", &toolGone, newTool}
-	promptList = listKind{"prompt ", promptFields, "arguments", &promptGone, newPrompt}
+	toolList = listKind{
+		key: "tools", parameters: "inputSchema", removed: &toolGone, added: newTool,
+		fields: []string{"title", "description", "annotations", "execution", "inputSchema", "outputSchema"},
+	}
+	promptList = listKind{
+		key: "prompts", prefix: "prompt ", parameters: "arguments", removed: &promptGone, added: promptNew.added,
+		fields: []string{"title", "description", "arguments"},
+	}
+	templateList = listKind{
+		key: "resourceTemplates", prefix: "template ", parameters: "uriTemplate",
+		removed: &templateGone, added: templateNew.added,
+		fields: []string{"title", "description", "uriTemplate", "mimeType"},
+	}
+	lists = [...]*listKind{tools: &toolList, prompts: &promptList, templates: &templateList}
 )
 
 func (l *listKind) reader(e entry) fieldReader {
@@ -73,10 +133,10 @@ func parseField(canonical string) jsondoc.Value {
 	return value
 }
 
-func (c *comparison) add(list *listKind, name string, changes []change) {
+func (c *comparison) add(list *listKind, name string, sides []entry, changes []change) {
 	if len(changes) > 0 {
 		slices.SortStableFunc(changes, func(a, b change) int { return cmp.Compare(b.kind.risk, a.kind.risk) })
-		c.entries = append(c.entries, changedEntry{list, name, changes})
+		c.entries = append(c.entries, changedEntry{list: list, name: name, sides: sides, changes: changes})
 	}
 }
 
@@ -88,15 +148,17 @@ func (c *comparison) list(list *listKind, pinned, now []entry) {
 		isNewName[name] = true
 	}
 	for _, name := range schema.UnionOfKeys(before, after) {
-		newName, isRenamed := newNames[name]
-		switch {
-		case isNewName[name]:
-		case isRenamed:
-			renamed := list.removed.at("", check.Textf("was renamed to %s", newName))
-			c.add(list, name, append([]change{renamed}, c.namesakes(list, before[name], after[newName])...))
-		default:
-			c.add(list, name, c.namesakes(list, before[name], after[name]))
+		if isNewName[name] {
+			continue
 		}
+		var changes []change
+		was, is := before[name], after[name]
+		if newName, isRenamed := newNames[name]; isRenamed {
+			is = after[newName]
+			changes = append(changes, list.removed.at("", check.Textf("was renamed to %s", newName)))
+		}
+		sides := slices.Concat(was, []entry{{}}, is)
+		c.add(list, name, sides, append(changes, c.namesakes(list, was, is)...))
 	}
 }
 
@@ -117,6 +179,8 @@ func (c *comparison) namesakes(list *listKind, pinned, now []entry) []change {
 		changes = append(changes, list.removed.at("", check.Textf("was removed")))
 	case len(pinned) == 0:
 		changes = append(changes, riskiestAddition(list, now))
+	case len(pinned) > len(now) && list == &templateList: // their names need not differ
+		changes = append(changes, list.removed.at("", check.Textf("one of this name was removed")))
 	case len(pinned) > len(now):
 		changes = append(changes, otherChange.at("", check.Textf("is listed fewer times than it was")))
 	case len(pinned) < len(now):

@@ -17,8 +17,8 @@ import (
 
 type failer interface{ Fatalf(string, ...any) }
 
-// server captures the members of a JSON object: instructions, tools, prompts.
-func server(t failer, members string) Snapshot {
+// listingOf reads the members of a JSON object: instructions, tools, prompts, templates.
+func listingOf(t failer, members string) mcp.Listing {
 	document, err := jsondoc.Parse([]byte("{" + members + "}"))
 	if err != nil {
 		t.Fatalf("%s: %v", members, err)
@@ -30,7 +30,15 @@ func server(t failer, members string) Snapshot {
 	for _, prompt := range document.Get("prompts").Items() {
 		listing.Prompts = append(listing.Prompts, prompt)
 	}
-	return Capture(listing)
+	for _, template := range document.Get("templates").Items() {
+		listing.Templates = append(listing.Templates, template)
+	}
+	return listing
+}
+
+// server returns the snapshot of a server that has only the older era.
+func server(t failer, members string) Snapshot {
+	return Snapshot{initialize: capture(listingOf(t, members))}
 }
 
 func findingsOf(pinned, now Snapshot) []check.Finding {
@@ -83,6 +91,9 @@ const (
 )
 
 var edits = []edit{
+	{"templates", `"templates":[{"name":"a","uriTemplate":"a:{x}"},{"name":"b","uriTemplate":"b:{x}"}]`,
+		`"templates":[{"name":"a","uriTemplate":"a:{CANARY}"},{"name":"c","uriTemplate":"c:{x}"}]`,
+		[]string{"template-changed template a: /uriTemplate", "template-removed template b", "template-added template c"}},
 	{"tools and prompts", `"tools":[{"name":"a"},{"name":"b"}],"prompts":[{"name":"a"}]`, `"tools":[{"name":"c"},{"name":"b"},7],"prompts":[{"name":"c"}]`,
 		[]string{"tool-removed a", "tool-added c", "prompt-removed prompt a", "prompt-added prompt c"}},
 	{"instructions", `"instructions":"a"`, `"instructions":"CANARY"`, []string{"instructions-changed instructions"}},
@@ -187,6 +198,10 @@ func TestCompare(t *testing.T) {
 		if findings := findingsOf(after, after); len(findings) > 0 {
 			t.Errorf("%s differs from itself: %v", e.name, findings)
 		}
+	}
+	both, newer := bothEras(t, named("a"), named("a")), bothEras(t, named("a"), "")
+	for _, finding := range findingsOf(both, newer) {
+		tripped[finding.Rule] = true
 	}
 	for _, rule := range Rules() {
 		if !tripped[rule.ID] {

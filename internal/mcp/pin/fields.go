@@ -22,6 +22,8 @@ func (c *comparison) field(field, before, after string) []change {
 		edit := descriptionEdited.at(pointer, whole)
 		edit.texts = func() (string, string) { return parseField(before).Str(), parseField(after).Str() }
 		return []change{edit}
+	case "uriTemplate", "mimeType":
+		return []change{templateEdited.at(pointer, whole)}
 	case "annotations", "execution":
 		return compareSettings(field, parseField(before), parseField(after))
 	case "inputSchema":
@@ -68,7 +70,7 @@ func newTool(get fieldReader) change {
 	return newWriter.at("", check.Textf("was added, and is not read-only"))
 }
 
-func newPrompt(fieldReader) change { return promptNew.at("", check.Textf("was added")) }
+func (k *kind) added(fieldReader) change { return k.at("", check.Textf("was added")) }
 
 // defaults holds, as JSON, what MCP assumes for each setting that a tool leaves out.
 var defaults = map[string]map[string]string{

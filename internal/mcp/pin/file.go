@@ -1,135 +1,132 @@
 package pin
 
 import (
-	"bytes"
+	"context"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
+	"os"
 	"slices"
 	"strings"
 
-	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/jsondoc"
-	"github.com/dryfit/dryfit/internal/mcp"
-	"github.com/dryfit/dryfit/internal/mcp/wire"
-	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/sys"
 )
 
 const (
 	// formatVersion is the version of the file that this package writes.
 	formatVersion = 1
-	// maxFile is the limit on a pin file, in bytes.
-	maxFile = 256 << 20
+	// maxFile is the limit on a pin file, and maxTarget on one target in it, in bytes.
+	maxFile, maxTarget = 256 << 20, 32 << 20
 )
 
-// File holds the snapshots of targets by name. The zero File is empty. Reading
-// one from several goroutines is safe; [File.Set] needs it to itself.
+// maxHeld is how much of a File stays in memory. Tests lower it.
+var maxHeld int64 = 8 << 20
+
+var (
+	errLargeFile = errors.New("it passes the limit of " + sys.FormatSize(maxFile) +
+		"; pin fewer targets in each file")
+	errLargeTarget = errors.New("a target passes the limit of " + sys.FormatSize(maxTarget))
+)
+
+// File holds targets by name, as text that is parsed only when it is needed. The zero File
+// is empty. Reading one from several goroutines is safe; changing it needs it to itself.
 type File struct {
-	targets map[string]Snapshot
+	targets map[string]*io.SectionReader
+	// size counts all text that was stored. What passes maxHeld is in overflow.
+	size     int64
+	overflow *os.File
 }
-
-// Get returns the snapshot of a target.
-func (f *File) Get(name string) (Snapshot, bool) {
-	snapshot, ok := f.targets[name]
-	return snapshot, ok
-}
-
-// Set records the snapshot of a target, and keeps those of all others.
-func (f *File) Set(name string, snapshot Snapshot) {
-	if f.targets == nil {
-		f.targets = map[string]Snapshot{}
-	}
-	f.targets[name] = snapshot
-}
-
-// Delete removes a target, if it is there.
-func (f *File) Delete(name string) { delete(f.targets, name) }
 
 // Names returns the names of the targets, sorted.
 func (f *File) Names() []string { return slices.Sorted(maps.Keys(f.targets)) }
 
-// Load reads a pin file. The error for a missing one matches [io/fs.ErrNotExist].
-func Load(path string) (*File, error) {
-	text, err := sys.ReadText(path, maxFile)
+// Size returns the length of a target's text, or 0 if it is not there.
+func (f *File) Size(name string) int {
+	if text := f.targets[name]; text != nil {
+		return int(text.Size())
+	}
+	return 0
+}
+
+// Get returns the snapshot of a target, or nil if it is not there.
+func (f *File) Get(name string) (Snapshot, error) {
+	if f.Size(name) == 0 {
+		return nil, nil
+	}
+	text, err := f.text(name)
 	if err != nil {
 		return nil, err
 	}
-	file, err := parse(text)
-	if err != nil {
-		return nil, fmt.Errorf("cannot use the pin file %s: %w", path, err)
-	}
-	return file, nil
+	target, _ := jsondoc.Parse(text) // it was checked as it was stored
+	return readSnapshot(target), nil
 }
 
-func damaged(cause error) error {
-	fix := &result.OptionError{Advice: "restore it from Git, or delete it and run with", Option: "Options.UpdatePin"}
-	return fmt.Errorf("it is damaged: %w; %w", cause, fix)
-}
+// Set records the snapshot of a target, and keeps those of all others.
+func (f *File) Set(name string, snapshot Snapshot) error { return f.store(name, snapshot.marshal()) }
 
-func parse(text []byte) (*File, error) {
-	document, err := sys.ParseJSON(text)
-	switch {
-	case err != nil && bytes.Contains(text, []byte("\n<<<<<<< ")):
-		return nil, damaged(errors.New("it holds the markers of a merge conflict"))
-	case err != nil:
-		return nil, damaged(err)
-	}
-	version, ok := document.Get("pinVersion").Int()
-	switch targets := document.Get("targets"); {
-	case !ok || version < 1:
-		return nil, errors.New(`it is damaged or is not a pin file: it has no whole number under "pinVersion"`)
-	case version > formatVersion:
-		return nil, fmt.Errorf("it has version %d, which is newer than the version %d that this dryfit reads; upgrade dryfit", version, formatVersion)
-	case targets.Kind() != jsondoc.Object:
-		return nil, damaged(fmt.Errorf(`"targets" is %s, not an object`, targets.Kind()))
-	default:
-		return parseTargets(targets)
-	}
-}
-
-func parseTargets(targets jsondoc.Value) (*File, error) {
-	file := &File{}
-	for name, target := range targets.Members() {
-		listing, err := parseTarget(target)
-		if _, repeated := file.Get(name); repeated {
-			err = errors.New("it is there twice")
+// Rename gives targets new names, all at once. It passes over those that are not there.
+func (f *File) Rename(newNames map[string]string) {
+	moved := map[string]*io.SectionReader{}
+	for old, name := range newNames {
+		if text := f.targets[old]; text != nil {
+			moved[name] = text
+			delete(f.targets, old)
 		}
-		if err != nil {
-			return nil, damaged(fmt.Errorf("target %s: %w", check.Name(name), err))
-		}
-		file.Set(strings.Clone(name), Capture(listing))
 	}
-	return file, nil
+	maps.Copy(f.targets, moved)
 }
 
-func parseTarget(target jsondoc.Value) (listing mcp.Listing, err error) {
-	instructions := target.Get("instructions")
-	if instructions.Exists() && instructions.Kind() != jsondoc.String {
-		return listing, fmt.Errorf(`"instructions" is %s, not a string`, instructions.Kind())
+// Close removes the temporary file that a large File has.
+func (f *File) Close() {
+	if f.overflow != nil {
+		_ = errors.Join(f.overflow.Close(), os.Remove(f.overflow.Name()))
 	}
-	listing.Instructions = instructions.Str()
-	listing.Tools, err = parseEntries(target, "tools")
-	if err == nil {
-		listing.Prompts, err = parseEntries(target, "prompts")
-	}
-	return listing, err
 }
 
-func parseEntries(target jsondoc.Value, key string) ([]jsondoc.Value, error) {
-	list := target.Get(key)
-	if list.Kind() != jsondoc.Array {
-		return nil, fmt.Errorf("%q is %s, not an array", key, list.Kind())
+func (f *File) text(name string) ([]byte, error) {
+	text := make([]byte, f.Size(name))
+	_, err := f.targets[name].ReadAt(text, 0)
+	return text, err
+}
+
+func (f *File) store(name, text string) (err error) {
+	start, size := f.size, int64(len(text))
+	if f.size += size; f.size > maxFile {
+		return errLargeFile
 	}
-	var entries []jsondoc.Value
-	for i, item := range list.Items() {
-		if i == wire.MaxEntries {
-			return nil, fmt.Errorf("%q has more than the limit of %d entries", key, wire.MaxEntries)
-		}
-		if item.Get("name").Kind() != jsondoc.String {
-			return nil, fmt.Errorf("%s[%d] has no name", key, i)
-		}
-		entries = append(entries, item)
+	if f.targets == nil {
+		f.targets = map[string]*io.SectionReader{}
 	}
-	return entries, nil
+	if f.size <= maxHeld {
+		f.targets[name] = io.NewSectionReader(strings.NewReader(text), 0, size)
+		return nil
+	}
+	if f.overflow == nil {
+		if f.overflow, err = os.CreateTemp("", "dryfit-pin-"); err != nil {
+			return err
+		}
+		_ = os.Remove(f.overflow.Name()) // only Windows makes this wait until it is closed
+	}
+	f.targets[name] = io.NewSectionReader(f.overflow, start, size)
+	_, err = io.Copy(io.NewOffsetWriter(f.overflow, start), strings.NewReader(text))
+	return err
+}
+
+// Update reads the pin file anew, renames targets, adds those of recorded and writes it, all
+// under a lock, so that what another run has recorded meanwhile is kept. A missing file is created.
+func Update(ctx context.Context, path string, newNames map[string]string, recorded *File) error {
+	return sys.WithLock(ctx, path, func() error {
+		file := &File{targets: map[string]*io.SectionReader{}}
+		defer file.Close()
+		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+			if err := file.Load(path); err != nil {
+				return fmt.Errorf("nothing was recorded: %w", err)
+			}
+		}
+		file.Rename(newNames)
+		maps.Copy(file.targets, recorded.targets)
+		return sys.WriteFileWith(path, file.write, 0o666)
+	})
 }

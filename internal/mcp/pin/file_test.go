@@ -14,16 +14,22 @@ import (
 
 func marshal(t failer, snapshot Snapshot) string {
 	var file File
-	file.Set("https://mcp.example/mcp", snapshot)
+	set(t, &file, "https://mcp.example/mcp", snapshot)
 	return text(t, &file)
 }
 
-func text(t failer, file *File) string {
-	data, err := file.Marshal()
-	if err != nil {
+func set(t failer, file *File, name string, snapshot Snapshot) {
+	if err := file.Set(name, snapshot); err != nil {
 		t.Fatalf("%v", err)
 	}
-	return string(data)
+}
+
+func text(t failer, file *File) string {
+	var out strings.Builder
+	if err := file.write(&out); err != nil {
+		t.Fatalf("%v", err)
+	}
+	return out.String()
 }
 
 func load(t *testing.T, content string) (*File, error) {
@@ -31,7 +37,9 @@ func load(t *testing.T, content string) (*File, error) {
 	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	return Load(path)
+	file := new(File)
+	t.Cleanup(file.Close)
+	return file, file.Load(path)
 }
 
 const sample = `"instructions":"Search first.\nThen read.","prompts":[{"name":"summary","arguments":[{"name":"topic","required":true},{"name":"length"}]}],
@@ -40,15 +48,30 @@ const sample = `"instructions":"Search first.\nThen read.","prompts":[{"name":"s
 	{"name":"now","inputSchema":{"type":"object","properties":{}}}]`
 
 func TestTheFormatIsStable(t *testing.T) {
-	testenv.Golden(t, filepath.Join("testdata", "v1.pin.json"), marshal(t, server(t, sample)))
+	testenv.Golden(t, filepath.Join("testdata", "v1.pin.json"), marshal(t, Snapshot{anyEra: capture(listingOf(t, sample))}))
+	both := bothEras(t, sample+`,"templates":[{"name":"day","uriTemplate":"note://{day}"}]`,
+		strings.NewReplacer("Then read", "Read", `"now"`, `"poll"`).Replace(sample))
+	testenv.Golden(t, filepath.Join("testdata", "eras.pin.json"), marshal(t, both))
 }
 
-func TestAFileReadsBackAsItWasWritten(t *testing.T) {
+// bothSizes runs a test on a file that is held in memory, and on one that is not.
+func bothSizes(t *testing.T, test func(*testing.T)) {
+	t.Run("small", test)
+	defer func(usual int64) { maxHeld = usual }(maxHeld)
+	maxHeld = 1
+	t.Run("large", test)
+}
+
+func TestAFileReadsBackAsItWasWritten(t *testing.T) { bothSizes(t, readsBack) }
+
+func readsBack(t *testing.T) {
 	var file File
-	file.Set("sample", server(t, sample))
-	file.Set("deep", server(t, parameter(strings.Repeat(`{"properties":{"a":`, 60)+"{}"+strings.Repeat("}}", 60))))
+	defer file.Close()
+	set(t, &file, "eras", bothEras(t, sample, tool(`"title":"Older"`)))
+	set(t, &file, "sample", server(t, sample))
+	set(t, &file, "deep", server(t, parameter(strings.Repeat(`{"properties":{"a":`, 60)+"{}"+strings.Repeat("}}", 60))))
 	for _, e := range edits {
-		file.Set(e.name, server(t, e.after))
+		set(t, &file, e.name, server(t, e.after))
 	}
 	written := text(t, &file)
 	for _, saved := range []string{written, "\ufeff" + strings.ReplaceAll(written, "\n", "\r\n")} {
@@ -61,7 +84,7 @@ func TestAFileReadsBackAsItWasWritten(t *testing.T) {
 		}
 		for _, name := range file.Names() {
 			before, _ := file.Get(name)
-			if after, found := loaded.Get(name); !found || len(findingsOf(after, before)) > 0 {
+			if after, err := loaded.Get(name); err != nil || after.marshal() != before.marshal() || len(findingsOf(after, before)) > 0 {
 				t.Errorf("%s changed", name)
 			}
 		}
@@ -69,7 +92,7 @@ func TestAFileReadsBackAsItWasWritten(t *testing.T) {
 }
 
 func TestLoadNamesWhatIsWrong(t *testing.T) {
-	if _, err := Load(filepath.Join(t.TempDir(), "none.json")); !errors.Is(err, fs.ErrNotExist) {
+	if err := new(File).Load(filepath.Join(t.TempDir(), "none.json")); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("missing: got %v", err)
 	}
 	good := marshal(t, server(t, sample))
@@ -93,17 +116,34 @@ func TestLoadNamesWhatIsWrong(t *testing.T) {
 	}
 }
 
+func TestADamagedLargeFileIsRefused(t *testing.T) {
+	good := marshal(t, server(t, sample))
+	bothSizes(t, func(t *testing.T) {
+		for _, content := range []string{good[:len(good)/2], good[:len(good)-3], strings.Replace(good, "[", "<", 1)} {
+			if _, err := load(t, content); err == nil || !strings.Contains(err.Error(), "damaged") {
+				t.Errorf("got %v", err)
+			}
+		}
+	})
+}
+
+func TestATargetPastTheLimitIsRefusedByName(t *testing.T) {
+	err := new(File).decode(strings.NewReader(`{"pinVersion":1,"targets":{"a":"` + strings.Repeat("a", maxTarget+1<<16)))
+	if err == nil || !strings.Contains(err.Error(), "limit of 32 MiB") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func FuzzParse(f *testing.F) {
 	f.Add(marshal(f, server(f, sample)))
 	f.Add(marshal(f, server(f, input(tree))))
 	f.Fuzz(func(t *testing.T, content string) {
-		file, err := parse([]byte(content))
-		if err != nil {
+		file, again := new(File), new(File)
+		if file.parse([]byte(content)) != nil {
 			return
 		}
 		once := text(t, file)
-		again, err := parse([]byte(once))
-		if err != nil || text(t, again) != once {
+		if err := again.parse([]byte(once)); err != nil || text(t, again) != once {
 			t.Errorf("%s does not read back: %v", once, err)
 		}
 	})

@@ -2,43 +2,112 @@ package pin
 
 import (
 	"fmt"
+	"io"
 	"strings"
 
 	"github.com/dryfit/dryfit/internal/schema"
-	"github.com/dryfit/dryfit/internal/sys"
+)
+
+// The keys of a target beside its lists, and that of an entry which only one era lists.
+const (
+	erasKey              = "eras"
+	instructionsKey      = "instructions"
+	olderInstructionsKey = "initializeInstructions"
+	onlyInKey            = "onlyIn"
 )
 
 // maxIndent is the depth past which values stay on one line, so that nesting
 // cannot multiply the size of the file.
 const maxIndent = 40
 
-// Marshal returns the text of the file: the same bytes for the same snapshots,
-// with one value on a line. It fails only if [Load] would refuse its size.
-func (f *File) Marshal() ([]byte, error) {
+// write writes the same bytes for the same snapshots, with one value on a line.
+// It fails if [File.Load] would refuse a size.
+func (f *File) write(w io.Writer) error {
 	var out indenter
-	out.write(fmt.Sprintf(`{"pinVersion":%d,"targets":{`, formatVersion))
-	for i, name := range f.Names() {
-		if i > 0 {
-			out.write(",")
+	out.write(fmt.Appendf(nil, `{"pinVersion":%d,"targets":{`, formatVersion))
+	separator, size := "", 0
+	for _, name := range f.Names() {
+		text, err := f.text(name)
+		out.write([]byte(separator + schema.Canonical(name) + ":"))
+		out.write(text)
+		switch size += len(out.text); {
+		case err != nil:
+			return err
+		case len(out.text) >= maxTarget:
+			return errLargeTarget
+		case size >= maxFile-len("\n  }\n}\n"):
+			return errLargeFile
 		}
-		snapshot := f.targets[name]
-		out.write(schema.Canonical(name) + ":{")
-		if snapshot.instructions != "" {
-			out.write(`"instructions":` + schema.Canonical(snapshot.instructions) + ",")
+		if _, err := w.Write(out.text); err != nil {
+			return err
 		}
-		out.entries("tools", snapshot.tools, toolFields)
-		out.write(",")
-		out.entries("prompts", snapshot.prompts, promptFields)
-		out.write("}")
+		separator, out.text = ",", out.text[:0]
 	}
-	out.write("}}")
-	if len(out.text) >= maxFile {
-		return nil, fmt.Errorf("the pin file would be larger than the limit of %s; pin fewer targets in each file", sys.FormatSize(maxFile))
-	}
-	return append(out.text, '\n'), nil
+	out.write([]byte("}}"))
+	_, err := w.Write(append(out.text, '\n'))
+	return err
 }
 
-// indenter lays out compact JSON, which it takes in pieces of whole tokens.
+// marshal returns compact JSON that holds once what the eras agree on.
+func (s Snapshot) marshal() string {
+	var out strings.Builder
+	member := func(key string, value any) { fmt.Fprintf(&out, "%q:%s,", key, schema.Canonical(value)) }
+	out.WriteString("{")
+	var held []any
+	for _, era := range eras {
+		if s[era] != nil {
+			held = append(held, string(era))
+		}
+	}
+	if held != nil {
+		member(erasKey, held)
+	}
+	newer, older := s.in(discover), s.in(initialize)
+	if newer.instructions != "" {
+		member(instructionsKey, newer.instructions)
+	}
+	if older.instructions != newer.instructions {
+		member(olderInstructionsKey, older.instructions)
+	}
+	separator := ""
+	for l, list := range lists {
+		if l != templates || s.NamesEras() {
+			fmt.Fprintf(&out, "%s%q:[", separator, list.key)
+			list.marshal(&out, newer.entries[l], older.entries[l])
+			out.WriteString("]")
+			separator = ","
+		}
+	}
+	out.WriteString("}")
+	return out.String()
+}
+
+func (l *listKind) marshal(out *strings.Builder, newer, older []entry) {
+	for separator := ""; len(newer)+len(older) > 0; separator = "," {
+		var e entry
+		only := anyEra
+		switch {
+		case len(older) == 0 || (len(newer) > 0 && newer[0].compare(older[0]) < 0):
+			e, only, newer = newer[0], discover, newer[1:]
+		case len(newer) == 0 || newer[0].compare(older[0]) > 0:
+			e, only, older = older[0], initialize, older[1:]
+		default:
+			e, newer, older = newer[0], newer[1:], older[1:]
+		}
+		out.WriteString(separator + `{"name":` + schema.Canonical(e.name))
+		if only != anyEra {
+			fmt.Fprintf(out, ",%q:%q", onlyInKey, only)
+		}
+		for f, value := range e.fields {
+			if value != "" {
+				fmt.Fprintf(out, ",%q:%s", l.fields[f], value)
+			}
+		}
+		out.WriteString("}")
+	}
+}
+
+// indenter lays out JSON anew, which it takes in pieces of whole tokens.
 type indenter struct {
 	text  []byte
 	depth int
@@ -46,34 +115,20 @@ type indenter struct {
 	opened bool
 }
 
-func (w *indenter) entries(key string, entries []entry, fields []string) {
-	w.write(`"` + key + `":[`)
-	for i, e := range entries {
-		if i > 0 {
-			w.write(",")
-		}
-		w.write(`{"name":` + schema.Canonical(e.name))
-		for f, value := range e.fields {
-			if value != "" {
-				w.write(`,"` + fields[f] + `":` + value)
-			}
-		}
-		w.write("}")
-	}
-	w.write("]")
-}
-
-func (w *indenter) write(compact string) {
+func (w *indenter) write(text []byte) {
 	quoted := false
-	for i := 0; i < len(compact) && len(w.text) < maxFile; i++ {
-		c := compact[i]
+	for i := 0; i < len(text) && len(w.text) < maxTarget; i++ {
+		c := text[i]
 		if quoted {
 			w.text = append(w.text, c)
 			quoted = c != '"'
 			if c == '\\' {
 				i++
-				w.text = append(w.text, compact[i])
+				w.text = append(w.text, text[i])
 			}
+			continue
+		}
+		if c <= ' ' {
 			continue
 		}
 		closes := c == '}' || c == ']'

@@ -5,10 +5,11 @@ import "github.com/dryfit/dryfit/check"
 // Rules returns the rules that [Compare] applies.
 func Rules() []check.Rule {
 	return []check.Rule{
-		toolRemoved, promptRemoved, parameterRemoved, parameterRequired, parameterRetyped, parameterNarrowed,
+		toolRemoved, promptRemoved, templateRemoved, eraRemoved,
+		parameterRemoved, parameterRequired, parameterRetyped, parameterNarrowed,
 		outputBroken, taskRequired, compareLimit,
-		toolAdded, promptAdded, parameterAdded, descriptionChanged, titleChanged, annotationsChanged, instructionsChanged,
-		schemaChanged,
+		toolAdded, promptAdded, templateAdded, templateChanged, parameterAdded,
+		descriptionChanged, titleChanged, annotationsChanged, instructionsChanged, schemaChanged,
 	}
 }
 
@@ -28,6 +29,16 @@ var (
 		ID: "pin.prompt-removed", Level: check.Fail, Source: source,
 		Requirement: "Every pinned prompt is still listed, under the same name.",
 		Fix:         "Restore the prompt" + orAccept,
+	}
+	templateRemoved = check.Rule{
+		ID: "pin.template-removed", Level: check.Fail, Source: source,
+		Requirement: "Every pinned resource template is still listed, under the same name.",
+		Fix:         "Restore the template" + orAccept,
+	}
+	eraRemoved = check.Rule{
+		ID: "pin.era-removed", Level: check.Fail, Source: source,
+		Requirement: "A server that answered initialize when it was pinned still does.",
+		Fix:         "Serve the revisions before 2026-07-28 again" + orAccept,
 	}
 	parameterRemoved = check.Rule{
 		ID: "pin.parameter-removed", Level: check.Fail, Source: source,
@@ -72,6 +83,16 @@ var (
 	promptAdded = check.Rule{
 		ID: "pin.prompt-added", Level: check.Review, Source: source,
 		Requirement: "Every listed prompt is pinned.",
+		Fix:         fixByReview,
+	}
+	templateAdded = check.Rule{
+		ID: "pin.template-added", Level: check.Review, Source: source,
+		Requirement: "Every listed resource template is pinned.",
+		Fix:         fixByReview,
+	}
+	templateChanged = check.Rule{
+		ID: "pin.template-changed", Level: check.Review, Source: source,
+		Requirement: "The uriTemplate and the mimeType of each resource template are as pinned.",
 		Fix:         fixByReview,
 	}
 	parameterAdded = check.Rule{

@@ -11,61 +11,97 @@ import (
 
 	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/mcp"
+	"github.com/dryfit/dryfit/internal/safehttp/secret"
 	"github.com/dryfit/dryfit/internal/schema"
 )
 
-// Snapshot is one server's instructions, tools and prompts, in a form in which
-// order does not matter. It shares no memory with the listing that it is of.
-type Snapshot struct {
-	instructions   string
-	tools, prompts []entry
+// Snapshot is what one server offers in each era, in a form in which order does not matter.
+// It shares no memory with the listings that it is of, and no method changes it.
+type Snapshot map[era]*offer
+
+// offer is a server's instructions, tools, prompts and resource templates in one era.
+type offer struct {
+	// revision is known only for what was just listed.
+	revision     mcp.Revision
+	instructions string
+	// entries holds each of [lists], sorted.
+	entries [3][]entry
 }
 
-// entry is a tool or a prompt.
+// The indexes of [lists].
+const tools, prompts, templates = 0, 1, 2
+
+// entry is a tool, a prompt or a resource template.
 type entry struct {
 	name string
 	// fields holds the canonical JSON of each pinned field, or "" if it is absent.
 	fields []string
 }
 
-// The pinned fields, in the order of the file. Icons and _meta are left out:
-// they vary between deployments, and no model reads them.
-var (
-	toolFields   = []string{"title", "description", "annotations", "execution", "inputSchema", "outputSchema"}
-	promptFields = []string{"title", "description", "arguments"}
-)
+func (e entry) compare(other entry) int {
+	return cmp.Or(strings.Compare(e.name, other.name), slices.Compare(e.fields, other.fields))
+}
+
+func areSame(a, b []entry) bool { return slices.CompareFunc(a, b, entry.compare) == 0 }
 
 // digestKey is the only key of an object that stands for a value over the limits.
 const digestKey = "overLimitSHA256"
 
-// Capture returns the snapshot of a listing. It leaves out entries with no name.
-func Capture(l mcp.Listing) Snapshot {
-	return Snapshot{strings.Clone(l.Instructions), captureAll(l.Tools, toolFields), captureAll(l.Prompts, promptFields)}
-}
-
-func captureAll(values []jsondoc.Value, fields []string) []entry {
-	entries := make([]entry, 0, len(values))
-	for _, value := range values {
-		name := value.Get("name")
-		if name.Kind() != jsondoc.String {
-			continue
-		}
-		e := entry{strings.Clone(name.Str()), make([]string, len(fields))}
-		for key, member := range value.Members() {
-			if i := slices.Index(fields, key); i >= 0 {
-				e.fields[i] = captureField(key, member)
+// capture leaves out entries with no name.
+func capture(listing mcp.Listing) *offer {
+	offered := &offer{revision: listing.Revision, instructions: strings.Clone(listing.Instructions)}
+	for l, values := range [][]jsondoc.Value{listing.Tools, listing.Prompts, listing.Templates} {
+		for _, value := range values {
+			if value.Get("name").Kind() == jsondoc.String {
+				offered.entries[l] = append(offered.entries[l], lists[l].capture(value))
 			}
 		}
-		entries = append(entries, e)
+		slices.SortFunc(offered.entries[l], entry.compare)
 	}
-	sortEntries(entries)
-	return entries
+	return offered
 }
 
-func sortEntries(entries []entry) {
-	slices.SortFunc(entries, func(a, b entry) int {
-		return cmp.Or(strings.Compare(a.name, b.name), slices.Compare(a.fields, b.fields))
-	})
+func (l *listKind) capture(value jsondoc.Value) entry {
+	e := entry{fields: make([]string, len(l.fields))}
+	for key, member := range value.Members() {
+		if i := slices.Index(l.fields, key); i >= 0 {
+			e.fields[i] = captureField(key, member)
+		} else if key == "name" {
+			e.name = strings.Clone(member.Str())
+		}
+	}
+	return e
+}
+
+// Hide returns the snapshot without the secrets. Applied to both sides of a
+// comparison, it lets a pin that still holds a secret match.
+func (s Snapshot) Hide(secrets secret.Set) Snapshot {
+	if secrets.IsEmpty() {
+		return s
+	}
+	hidden := Snapshot{}
+	for era, offered := range s {
+		hidden[era] = &offer{revision: offered.revision, instructions: secrets.Hide(offered.instructions)}
+		for l, entries := range offered.entries {
+			hidden[era].entries[l] = lists[l].hide(entries, secrets)
+		}
+	}
+	return hidden
+}
+
+func (l *listKind) hide(entries []entry, secrets secret.Set) []entry {
+	hidden := make([]entry, len(entries))
+	for i, e := range entries {
+		hidden[i] = entry{secrets.Hide(e.name), slices.Clone(e.fields)}
+		for f, canonical := range e.fields {
+			if text := secrets.HideJSON(canonical); text != canonical {
+				// The order within the field may have changed.
+				hidden[i].fields[f] = captureField(l.fields[f], parseField(text))
+			}
+		}
+	}
+	slices.SortFunc(hidden, entry.compare)
+	return hidden
 }
 
 func captureField(key string, value jsondoc.Value) string {
@@ -75,7 +111,6 @@ func captureField(key string, value jsondoc.Value) string {
 	case jsondoc.String:
 		return schema.Canonical(value.Str())
 	}
-	defer schema.Reserve(len(value.Raw()))()
 	tree, err := orderless(key, value)
 	if err != nil {
 		tree = map[string]any{digestKey: fmt.Sprintf("%x", sha256.Sum256([]byte(value.Raw())))}
@@ -157,11 +192,4 @@ func sortBy(list []any, keyOf func(any) string) {
 	for i := range sorted {
 		list[i] = sorted[i].item
 	}
-}
-
-// WithToolsOf returns s with the tools of other in place of its own. A saved tool
-// list says nothing about prompts or instructions, so those stay as pinned.
-func (s Snapshot) WithToolsOf(other Snapshot) Snapshot {
-	s.tools = other.tools
-	return s
 }
