@@ -11,6 +11,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf16"
+
+	"github.com/dryfit/dryfit/internal/jsondoc"
 )
 
 // Canonical returns a decoded value as compact JSON with sorted keys and one
@@ -20,6 +22,8 @@ func Canonical(value any) string { return string(appendCanonical(nil, value)) }
 
 func appendCanonical(out []byte, value any) []byte {
 	switch value := value.(type) {
+	case jsondoc.Value: // a part that is not opened yet
+		return appendCanonical(out, opened(value))
 	case string:
 		return appendQuoted(out, value)
 	case json.Number:

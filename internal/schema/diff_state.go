@@ -26,6 +26,9 @@ type node = Node
 type differ struct {
 	// isOutput means that the schemas are of a tool's result, and have changed sides.
 	isOutput bool
+	// explains is set by [Schema.Validate], which asks for a [Breach] under a reading.
+	explains bool
+	reading  Reading
 	// steps is the work that is still allowed.
 	steps   int
 	seed    maphash.Seed
@@ -137,7 +140,7 @@ func stepsFor(size int) int { return min(baseSteps+stepsPerByte*size, maxSteps) 
 
 func newDiffer(isOutput bool) *differ {
 	return &differ{
-		isOutput: isOutput, seed: maphash.MakeSeed(),
+		isOutput: isOutput, reading: Reading{Nullable: true}, seed: maphash.MakeSeed(),
 		aString: &node{Index: math.MaxInt32, Dialect: Unnamed, Keywords: map[string]any{"type": "string"}},
 		pairs:   map[pairKey]*pair{}, matches: map[matchKey]*match{},
 		alternatives: map[*node][]*shape{}, shapes: map[shapeKey]*shape{},

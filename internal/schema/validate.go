@@ -1,10 +1,13 @@
 package schema
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"slices"
 	"unicode/utf8"
+
+	"github.com/dryfit/dryfit/internal/jsondoc"
 )
 
 // verdict is what a schema makes of a value. Of several that must all hold, the
@@ -36,7 +39,7 @@ const (
 	stepsPerNumber     = 5
 )
 
-// validation applies one schema to one value. "format" is taken as a remark.
+// validation applies one schema to one value.
 type validation struct {
 	*differ
 	node    *node
@@ -46,6 +49,8 @@ type validation struct {
 	// covered holds the names or the indexes of the parts that a keyword has
 	// applied to, which "unevaluated" keywords then leave alone.
 	covered []any
+	// breach is where the value first failed, if the caller wants to know.
+	breach *Breach
 }
 
 func (d *differ) validate(n *node, value any) verdict { return d.validation(n, value, 0).verdict }
@@ -73,13 +78,22 @@ func (d *differ) mayAccept(s *shape, value any) bool {
 }
 
 func (d *differ) validation(n *node, value any, nesting int) *validation {
-	v := &validation{differ: d, node: n, value: value, nesting: nesting, verdict: verdictOf(n.Value != false)}
+	v := &validation{differ: d, node: n, nesting: nesting, verdict: valid}
 	if nesting > maxNesting || !d.spend(stepsPerValidation) {
 		v.verdict = unknown
 		return v
 	}
+	if text, isText := value.(jsondoc.Value); isText {
+		d.spend(len(text.Raw()) / bytesPerStep)
+	}
+	v.value = opened(value)
+	if v.value == (tooMany{}) {
+		v.verdict = unknown
+		return v
+	}
+	v.require(n.Keyword, n.Value != false)
 	v.applyReferences()
-	if isOnlyReference(n) {
+	if isOnlyReference(n) && !d.reading.AsAjv {
 		return v
 	}
 	for _, apply := range [...]func(){v.applyOwn, v.applyUnions, v.applyConditions, v.applyUnevaluated} {
@@ -90,58 +104,79 @@ func (d *differ) validation(n *node, value any, nesting int) *validation {
 	return v
 }
 
-func (v *validation) demand(verdict verdict) { v.verdict = min(v.verdict, verdict) }
+func (v *validation) demand(keyword string, verdict verdict) {
+	if verdict == invalid && v.breach == nil && v.explains {
+		v.breach = &Breach{Keyword: keyword, Kind: KindOf(v.value)}
+	}
+	v.verdict = min(v.verdict, verdict)
+}
 
-func (v *validation) require(holds bool) { v.demand(verdictOf(holds)) }
+func (v *validation) require(keyword string, holds bool) { v.demand(keyword, verdictOf(holds)) }
+
+// adopt takes on the verdict of a subschema, and its breach.
+func (v *validation) adopt(inner *validation) {
+	v.breach = cmp.Or(v.breach, inner.breach)
+	v.verdict = min(v.verdict, inner.verdict)
+}
 
 // inPlace applies a subschema to the same value.
-func (v *validation) inPlace(n *node) verdict {
+func (v *validation) inPlace(n *node) *validation {
 	inner := v.validation(n, v.value, v.nesting+1)
 	if inner.verdict != invalid {
 		v.covered = append(v.covered, inner.covered...)
 	}
-	return inner.verdict
+	return inner
 }
 
 // toPart applies subschemas to the member or the item under a key.
 func (v *validation) toPart(nodes []*node, key, part any) {
 	for _, n := range nodes {
-		v.demand(v.validation(n, part, v.nesting+1).verdict)
+		inner := v.validation(n, part, v.nesting+1)
+		if inner.breach != nil {
+			inner.breach.Pointer = stepTo(n, key) + inner.breach.Pointer
+		}
+		v.adopt(inner)
 		v.covered = append(v.covered, key)
 	}
 }
 
 func (v *validation) applyReferences() {
 	if v.node.Has("$ref") && len(v.node.Targets) == 0 {
-		v.demand(unknown)
+		v.demand("$ref", unknown)
 	}
 	for _, target := range v.node.Targets {
-		v.demand(v.inPlace(target))
+		v.adopt(v.inPlace(target))
 	}
 }
 
 func (v *validation) applyOwn() {
 	v.spend(len(v.node.Keywords))
 	if v.node.Has("type") {
-		v.require(kindsOf(v.node)&kindOf(v.value) != 0)
+		isOnlyNullable := v.value == nil && !slices.Contains(v.node.Types(), "null")
+		isRefusedNull := isOnlyNullable && !v.reading.Nullable
+		v.require("type", kindsOf(v.node)&kindOf(v.value) != 0 && !isRefusedNull)
 	}
 	if values := v.enumOf(v.node); values != nil {
 		_, isListed := values[v.textOf(v.value)]
-		v.require(isListed)
+		v.require("enum", isListed)
 	}
 	if v.verdict == invalid {
 		return
 	}
+	if format, isNamed := v.node.Keywords["format"].(string); isNamed && v.reading.AsAjv {
+		v.demand("format", hasFormat(v.value, format))
+	}
 	switch value := v.value.(type) {
 	case json.Number:
 		v.applyBounds(kindNumber, func() bound { return bound{value: number(value)} })
-		divisor := number(v.node.Keywords["multipleOf"])
-		v.require(divisor == nil || divisor.Sign() <= 0 || divides(divisor, number(value)))
+		if divisor := number(v.node.Keywords["multipleOf"]); divisor != nil && divisor.Sign() > 0 {
+			v.require("multipleOf", v.reading.divides(divisor, number(value)))
+		}
 	case string:
 		v.spend(len(value) / bytesPerStep)
 		v.applyBounds(kindString, func() bound { return size(utf8.RuneCountInString(value)) })
 		if source, hasPattern := v.node.Keywords["pattern"].(string); hasPattern {
-			v.demand(v.matchesPattern(source, value))
+			v.demand("pattern", v.matchesPattern(source, value))
 		}
 	case []any:
 		v.applyBounds(kindArray, func() bound { return size(len(value)) })
@@ -166,7 +201,7 @@ func (v *validation) applyBounds(kind kinds, measure func() bound) {
 		}
 		if b := boundOf(v.node, k); b.value != nil {
 			v.spend(stepsPerNumber)
-			v.require(!b.tighter(measure(), k.side))
+			v.require(k.keyword, !b.tighter(measure(), k.side))
 		}
 	}
 }
@@ -178,7 +213,7 @@ func (v *validation) applyToArray(items []any) {
 		v.toPart(itemOf(v.node, i), i, items[i])
 		if isUnique(v.node) {
 			text := v.textOf(items[i])
-			v.require(!seen[text])
+			v.require("uniqueItems", !seen[text])
 			seen[text] = true
 		}
 	}
@@ -191,7 +226,7 @@ func (v *validation) applyToArray(items []any) {
 			}
 		}
 		least, most := containsRange(v.node)
-		v.demand(validCountIsIn(verdicts, least, most))
+		v.demand("contains", validCountIsIn(verdicts, least, most))
 	}
 }
 
@@ -216,7 +251,10 @@ func (v *validation) applyToObject(members map[string]any) {
 		v.spend(len(names))
 		for _, name := range names {
 			_, isPresent := members[name]
-			v.require(isPresent)
+			if !isPresent && v.breach == nil && v.explains {
+				v.breach = &Breach{Pointer: "/" + Token(name), Keyword: "required", Kind: jsondoc.Missing}
+			}
+			v.require("required", isPresent)
 		}
 	}
 	requireAll(Strings(v.node.Keywords["required"]))
@@ -227,17 +265,17 @@ func (v *validation) applyToObject(members map[string]any) {
 		}
 		nodes, isSure := v.memberOf(v.node, name)
 		if !isSure {
-			v.demand(unknown)
+			v.demand("patternProperties", unknown)
 		}
 		v.toPart(nodes, name, members[name])
 		for _, names := range v.node.Under("propertyNames") {
-			v.demand(v.validation(names, name, v.nesting+1).verdict)
+			v.demand("propertyNames", v.validation(names, name, v.nesting+1).verdict)
 		}
 		requireAll(dependentsOf(v.node, name))
 	}
 	for _, dependent := range slices.Concat(v.node.Under("dependentSchemas"), v.node.Under("dependencies")) {
 		if _, isPresent := members[dependent.Key]; isPresent {
-			v.demand(v.inPlace(dependent))
+			v.adopt(v.inPlace(dependent))
 		}
 	}
 }
@@ -248,8 +286,13 @@ func (v *validation) applyUnions() {
 			continue
 		}
 		var verdicts []verdict
+		var deepest *Breach // most likely that of the alternative which was meant
 		for _, member := range v.node.Under(keyword) {
-			verdicts = append(verdicts, v.inPlace(member))
+			inner := v.inPlace(member)
+			verdicts = append(verdicts, inner.verdict)
+			if inner.breach != nil && (deepest == nil || len(inner.breach.Pointer) > len(deepest.Pointer)) {
+				deepest = inner.breach
+			}
 		}
 		least, most := 1, endless
 		switch keyword {
@@ -258,25 +301,29 @@ func (v *validation) applyUnions() {
 		case "oneOf":
 			most = 1
 		}
-		v.demand(validCountIsIn(verdicts, least, most))
+		verdict := validCountIsIn(verdicts, least, most)
+		if verdict == invalid && (keyword == "allOf" || !slices.Contains(verdicts, valid)) {
+			v.breach = cmp.Or(v.breach, deepest)
+		}
+		v.demand(keyword, verdict)
 	}
 }
 
 func (v *validation) applyConditions() {
 	for _, not := range v.node.Under("not") {
-		v.demand(v.validation(not, v.value, v.nesting+1).verdict.opposite())
+		v.demand("not", v.validation(not, v.value, v.nesting+1).verdict.opposite())
 	}
 	for _, condition := range v.node.Under("if") {
 		branch := "then"
-		switch v.inPlace(condition) {
+		switch v.inPlace(condition).verdict {
 		case invalid:
 			branch = "else"
 		case unknown:
-			v.demand(unknown)
+			v.demand("if", unknown)
 			return
 		}
 		for _, n := range v.node.Under(branch) {
-			v.demand(v.inPlace(n))
+			v.adopt(v.inPlace(n))
 		}
 	}
 }
