@@ -80,7 +80,7 @@ func TestImportGraph(t *testing.T) {
 		}
 	}
 	slices.Sort(ours)
-	if diff := cmp.Diff([]string{"board", "check", "internal/board", "internal/jsondoc", "internal/mcp", "internal/mcp/wire", "internal/result", "internal/safehttp", sealed}, ours); diff != "" {
+	if diff := cmp.Diff([]string{"board", "check", "internal/board", "internal/jsondoc", "internal/mcp", "internal/mcp/sealed", "internal/mcp/wire", "internal/result", "internal/safehttp", sealed}, ours); diff != "" {
 		t.Error(diff)
 	}
 }

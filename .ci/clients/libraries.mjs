@@ -75,7 +75,7 @@ const libraries = {
       onClose(() => client.close());
       return Object.entries(await client.tools()).map(([name, tool]) => ({
         name, description: tool.description, schema: tool.inputSchema.jsonSchema,
-        call: (input) => tool.execute(input, { toolCallId: "1", messages: [] }),
+        call: async (input) => tool.toModelOutput({ output: await tool.execute(input, { toolCallId: "1", messages: [] }) }),
       }));
     },
   },
@@ -110,7 +110,7 @@ const libraries = {
       onClose(() => client.close());
       return (await client.getTools()).map((tool) => ({
         name: tool.name, description: tool.description, schema: tool.schema,
-        call: (input) => tool.invoke(input),
+        call: async (args) => (await tool.invoke({ type: "tool_call", id: "1", name: tool.name, args })).content,
       }));
     },
   },
@@ -127,7 +127,12 @@ async function measure(job) {
     for (const offer of offers) {
       const input =
         job.calls.find(({ tool }) => tool === offer.name) ?? job.calls.find(({ tool }) => lettersOf(tool) === lettersOf(offer.name));
-      if (input) await offer.call(input.arguments).catch((error) => (offer.callError = messageOf(error)));
+      try {
+        if (input) offer.result = JSON.stringify(await offer.call(input.arguments));
+      } catch (error) {
+        offer.callError = messageOf(error);
+        offer.result = JSON.stringify(error?.data);
+      }
     }
     return { offers };
   } catch (error) {

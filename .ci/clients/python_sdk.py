@@ -28,9 +28,10 @@ async def offer_of(session, tool, calls):
     offer = {"name": tool.name, "description": tool.description, "schema": tool.inputSchema}
     try:
         if tool.name in calls:
-            await session.call_tool(tool.name, calls[tool.name])
+            offer["result"] = str((await session.call_tool(tool.name, calls[tool.name])).model_dump())
     except Exception as error:
         offer["callError"] = repr(error)
+        offer["result"] = str(getattr(error, "error", ""))
     return offer
 
 

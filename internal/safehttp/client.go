@@ -54,6 +54,8 @@ type learnt struct {
 	zone atomic.Int32
 	// holdsStreams is set once the server has left a stream open after its reply.
 	holdsStreams atomic.Bool
+	// landing is where the latest POST that was redirected got its reply.
+	landing atomic.Pointer[url.URL]
 }
 
 // New returns a client for the origin. The caller must call [Client.Close].
@@ -117,12 +119,18 @@ type Request struct {
 
 	// The values of MCP's headers. An empty one is not sent.
 	ProtocolVersion, MCPMethod, SessionID, LastEventID string
+	// MCPName names a tool, and MCPParams holds its arguments for the Mcp-Param-* headers.
+	MCPName   string
+	MCPParams map[string]string
 
 	// Avoid reports whether a redirect's target must not be requested.
 	Avoid func(*url.URL) bool
 	// Optional marks a request that the caller can do without. A timeout is then
 	// not worth a second attempt.
 	Optional bool
+	// Once marks a request that must never be sent again: not after a fault, and not to
+	// the target of a redirect. It goes straight to where earlier requests were redirected.
+	Once bool
 }
 
 // Head is what is known of the last reply to a request, even one that failed.
@@ -176,7 +184,7 @@ func (c *Client) retry(ctx context.Context, req Request, attempt func() error) e
 	if isFault && c.patient && fault.rateLimitWait > 0 {
 		fault.pause = fault.rateLimitWait
 	}
-	if !isFault || fault.pause == 0 || (req.Optional && fault.Breaks(RuleTimeout)) {
+	if !isFault || req.Once || fault.pause == 0 || (req.Optional && fault.Breaks(RuleTimeout)) {
 		return err
 	}
 	if err := Sleep(ctx, fault.pause); err != nil {
@@ -203,6 +211,9 @@ func (c *Client) open(parent context.Context, req Request, head *Head) (*Respons
 	}
 	at := newAttempt(parent, c.timeout)
 	credential := c.credential
+	if landing := c.learnt.landing.Load(); req.Once && landing != nil && samePath(landing, req.URL) {
+		req.URL = landing
+	}
 	for hops := 0; ; hops++ {
 		reply, err := c.send(at, req, credential)
 		if err != nil {
@@ -218,6 +229,9 @@ func (c *Client) open(parent context.Context, req Request, head *Head) (*Respons
 				c.reportChallenge(reply)
 				resp.Close()
 				return nil, err
+			}
+			if hops > 0 && req.Method == http.MethodPost {
+				c.learnt.landing.Store(req.URL)
 			}
 			return resp, nil
 		}
@@ -258,6 +272,12 @@ func (c *Client) send(at *attempt, req Request, credential sealed.Headers) (*htt
 		if value != "" {
 			out.Header.Set(name, value)
 		}
+	}
+	if req.MCPName != "" {
+		out.Header.Set("Mcp-Name", req.MCPName)
+	}
+	for name, value := range req.MCPParams {
+		out.Header.Set("Mcp-Param-"+name, value)
 	}
 	return c.transport.RoundTrip(out)
 }

@@ -31,6 +31,9 @@ func (c *Client) follow(req Request, reply *http.Response, hops int) (*url.URL, 
 	case req.Avoid != nil && req.Avoid(target):
 		return nil, final(RuleRedirectRefused.At(nowhere,
 			"a %d redirect leads to what may be a registration or posting endpoint, and was not followed", status))
+	case req.Once:
+		return nil, final(RuleRedirectRefused.At(nowhere,
+			"a %d redirect was not followed, since the request may have been acted on", status))
 	case hops == maxRedirects:
 		return nil, final(RuleRedirectLimit.At(nowhere, "the redirects go on past the limit of %d", maxRedirects))
 	case req.Method == http.MethodGet:

@@ -1,8 +1,8 @@
-// Package wire speaks the read-only part of the Model Context Protocol, over
-// Streamable HTTP, the older HTTP+SSE transport and stdio.
+// Package wire speaks the Model Context Protocol, over Streamable HTTP, the older
+// HTTP+SSE transport and stdio.
 //
-// There is one method for each request that dryfit may send, and no general
-// call: nothing here can express tools/call.
+// There is one method for each request that dryfit may send, and no general one. All
+// are read-only but [Conn.CallTool], which takes a value that only package call can make.
 package wire
 
 import (
@@ -40,6 +40,8 @@ type Conn struct {
 	abandoned []int64
 	findings  []check.Finding
 	shared    *shared
+	// asked counts the server's requests, other than ping, during the latest tool call.
+	asked int
 
 	// Log, if set, is told of each request. The text is untrusted.
 	Log func(text string)
@@ -90,11 +92,16 @@ type request struct {
 	ID      int64  `json:"id,omitempty"`
 	Method  method `json:"method"`
 	Params  any    `json:"params,omitempty"`
-	// pong is the id of the server's ping, if this is the answer to one.
-	pong string
+	// pong is the id of the server's request, if this is the answer to one. Only a
+	// ping is granted, and any other isRefused.
+	pong      string
+	isRefused bool
 }
 
 func (r request) encode() []byte {
+	if r.isRefused {
+		return []byte(`{"jsonrpc":"2.0","id":` + r.pong + `,"error":{"code":-32601,"message":"dryfit grants no request"}}`)
+	}
 	if r.pong != "" {
 		return []byte(`{"jsonrpc":"2.0","id":` + r.pong + `,"result":{}}`)
 	}

@@ -92,6 +92,8 @@ func (c *Conn) serverMessage(ctx context.Context, subject check.Text, message js
 		c.noteNotification(Notification(message.Get("method").Str()))
 	case !isInteger && id.Kind() != jsondoc.String:
 		c.observe(RuleEnvelope.At(subject, "the id of a message from the server is %s, not a string or an integer", id.Kind()))
+	case subject == methodCall.subject() && message.Get("method").Str() != string(methodPing):
+		c.refuseDuringCall(ctx, id)
 	case c.isModern():
 		c.observe(ruleServerRequest.At(subject, "the server sent a request of its own"))
 	case message.Get("method").Str() != string(methodPing):

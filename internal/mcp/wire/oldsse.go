@@ -117,6 +117,7 @@ func (t *sseTransport) send(ctx context.Context, req request) error {
 	t.inbox.notified = t.inbox.notified || req.Method == methodInitialized
 	head, err := t.http.Do(ctx, safehttp.Request{
 		Method: http.MethodPost, URL: t.endpoint, Accept: typeJSON + ", " + typeEvents, Body: req.encode(), ProtocolVersion: t.conn.revision,
+		Once: req.Method == methodCall,
 	}, func(*safehttp.Response) error { return nil })
 	t.conn.status = head.Status
 	if refused, ok := errors.AsType[*safehttp.Fault](err); ok && head.Status == http.StatusNotFound {

@@ -85,7 +85,7 @@ func (h *HTTPConn) post(req request) safehttp.Request {
 	if h.isModern() {
 		out.MCPMethod = string(req.Method)
 	}
-	return out
+	return asCall(req, out)
 }
 
 func (h *HTTPConn) call(ctx context.Context, req request) (response jsondoc.Value, err error) {
