@@ -17,21 +17,26 @@ const (
 	ToolLost Effect = "tool-lost"
 	// CallFails means that a tool is offered, and a valid call fails in the client.
 	CallFails Effect = "call-fails"
+	// Unknown means that something was not read, or that its effect was not measured.
+	Unknown Effect = "unknown"
 	// Changed means that the model gets less than the server said.
 	Changed Effect = "changed"
-	// Works means that nothing is lost.
+	// Works means that all that was seen is ordinary, or was measured and does no harm.
 	Works Effect = "works"
 )
 
 // Worse returns the worse of two effects. The zero Effect counts as [Works].
 func (e Effect) Worse(other Effect) Effect {
-	for _, effect := range [...]Effect{ServerLost, ToolLost, CallFails, Changed} {
+	for _, effect := range [...]Effect{ServerLost, ToolLost, CallFails, Unknown, Changed} {
 		if e == effect || other == effect {
 			return effect
 		}
 	}
 	return Works
 }
+
+// IsLoss reports whether a server, a tool or a call is lost.
+func (e Effect) IsLoss() bool { return e == ServerLost || e == ToolLost || e == CallFails }
 
 // Harm is what one finding does to one client.
 type Harm struct {

@@ -52,7 +52,9 @@ type Options struct {
 	// It needs a run of one target.
 	SaveTools string
 
-	// Clients are those of [Clients] that matter: a note that harms one is a review.
+	// Clients are those of [Clients] that matter: a note that harms one is a review, and so
+	// is one of them being unknown. With none, a loss in any measured client is a review.
+	// "all" names every measured client.
 	Clients []string
 	// Real asks the installed CLIs that Clients names, in place of their profiles. Each
 	// must be one of [RealClients], and on PATH. A CLI is given a replay of the server's

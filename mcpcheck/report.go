@@ -40,7 +40,7 @@ type Result struct {
 	// RefusedBy lists those of openai, anthropic, gemini, vscode and cursor that would
 	// refuse a tool or the whole list, going by the findings that are not waived.
 	RefusedBy []string `json:"refusedBy,omitempty"`
-	// Clients has an entry for each of [Clients], if the tool list was read. No waiver changes it.
+	// Clients has an entry for each of [Clients], unless the target was skipped. No waiver changes it.
 	Clients []Client `json:"clients,omitempty"`
 	// ElapsedMs is rounded to the nearest 100.
 	ElapsedMs int64           `json:"elapsedMs"`
@@ -55,8 +55,10 @@ type Client struct {
 	// Evidence is "measured" for a profile that is held to that version of the real client,
 	// "read" for one made from source code and reports, and "ran" if the client itself was asked.
 	Evidence string `json:"evidence"`
-	// Effect is the worst that the tool list does in the client.
+	// Effect is the worst that happens in the client.
 	Effect check.Effect `json:"effect"`
+	// Why says what is not known, if the effect is [check.Unknown].
+	Why check.Text `json:"why,omitzero"`
 	// Each tool that is affected is in one of these lists, by the worst that it meets.
 	// FatalTools are those that make the client lose the whole server.
 	FatalTools   []check.Text `json:"fatalTools,omitempty"`

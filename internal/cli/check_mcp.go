@@ -53,7 +53,7 @@ may be on another origin. It never logs in, and sends no credential but that of
 	flags.StringArrayVar(&f.configFiles, "config", nil, "check the servers in a client's configuration `FILE`: JSON, TOML or YAML")
 	flags.BoolVar(&f.trust.RunCommands, "run-commands", false, "start the stdio servers of --config too")
 	flags.BoolVar(&f.trust.AllowHTTP, "allow-http", false, "allow plain http: to other hosts than this machine")
-	flags.StringSliceVar(&f.options.Clients, "client", nil, "ask for a review if client `NAME` loses anything: "+strings.Join(engine.Clients(), ", "))
+	flags.StringSliceVar(&f.options.Clients, "client", nil, "count only what client `NAME` loses: all, "+strings.Join(engine.Clients(), ", "))
 	flags.BoolVar(&f.options.Real, "real", false, "replay the lists to the installed CLI of each --client, offline, and judge by what it does")
 	flags.StringArrayVar(&f.options.Ignore, "ignore", nil, "waive `RULE[:SUBJECT]`, for a tool, prompt or request; its findings become notes")
 	flags.StringVar(&f.options.PinFile, "pin", "", "compare tools, prompts and instructions with the pin `FILE`")

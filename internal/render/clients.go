@@ -13,48 +13,58 @@ import (
 const namedTools = 3
 
 // losses are the effects other than [check.Works], worst first.
-var losses = []check.Effect{check.ServerLost, check.ToolLost, check.CallFails, check.Changed}
+var losses = []check.Effect{check.ServerLost, check.ToolLost, check.CallFails, check.Unknown, check.Changed}
 
 var effectLooks = map[check.Effect]look{
 	check.ServerLost: {"✗", red, "server lost"},
 	check.ToolLost:   {"✗", red, "tool lost"},
 	check.CallFails:  {"!", yellow, "call fails"},
+	check.Unknown:    {"?", yellow, "unknown"},
 	check.Changed:    {"~", yellow, "changed"},
 	check.Works:      {"✓", green, "works"},
 }
 
-// lossGroup is the clients that lose the same, on the same kind of evidence.
+// lossGroup is the clients that get the same, on the same kind of evidence.
 type lossGroup struct {
 	names  []string
 	effect check.Effect
 	loss   string
-	isRead bool
+	// counts means that the clients' losses decide the outcome.
+	counts, isRead bool
 }
 
-// worstFirst returns a copy with the measured clients before the read ones, and each kind by its effect.
+// worstFirst returns a copy with the clients that count before the other measured ones,
+// and those before the read ones. Each kind is in order of its effect.
 func worstFirst(clients []result.Client) []result.Client {
 	effects := slices.Concat(losses, []check.Effect{check.Works})
 	rank := func(client result.Client) int {
-		if client.Evidence == result.Read {
-			return len(effects) + slices.Index(effects, client.Effect)
+		byEffect := slices.Index(effects, client.Effect)
+		switch {
+		case client.Counts:
+			return byEffect
+		case client.Evidence != result.Read:
+			return len(effects) + byEffect
 		}
-		return slices.Index(effects, client.Effect)
+		return 2*len(effects) + byEffect
 	}
 	return slices.SortedStableFunc(slices.Values(clients), func(a, b result.Client) int { return rank(a) - rank(b) })
 }
 
-// groupClients returns the groups that lose something, worst first.
+// groupClients returns the groups that the text has a line for, worst first. A client that
+// does not count is in one only if it loses something.
 func groupClients(clients []result.Client) []lossGroup {
 	var groups []lossGroup
 	for _, client := range worstFirst(clients) {
-		if client.Effect == check.Works {
+		if !client.Counts && (client.Effect == check.Works || client.Effect == check.Unknown) {
 			continue
 		}
-		loss, isRead := lossOf(client), client.Evidence == result.Read
-		i := slices.IndexFunc(groups, func(g lossGroup) bool { return g.isRead == isRead && g.loss == loss })
+		own := lossGroup{effect: client.Effect, loss: lossOf(client), counts: client.Counts, isRead: client.Evidence == result.Read}
+		i := slices.IndexFunc(groups, func(g lossGroup) bool {
+			return g.loss == own.loss && g.counts == own.counts && g.isRead == own.isRead
+		})
 		if i < 0 {
 			i = len(groups)
-			groups = append(groups, lossGroup{effect: client.Effect, loss: loss, isRead: isRead})
+			groups = append(groups, own)
 		}
 		groups[i].names = append(groups[i].names, nameOf(client))
 	}
@@ -73,12 +83,18 @@ func nameOf(client result.Client) string {
 func lossOf(client result.Client) string {
 	tools := client.ToolsWith(client.Effect)
 	switch {
+	case client.Effect == check.Works:
+		return "works"
+	case client.Effect == check.Unknown:
+		return "unknown, since " + client.Why.String()
 	case client.Effect == check.ServerLost && len(tools) > 0:
 		return "the whole server is lost, because of " + someOf(tools)
 	case client.Effect == check.ServerLost:
 		return "the whole server is lost"
 	case len(tools) == 0:
-		return "not every tool is offered at once"
+		return map[check.Effect]string{
+			check.ToolLost: "not every tool is offered", check.CallFails: "calls fail", check.Changed: "the model is told less",
+		}[client.Effect]
 	case client.Effect == check.ToolLost:
 		return someOf(tools) + " not offered"
 	case client.Effect == check.CallFails:
@@ -95,78 +111,54 @@ func someOf(tools []check.Text) string {
 	return text
 }
 
-// isBacked reports whether a client that loses nothing to the tool list may be said to
-// work. A failure or a gap in the check can stop a client in a way that no profile knows.
-func isBacked(target *result.Target) bool {
-	isFailure := func(finding check.Finding) bool { return finding.Level == check.Fail }
-	failed := slices.ContainsFunc(target.Drift.Without(target.AllFindings()), isFailure) // drift stops no client
-	return !failed && target.Unchecked.IsZero()
-}
-
 // hasClientNews is false for a server with no tools that every client can reach.
 func hasClientNews(target *result.Target) bool {
-	return len(target.Clients) > 0 && (len(target.Server.ToolNames) > 0 || len(groupClients(target.Clients)) > 0)
+	isAffected := func(client result.Client) bool { return client.Effect != check.Works }
+	clients := target.Clients()
+	return len(clients) > 0 && (len(target.Server.ToolNames) > 0 || slices.ContainsFunc(clients, isAffected))
 }
 
-// clients writes a line for each group that loses something, and one for the rest.
+// clients writes a line for each group of clients.
 func (c console) clients(target *result.Target, labelWidth int) {
 	if !hasClientNews(target) {
 		return
 	}
-	label := "clients"
-	write := func(mark, text string) {
-		c.hanging("  "+c.Dim(pad(label, labelWidth))+mark+" ", labelWidth+4, plain, text)
-		label = ""
-	}
-	for _, g := range groupClients(target.Clients) {
-		names := strings.Join(g.names, ", ")
-		if g.isRead {
-			write(c.Dim("?"), names+" (read, not measured): "+g.loss)
-		} else {
-			write(c.paint(effectLooks[g.effect].ink, effectLooks[g.effect].mark), names+": "+g.loss)
+	label, groups := "clients", groupClients(target.Clients())
+	for _, g := range groups {
+		look, who := effectLooks[g.effect], strings.Join(g.names, ", ")
+		if g.counts && !target.HasNamedClients() {
+			who = g.shortNames(groups)
 		}
-	}
-	switch text, isTicked := unharmed(target); {
-	case isTicked:
-		write(c.paint(green, "✓"), text)
-	case text != "":
-		write(c.Dim("-"), text)
+		switch {
+		case g.isRead:
+			look, who = look.withoutProof(), who+" (by its rules, never run)"
+		case !g.counts:
+			look.ink, who = dim, who+" (not named)"
+		}
+		c.hanging("  "+c.Dim(pad(label, labelWidth))+c.paint(look.ink, look.mark)+" ", labelWidth+4, plain, who+": "+g.loss)
+		label = ""
 	}
 }
 
-// unharmed words the clients that lose nothing, and says whether they have earned a tick.
-func unharmed(target *result.Target) (text string, isTicked bool) {
-	var parts, ran []string
-	measured, working, read := 0, 0, 0
-	for _, client := range target.Clients {
-		if client.Evidence != result.Read {
-			measured++
-		}
-		switch {
-		case client.Effect != check.Works:
-		case client.Evidence == result.Read:
-			read++
-		case client.Evidence == result.Ran:
-			ran = append(ran, nameOf(client))
-			working++
-		default:
-			working++
-		}
-	}
-	isTicked = working > 0 && isBacked(target)
+// shortNames counts the clients of a group that counts, where their names would tell nothing.
+func (g lossGroup) shortNames(groups []lossGroup) string {
+	isAlone := !slices.ContainsFunc(groups, func(other lossGroup) bool { return other.counts && other.loss != g.loss })
 	switch {
-	case isTicked:
-		parts = append(parts, fmt.Sprintf("works in %d of %d measured clients", working, measured))
-	case working > 0:
-		parts = append(parts, fmt.Sprintf("the tool list suits %d of %d measured clients, but another fault may stop them", working, measured))
+	case len(g.names) <= namedTools:
+	case isAlone:
+		return fmt.Sprintf("all %d", len(g.names))
+	case g.effect == check.Works:
+		return fmt.Sprintf("the other %d", len(g.names))
 	}
-	if len(ran) > 0 {
-		parts[0] += ", among them " + strings.Join(ran, ", ")
+	return strings.Join(g.names, ", ")
+}
+
+// withoutProof is the look of an effect on a client that was only read, which gets no tick and no cross.
+func (l look) withoutProof() look {
+	if l == effectLooks[check.Works] {
+		return look{"-", dim, "no known fault"}
 	}
-	if read > 0 {
-		parts = append(parts, fmt.Sprintf("no known fault in %d read", read))
-	}
-	return strings.Join(parts, "; "), isTicked
+	return look{"?", dim, l.word}
 }
 
 // harmedBy words what a group of findings does to clients. It returns "" if the rule's id says that.
@@ -192,39 +184,4 @@ func harmedBy(g group) string {
 		}
 	}
 	return strings.Join(parts, "; ")
-}
-
-// tallyClients words how many clients lose something on any of the targets, or returns "".
-func tallyClients(targets ...*result.Target) string {
-	losers, read := map[string]bool{}, 0
-	for _, target := range targets {
-		for _, client := range target.Clients {
-			if client.Effect == check.Works || losers[client.Name] {
-				continue
-			}
-			losers[client.Name] = true
-			if client.Evidence == result.Read {
-				read++
-			}
-		}
-	}
-	text := fmt.Sprintf("%d clients lose something", len(losers))
-	if len(losers) == 1 {
-		text = "1 client loses something"
-	}
-	switch {
-	case len(losers) == 0:
-		return ""
-	case read == 0:
-		return text
-	case read == len(losers):
-		return text + " (read, not measured)"
-	}
-	return fmt.Sprintf("%s (%d measured, %d read)", text, len(losers)-read, read)
-}
-
-// withClients adds [tallyClients] to a summary.
-func withClients(summary string, targets ...*result.Target) string {
-	parts := []string{summary, tallyClients(targets...)}
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "; ")
 }

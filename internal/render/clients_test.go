@@ -9,21 +9,39 @@ import (
 	"github.com/dryfit/dryfit/internal/result"
 )
 
-func runWithClients(findings ...check.Finding) *result.Run {
-	lost := []result.ToolEffect{{Tool: check.Name("a|b"), Effect: check.ToolLost}}
-	run := &result.Run{Check: "mcp"}
-	run.Add(&result.Target{
-		Name: check.Name("file:tools.json"), Server: result.Server{ToolNames: []check.Text{check.Name("a|b"), check.Name("c")}},
-		Findings: findings,
-		Clients: []result.Client{
-			{Name: "one", Version: "1.0", Evidence: result.Measured, Effect: check.ToolLost, Tools: lost},
-			{Name: "two", Version: "2.0", Evidence: result.Measured, Effect: check.ToolLost, Tools: lost},
-			{Name: "three", Version: "3.0", Evidence: result.Measured, Effect: check.Works},
-			{Name: "api", Version: "2026-12-25", Evidence: result.Read, Effect: check.ToolLost, Tools: lost},
-			{Name: "editor", Version: "2026-12-25", Evidence: result.Read, Effect: check.Works},
-		},
-	})
+// runWithClients has two measured clients and a read one that lose a tool.
+func runWithClients(named []string, change func(*result.Target)) *result.Run {
+	target := &result.Target{Name: check.Name("file:tools.json"), Caveat: check.Textf("No tool was called.")}
+	target.Server.ToolNames = []check.Text{check.Name("a|b"), check.Name("c")}
+	roster := []result.Client{
+		{Name: "one", Version: "1.0", Evidence: result.Measured},
+		{Name: "two", Version: "2.0", Evidence: result.Measured},
+		{Name: "three", Version: "3.0", Evidence: result.Measured},
+		{Name: "api", Version: "2026-12-25", Evidence: result.Read},
+		{Name: "editor", Version: "2026-12-25", Evidence: result.Read},
+	}
+	target.Ledger.Open(roster, check.Text{})
+	for _, client := range roster {
+		target.Ledger.Vouch(client.Name)
+	}
+	var lost []result.Loss
+	for _, client := range []string{"one", "two", "api"} {
+		lost = append(lost, result.Loss{Client: client, Tool: check.Name("a|b"), Effect: check.ToolLost})
+	}
+	target.Report(check.Finding{Rule: "client.any", Level: check.Note, Message: check.Textf("is odd"), Fix: "Mend it."}, lost...)
+	change(target)
+	run := &result.Run{Check: "mcp", Policy: result.Policy{Clients: named}}
+	run.Add(target)
 	return run
+}
+
+func requireParts(t *testing.T, got string, parts ...string) {
+	t.Helper()
+	for _, want := range parts {
+		if !strings.Contains(got, want) {
+			t.Errorf("%q is not in:\n%s", want, got)
+		}
+	}
 }
 
 func textAndMarkdown(run *result.Run) string {
@@ -34,30 +52,34 @@ func textAndMarkdown(run *result.Run) string {
 }
 
 func TestClientsAreGroupedAndCounted(t *testing.T) {
-	harms := check.HarmsOf(check.Harm{Client: "one", Effect: check.ToolLost}, check.Harm{Client: "two", Effect: check.ToolLost})
-	got := textAndMarkdown(runWithClients(check.Finding{Rule: "client.any", Level: check.Note, Message: check.Textf("is odd"), Clients: harms}))
-	for _, want := range []string{
-		"           tool lost in one, two\n",
-		"  clients  ✗ one, two: a|b not offered\n",
-		"           ? api (read, not measured): a|b not offered\n",
-		"           ✓ works in 1 of 3 measured clients; no known fault in 1 read\n",
-		"✓ Compatible: 3 clients lose something (2 measured, 1 read)\n",
+	requireParts(t, textAndMarkdown(runWithClients(nil, func(*result.Target) {})),
+		"           tool lost in one, two, api\n",
+		"  fix      Mend it. [client.any]\n           "+result.OtherWayOut+"\n",
+		"  clients  ✗ one, two: a|b not offered\n           ✓ three: works\n",
+		"           ? api (by its rules, never run): a|b not offered\n",
+		"! Review needed: 1 to review\n  three gets all 2 tools; 2 clients lose something. No tool was called.\n",
 		"| three | `3.0` | measured | ✓ works |\n",
-		"| editor | `2026-12-25` | read | no known fault |\n",
+		"| editor | `2026-12-25` | read | - no known fault |\n",
 		"| Tool | one | two | api |\n|---|---|---|---|\n| `a¦b` | tool lost | tool lost | tool lost? |\n",
 		"| api | `2026-12-25` | read | ? tool lost |\n",
-	} {
-		if !strings.Contains(got, want) {
-			t.Errorf("%q is not in:\n%s", want, got)
-		}
-	}
+	)
 }
 
-func TestNoClientGetsATickAboveAFailure(t *testing.T) {
-	got := textAndMarkdown(runWithClients(check.Finding{Rule: "rpc.any", Level: check.Fail, Message: check.Textf("is broken")}))
-	if strings.Contains(got, "✓") || !strings.Contains(got, "the tool list suits 1 of 3 measured clients") {
+func TestTheTextLeadsWithTheNamedClients(t *testing.T) {
+	requireParts(t, textAndMarkdown(runWithClients([]string{"three"}, func(*result.Target) {})),
+		"  clients  ✓ three: works\n           ✗ one, two (not named): a|b not offered\n",
+		"✓ Compatible\n  three gets all 2 tools. No tool was called.\n",
+	)
+}
+
+func TestAnUnknownClientGetsAReasonAndNoTick(t *testing.T) {
+	got := textAndMarkdown(runWithClients(nil, func(target *result.Target) {
+		target.Ledger.Suspect(check.Finding{Rule: "rpc.any", Level: check.Fail})
+	}))
+	if strings.Contains(got, "✓") {
 		t.Errorf("got:\n%s", got)
 	}
+	requireParts(t, got, "? three: unknown, since the effect of rpc.any was not measured", "three is unknown.")
 }
 
 func TestAFullMatrixKeepsTheWorstTools(t *testing.T) {

@@ -45,7 +45,7 @@ func (g group) needsFix(target *result.Target) bool {
 		return !g[0].Waived
 	}
 	isMeasured := func(harm check.Harm) bool {
-		return slices.ContainsFunc(target.Clients, func(c result.Client) bool { return c.Name == harm.Client && c.Evidence != result.Read })
+		return harm.Effect != check.Unknown && target.Client(harm.Client).Evidence != result.Read
 	}
 	return slices.ContainsFunc(g, func(finding check.Finding) bool { return slices.ContainsFunc(finding.Clients.List(), isMeasured) })
 }

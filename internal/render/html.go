@@ -32,7 +32,7 @@ type page struct {
 	Style                template.CSS
 	Check, Version, Date string
 	Verdict              verdict
-	Summary              string
+	Summary, Closing     string
 	// Overview has a row for each of several targets.
 	Overview folded[targetView]
 	Targets  []targetView
@@ -103,7 +103,8 @@ func writeHTML(w io.Writer, run *result.Run) error {
 	}
 	p := page{
 		Style: template.CSS(pageStyle), Check: run.Check, Version: run.Version, Date: run.CheckedAt.UTC().Format(time.DateOnly),
-		Verdict: verdictOf(run).forPage(), Summary: withClients(summaryOf(run), run.Targets...), Private: run.QuotesServers(),
+		Verdict: verdictOf(run).forPage(), Summary: summaryOf(run), Closing: closingOf(run),
+		Private: run.QuotesServers(),
 	}
 	worstFirst := slices.Clone(run.Targets)
 	slices.SortStableFunc(worstFirst, func(a, b *result.Target) int {

@@ -17,6 +17,8 @@ type clientsView struct {
 type clientGroup struct {
 	Verdict verdict
 	Clients []result.Client
+	// Why is set for clients that are unknown.
+	Why string
 }
 
 // effectWords words each effect for a group of clients, and for one tool.
@@ -24,6 +26,7 @@ var effectWords = map[check.Effect]struct{ forGroup, forTool string }{
 	check.ServerLost: {"Lose the server", "breaks"},
 	check.ToolLost:   {"Lose tools", "lost"},
 	check.CallFails:  {"Calls fail", "fails"},
+	check.Unknown:    {"Unknown", "unknown"},
 	check.Changed:    {"Get less", "changed"},
 	check.Works:      {"Work", ""},
 }
@@ -32,36 +35,36 @@ func clientsViewOf(target *result.Target) *clientsView {
 	if !hasClientNews(target) {
 		return nil
 	}
-	view := &clientsView{Matrix: matrixOf(target.Clients)}
-	backed := isBacked(target)
-	for _, client := range worstFirst(target.Clients) {
-		view.add(client, headingFor(client, backed))
+	clients := target.Clients()
+	view := &clientsView{Matrix: matrixOf(clients)}
+	for _, client := range worstFirst(clients) {
+		view.add(client)
 	}
 	return view
 }
 
 // headingFor gives a tick or a cross only to what was measured.
-func headingFor(client result.Client, isBacked bool) verdict {
-	isRead, works := client.Evidence == result.Read, client.Effect == check.Works
+func headingFor(client result.Client) verdict {
+	isRead := client.Evidence == result.Read
 	switch {
-	case isRead && works:
+	case isRead && client.Effect == check.Works:
 		return verdict{"-", "No known fault", "quiet"}
-	case isRead:
+	case isRead && client.Effect != check.Unknown:
 		return verdict{"?", "May lose some", "warn"}
-	case works && !isBacked:
-		return verdict{"-", "The list suits", "quiet"}
 	}
 	heading := effectLooks[client.Effect].forPage()
 	heading.Word = effectWords[client.Effect].forGroup
 	return heading
 }
 
-func (v *clientsView) add(client result.Client, heading verdict) {
-	if len(v.Groups) == 0 || v.Groups[len(v.Groups)-1].Verdict != heading {
-		v.Groups = append(v.Groups, clientGroup{Verdict: heading})
+func (v *clientsView) add(client result.Client) {
+	heading, why := headingFor(client), client.Why.String()
+	i := slices.IndexFunc(v.Groups, func(g clientGroup) bool { return g.Verdict == heading && g.Why == why })
+	if i < 0 {
+		i = len(v.Groups)
+		v.Groups = append(v.Groups, clientGroup{Verdict: heading, Why: why})
 	}
-	group := &v.Groups[len(v.Groups)-1]
-	group.Clients = append(group.Clients, client)
+	v.Groups[i].Clients = append(v.Groups[i].Clients, client)
 }
 
 // Verdict words a cell for the page.

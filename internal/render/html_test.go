@@ -27,10 +27,13 @@ func fullDocument(hostileName string) *result.Run {
 	target := run.Targets[0]
 	target.Server.ToolNames = []check.Text{check.Textf("light"), name}
 	target.Server.ToolFacts = []result.ToolFacts{{Tokens: 100}, {Tokens: 300, Hints: map[string]bool{"destructiveHint": true}}}
-	target.Clients = []result.Client{
-		{Name: "sound-cli", Evidence: result.Measured, Effect: check.Works},
-		{Name: "picky-cli", Evidence: result.Ran, Version: hostileName, Effect: check.ToolLost, Tools: []result.ToolEffect{{Tool: name, Effect: check.ToolLost}}},
-	}
+	target.Ledger.Open([]result.Client{
+		{Name: "sound-cli", Evidence: result.Measured},
+		{Name: "picky-cli", Evidence: result.Ran, Version: hostileName},
+		{Name: "unasked-cli", Evidence: result.Measured},
+	}, name)
+	target.Ledger.Vouch("sound-cli")
+	target.Ledger.Enter(result.Loss{Client: "picky-cli", Tool: name, Effect: check.ToolLost})
 	target.Drift.Changes = []result.Change{
 		{Finding: doubtful.At(name, "changed"), Label: name, Brief: name, Risk: result.RiskText, Words: []result.Passage{{Edit: result.Added, Text: name}}},
 		{Finding: doubtful.At(name, "changed a little"), Label: name, Kind: check.Textf("title changed")},

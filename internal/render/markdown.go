@@ -17,6 +17,9 @@ const markdownFindings = 20
 func writeMarkdown(out io.Writer, run *result.Run) {
 	verdict := verdictOf(run)
 	fmt.Fprintf(out, "## dryfit check %s: %s %s\n\n", run.Check, verdict.mark, verdict.word)
+	if closing := closingOf(run); closing != "" {
+		fmt.Fprintf(out, "%s\n\n", closing)
+	}
 	fmt.Fprint(out, "| Target | Outcome | Details |\n|---|---|---|\n")
 	for _, target := range run.Targets {
 		verdict := outcomeLooks[target.Outcome]

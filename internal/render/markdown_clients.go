@@ -16,20 +16,19 @@ func markdownClients(out io.Writer, target *result.Target) {
 		return
 	}
 	fmt.Fprint(out, "\n| Client | Version | Evidence | Effect |\n|---|---|---|---|\n")
-	for _, client := range target.Clients {
-		effect := effectLooks[client.Effect].mark + " " + effectLooks[client.Effect].word
-		works, isRead := client.Effect == check.Works, client.Evidence == result.Read
-		switch {
-		case isRead && works:
-			effect = "no known fault"
-		case isRead:
-			effect = "? " + effectLooks[client.Effect].word
-		case works && !isBacked(target):
-			effect = "no fault in the tool list"
+	clients := target.Clients()
+	for _, client := range clients {
+		look := effectLooks[client.Effect]
+		if client.Evidence == result.Read {
+			look = look.withoutProof()
+		}
+		effect := look.mark + " " + look.word
+		if client.Effect == check.Unknown {
+			effect += ": " + cell(client.Why.String())
 		}
 		fmt.Fprintf(out, "| %s | %s | %s | %s |\n", client.Name, cell(client.Version), client.Evidence, effect)
 	}
-	markdownMatrix(out, matrixOf(target.Clients))
+	markdownMatrix(out, matrixOf(clients))
 }
 
 func markdownMatrix(out io.Writer, m matrix) {

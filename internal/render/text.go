@@ -38,11 +38,14 @@ func writeText(out io.Writer, run *result.Run, style Style) {
 		c.table(run.Targets)
 		c.line()
 	}
-	verdict, summary := verdictOf(run), withClients(summaryOf(run), run.Targets...)
+	verdict, summary := verdictOf(run), summaryOf(run)
 	if summary != "" {
 		summary = ": " + summary
 	}
 	c.line(c.paint(bold+";"+verdict.ink, verdict.mark+" "+verdict.word), summary)
+	if closing := closingOf(run); closing != "" {
+		c.hanging("  ", 2, plain, closing)
+	}
 }
 
 // isQuiet reports whether a line in the table says enough about a target.
@@ -107,8 +110,13 @@ func (c console) findings(target *result.Target, findings []check.Finding, inden
 		if harmed := harmedBy(g); harmed != "" {
 			c.hanging(blank, len(blank), dim, harmed)
 		}
-		if showsFix {
-			c.hanging(margin+c.Dim(pad("fix", labelWidth)), len(blank), plain, first.Fix+" ["+first.Rule+"]")
+		if !showsFix {
+			continue
+		}
+		fix, hasOtherWay := strings.CutSuffix(first.Fix, " "+result.OtherWayOut)
+		c.hanging(margin+c.Dim(pad("fix", labelWidth)), len(blank), plain, fix+" ["+first.Rule+"]")
+		if hasOtherWay {
+			c.hanging(blank, len(blank), dim, result.OtherWayOut)
 		}
 	}
 }

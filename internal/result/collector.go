@@ -1,9 +1,15 @@
 package result
 
-import "github.com/dryfit/dryfit/check"
+import (
+	"slices"
+
+	"github.com/dryfit/dryfit/check"
+)
 
 // The cap on the findings of one rule. Those past it are counted in one more
 // finding, so no rule is ever lost and a waiver of one rule cannot hide another.
+// Each level has its own count, as have the waived findings, so the cap never drops a
+// grave finding for a mild one, and never changes an outcome.
 const (
 	// MaxPerEntry applies to each tool, prompt or other entry of a list.
 	MaxPerEntry = 10
@@ -17,17 +23,49 @@ const (
 )
 
 // Collector gathers the findings of any checker, up to the cap. The zero
-// Collector is empty, and in no entry.
+// Collector is empty, in no entry, and knows of no policy.
 type Collector struct {
+	// run and target are set by [Run.Collector].
+	run    *Run
+	target *Target
+	// fates holds what the policy makes of each model of a finding.
+	fates map[model]fate
+
 	findings []check.Finding
-	counts   map[string]*count
+	counts   map[class]*count
 	// all holds the counts in order of first use, and inEntry those that the
 	// current entry has used.
 	all, inEntry []*count
 	entry        *entry
 }
 
-// count is what a [Collector] knows of one rule.
+// Collector returns an empty collector whose cap comes after the run's waivers. The
+// target's name and key must be set, and its ledger open.
+func (r *Run) Collector(target *Target) *Collector {
+	return &Collector{run: r, target: target, fates: map[model]fate{}}
+}
+
+// model is what is known of a finding before it is worded.
+type model struct {
+	rule  string
+	level check.Level
+	harms check.Harms
+}
+
+// fate is the level that the policy gives a model, and whether a waiver could lift it.
+type fate struct {
+	level      check.Level
+	isWaivable bool
+}
+
+// class is the findings that share a cap.
+type class struct {
+	rule   string
+	level  check.Level
+	waived bool
+}
+
+// count is what a [Collector] knows of one class.
 type count struct {
 	// first is the model for the findings that count the rest.
 	first                 check.Finding
@@ -102,9 +140,15 @@ func (c *Collector) Findings() []check.Finding {
 	return c.findings
 }
 
-// offer keeps the finding that word returns, if the cap of model's rule allows.
+// offer keeps the finding that word returns, if the cap of its class allows.
 func (c *Collector) offer(model check.Finding, word func() check.Finding) {
-	n := c.countOf(model)
+	expected := c.fateOf(model)
+	if expected.isWaivable { // a waiver may name a subject, which only the words give
+		worded := word()
+		word = func() check.Finding { return worded }
+		model.Waived, _ = c.run.waiversOf(c.target, c.inCurrentEntry(worded))
+	}
+	n := c.countOf(class{model.Rule, expected.level, model.Waived}, model)
 	fullOutside := n.outside >= MaxOutsideEntries || n.outsideBytes >= maxBytesOutsideEntries
 	if n.kept >= MaxPerRule || (c.entry == nil && fullOutside) {
 		n.dropped++
@@ -130,30 +174,51 @@ func (c *Collector) offer(model check.Finding, word func() check.Finding) {
 	c.keep(finding)
 }
 
-func (c *Collector) countOf(model check.Finding) *count {
-	n := c.counts[model.Rule]
+func (c *Collector) fateOf(finding check.Finding) fate {
+	if c.run == nil {
+		return fate{level: finding.Level}
+	}
+	key := model{finding.Rule, finding.Level, finding.Clients}
+	known, isKnown := c.fates[key]
+	if !isKnown {
+		policy := &c.run.Policy
+		isOfRule := func(waiver Waiver) bool { return waiver.Rule == finding.Rule }
+		known = fate{policy.levelOf(c.target, finding), slices.ContainsFunc(policy.Waivers, isOfRule)}
+		c.fates[key] = known
+	}
+	return known
+}
+
+func (c *Collector) countOf(key class, first check.Finding) *count {
+	n := c.counts[key]
 	if n == nil {
 		if c.counts == nil {
-			c.counts = map[string]*count{}
+			c.counts = map[class]*count{}
 		}
-		n = &count{first: model}
-		c.counts[model.Rule] = n
+		n = &count{first: first}
+		c.counts[key] = n
 		c.all = append(c.all, n)
 	}
 	return n
 }
 
-// keep appends a finding, as one of the current entry if there is one.
 func (c *Collector) keep(finding check.Finding) {
-	if e := c.entry; e != nil {
-		if e.describe != nil {
-			e.label, e.name = e.describe()
-			e.describe = nil
-		}
-		finding.Entry = e.name
-		finding.Subject = check.Join([]check.Text{e.label, finding.Subject}, ": ")
+	c.findings = append(c.findings, c.inCurrentEntry(finding))
+}
+
+// inCurrentEntry makes a finding one of the current entry, if there is one.
+func (c *Collector) inCurrentEntry(finding check.Finding) check.Finding {
+	e := c.entry
+	if e == nil {
+		return finding
 	}
-	c.findings = append(c.findings, finding)
+	if e.describe != nil {
+		e.label, e.name = e.describe()
+		e.describe = nil
+	}
+	finding.Entry = e.name
+	finding.Subject = check.Join([]check.Text{e.label, finding.Subject}, ": ")
+	return finding
 }
 
 // standFor makes the finding that counts the rest as grave as one that was left out.
@@ -167,5 +232,12 @@ func (n *count) standFor(left check.Finding) {
 // rest returns the finding that stands for those past the cap.
 func (n *count) rest(message check.Text) check.Finding {
 	first := n.first
-	return check.Finding{Rule: first.Rule, Level: first.Level, Fix: first.Fix, Code: first.Code, Clients: first.Clients, Message: message}
+	rest := check.Finding{
+		Rule: first.Rule, Level: first.Level, Message: message, Fix: first.Fix,
+		Code: first.Code, Clients: first.Clients,
+	}
+	if first.Waived {
+		rest.Level, rest.Waived = check.Note, true
+	}
+	return rest
 }

@@ -37,6 +37,8 @@ type Run struct {
 	// Reports holds the public reports that were made of the run, for its JSON.
 	Reports []any
 
+	// matching guards matched, since the collectors of several targets ask at once.
+	matching sync.Mutex
 	// matched holds the indexes of the waivers that have met a finding.
 	matched map[int]bool
 	// index holds the waivers by their rules, from the first finding on.
@@ -69,8 +71,12 @@ type Target struct {
 	// Server is what a handshake and a tool list showed.
 	Server    Server
 	ElapsedMs int64
-	// Clients has an entry for each MCP client, if the tool list was read.
-	Clients []Client
+	// Ledger says what each MCP client loses. [Target.Clients] is its view.
+	Ledger Ledger
+	// Caveat is a sentence on what this kind of check leaves out.
+	Caveat check.Text
+	// named holds the clients that the user named. [Run.Add] sets it.
+	named []string
 
 	// Steps are for checks that have a fixed list of them.
 	Steps []Step

@@ -109,10 +109,7 @@ func (r *Run) waiversOf(target *Target, finding check.Finding) (lifts, expired b
 		if !waiver.matches(target, finding) {
 			continue
 		}
-		if r.matched == nil {
-			r.matched = map[int]bool{}
-		}
-		r.matched[i] = true
+		r.markMatched(i)
 		if waiver.hasExpired() {
 			expired = true
 		} else {
@@ -120,6 +117,15 @@ func (r *Run) waiversOf(target *Target, finding check.Finding) (lifts, expired b
 		}
 	}
 	return lifts, expired
+}
+
+func (r *Run) markMatched(index int) {
+	r.matching.Lock()
+	defer r.matching.Unlock()
+	if r.matched == nil {
+		r.matched = map[int]bool{}
+	}
+	r.matched[index] = true
 }
 
 // NoteIdleWaivers makes a note of each waiver that has expired or matched nothing,

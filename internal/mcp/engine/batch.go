@@ -92,7 +92,6 @@ func (r *run) checkAll(parent context.Context) ([]*result.Target, error) {
 	var (
 		results = make([]*result.Target, len(r.targets))
 		mu      sync.Mutex
-		clients result.ClientPool
 		done    int
 		failure error
 	)
@@ -106,7 +105,6 @@ func (r *run) checkAll(parent context.Context) ([]*result.Target, error) {
 			failure = cmp.Or(failure, err)
 			abort()
 		default:
-			checked.Clients = clients.Share(checked.Clients)
 			results[index] = checked
 		}
 		done++

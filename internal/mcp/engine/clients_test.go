@@ -14,12 +14,14 @@ func effectOn(target Result, client string) check.Effect {
 	return target.Clients[slices.Index(Clients(), client)].Effect
 }
 
-func TestALossIsAReviewOnlyForANamedClient(t *testing.T) {
+func TestALossIsAReviewUnlessOnlyOtherClientsAreNamed(t *testing.T) {
 	tools := Tools(`[{"name":"plain","description":"A.","inputSchema":{"type":"object"}},
 		{"name":"pair","description":"B.","inputSchema":{"$schema":"http://json-schema.org/draft-07/schema#",
 		"type":"object","properties":{"p":{"type":"array","items":[{},{}]}}}}]`)
-	for client, want := range map[string]check.Outcome{"codex-cli": check.ReviewNeeded, "gemini-cli": check.Compatible} {
-		got := checkAll(t, Options{Clients: []string{client}}, tools)[0]
+	for client, want := range map[string]check.Outcome{
+		"": check.ReviewNeeded, "all": check.ReviewNeeded, "Codex": check.ReviewNeeded, "gemini-cli": check.Compatible,
+	} {
+		got := checkAll(t, Options{Clients: strings.Fields(client)}, tools)[0]
 		if got.Outcome != want {
 			t.Errorf("with %s it is %s, not %s", client, got.Outcome, want)
 		}

@@ -14,7 +14,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/clients"
 	"github.com/dryfit/dryfit/internal/mcp/lint"
 	"github.com/dryfit/dryfit/internal/mcp/probe"
@@ -73,6 +72,7 @@ func Check(ctx context.Context, checked *result.Run, targets []Target, opts Opti
 	if err := addToPolicy(checked, opts); err != nil {
 		return err
 	}
+	opts.Clients = checked.Policy.Clients
 	targets, stop, err := startInMemory(targets)
 	defer stop()
 	if err != nil {
@@ -82,8 +82,8 @@ func Check(ctx context.Context, checked *result.Run, targets []Target, opts Opti
 	if err != nil {
 		return err
 	}
-	r.wantsToolFacts = checked.WantsToolFacts
 	defer r.pin.close()
+	r.checked = checked
 	results, err := r.checkAll(ctx)
 	if err != nil {
 		return err
@@ -109,13 +109,11 @@ func Check(ctx context.Context, checked *result.Run, targets []Target, opts Opti
 
 // addToPolicy adds the options' clients and waivers to the run's policy.
 func addToPolicy(checked *result.Run, opts Options) error {
-	for _, name := range opts.Clients {
-		client := strings.ToLower(name)
-		if !slices.Contains(Clients(), client) {
-			return fmt.Errorf("there are no rules for the client %q; choose from %s", check.Name(client), strings.Join(Clients(), ", "))
-		}
-		checked.Policy.Clients = append(checked.Policy.Clients, client)
+	named, err := clients.Select(lowerCased(opts.Clients))
+	if err != nil {
+		return err
 	}
+	checked.Policy.Clients, checked.Policy.AskedFor = clients.Names(named), askedFor
 	for _, text := range opts.Ignore {
 		waiver, err := result.ParseWaiver(text, checked.Rules)
 		if err != nil {
@@ -126,18 +124,27 @@ func addToPolicy(checked *result.Run, opts Options) error {
 	return nil
 }
 
+func lowerCased(names []string) []string {
+	lower := make([]string, len(names))
+	for i, name := range names {
+		lower[i] = strings.ToLower(name)
+	}
+	return lower
+}
+
 // run is the checked options of one [Check].
 type run struct {
-	targets        []Target
-	http           safehttp.Options
-	observing      observing
-	installed      installed
-	logins         logins
-	pin            *pinning
-	demands        lint.Demands
-	jobs           int
-	progress       func(int)
-	wantsToolFacts bool
+	targets   []Target
+	http      safehttp.Options
+	observing observing
+	installed installed
+	logins    logins
+	pin       *pinning
+	demands   lint.Demands
+	jobs      int
+	progress  func(int)
+	// checked is the run that the results go to.
+	checked *result.Run
 }
 
 func prepare(ctx context.Context, targets []Target, opts Options) (r *run, err error) {

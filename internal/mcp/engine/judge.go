@@ -11,21 +11,20 @@ import (
 	"github.com/dryfit/dryfit/internal/result"
 )
 
-// judge adds the findings about what a server lists to those of the exchange. If the
-// whole tool list was read and judged, it returns what each client makes of it.
-func (r *run) judge(ctx context.Context, target Target, seen *mcp.Observation) []result.Client {
+// judge returns the findings about what a server lists. If the whole tool list was read
+// and judged, it enters what each client makes of it in the ledger.
+func (r *run) judge(ctx context.Context, target Target, seen mcp.Observation, checked *result.Target) []check.Finding {
 	ctx, cancel := context.WithTimeout(ctx, timeLimit(r.http.Timeout))
 	defer cancel()
 	verdict := lint.Judge(ctx, lint.Server{
 		Name: cmp.Or(target.name.String(), seen.Listing.ServerName), HTTP: target.address != nil,
-		Newest: seen.Listing, Older: seen.Older, NoHandshake: whyNoHandshake(*seen), Exchange: seen.Findings,
+		Newest: seen.Listing, Older: seen.Older, NoHandshake: whyNoHandshake(seen), Exchange: seen.Findings,
 		HandshakeUntried: seen.Modern == mcp.Works && seen.Handshake == mcp.Untried,
 	})
-	seen.Findings = append(seen.Findings, verdict.Findings...)
-	if !seen.ToolsRead || slices.ContainsFunc(verdict.Findings, lint.LeavesUnjudged) {
-		return nil
+	if seen.ToolsRead && !slices.ContainsFunc(verdict.Findings, lint.LeavesUnjudged) {
+		enterForecasts(&checked.Ledger, verdict.Clients)
 	}
-	return verdict.Clients
+	return verdict.Findings
 }
 
 // whyNoHandshake says why a client that starts with initialize gets no tools, if it does not.

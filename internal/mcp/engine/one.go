@@ -27,9 +27,11 @@ func (r *run) checkOne(ctx context.Context, index int, client *safehttp.Client) 
 	visited, err := r.visit(ctx, target, client)
 	seen := visited.seen
 	defer r.awaitRoom(ctx, index, seen)()
-	var clients []result.Client
+	checked := &result.Target{Name: target.shown, Key: target.name, Steps: visited.login.Steps}
+	var listed []check.Finding
+	openLedger(checked, visited)
 	if err == nil && seen.Listing.Revision != "" {
-		clients = r.judge(ctx, target, &seen)
+		listed = r.judge(ctx, target, seen, checked)
 	}
 	if ctx.Err() != nil {
 		return skipped(target, check.Textf("the run was interrupted")), nil
@@ -38,19 +40,23 @@ func (r *run) checkOne(ctx context.Context, index int, client *safehttp.Client) 
 		return nil, err
 	}
 
-	checked := &result.Target{
-		Name: target.shown, Key: target.name, Server: serverOf(seen), Findings: seen.Findings, Unchecked: visited.unchecked(),
-		Steps: visited.login.Steps, Clients: clients,
+	checked.Server, checked.Caveat = serverOf(seen), caveatOf(target, visited)
+	checked.Unchecked = visited.unchecked()
+	if checked.Unchecked.IsZero() && slices.ContainsFunc(listed, lint.LeavesUnjudged) {
+		checked.Unchecked = check.Textf("a part of the lists")
+		checked.Ledger.Open(roster(), check.Textf("a part of the lists went unchecked"))
 	}
-	checked.Findings = append(checked.Findings, r.demands.Judge(seen.Listing.Tools)...)
-	if r.wantsToolFacts {
+	if r.checked.WantsToolFacts {
 		checked.Server.ToolFacts = toolFactsOf(seen.Listing.Tools)
 	}
 	checked.ElapsedMs = check.RoundElapsed(time.Since(start))
-	r.installed.ask(ctx, seen, checked)
+	listed = r.installed.ask(ctx, seen, checked, listed)
 	if ctx.Err() != nil {
 		return skipped(target, check.Textf("the run was interrupted")), nil
 	}
+	checked.Findings = slices.Concat(seen.Findings, listed)
+	suspectFaults(checked)
+	checked.Findings = append(checked.Findings, r.demands.Judge(seen.Listing.Tools)...)
 	secrets := target.Secrets()
 	checked.Secrets, checked.Facts = secrets, factsOf(checked)
 	return checked, r.pin.apply(index, target, seen, pin.Options{Secrets: secrets}, checked)
@@ -58,7 +64,9 @@ func (r *run) checkOne(ctx context.Context, index int, client *safehttp.Client) 
 
 func skipped(target Target, cause check.Text, more ...check.Finding) *result.Target {
 	findings := append([]check.Finding{probe.Skipped(cause)}, more...)
-	return &result.Target{Name: target.shown, Key: target.name, Skipped: true, Findings: findings}
+	checked := &result.Target{Name: target.shown, Key: target.name, Skipped: true, Findings: findings}
+	checked.Ledger.Open(roster(), check.Textf("the server was skipped"))
+	return checked
 }
 
 // uncheckedIn names what a pass would vouch for and the exchange did not show.
@@ -70,8 +78,6 @@ func uncheckedIn(seen mcp.Observation) check.Text {
 		return check.Textf("the tool list")
 	case seen.Handshake == mcp.Broken, seen.Older != nil && !seen.OlderToolsRead:
 		return check.Textf("the tool list of clients that start with initialize")
-	case slices.ContainsFunc(seen.Findings, lint.LeavesUnjudged):
-		return check.Textf("a part of the lists")
 	}
 	return check.Text{}
 }

@@ -57,17 +57,12 @@ func findInstalled(ctx context.Context, opts Options) (installed, error) {
 	if len(opts.Clients) == 0 {
 		return found, fmt.Errorf("a real run needs a client to be named; choose from %s", choices)
 	}
-	var names []string
 	for _, name := range opts.Clients {
-		name = strings.ToLower(name)
 		if !slices.Contains(RealClients(), name) {
-			return found, fmt.Errorf("the client %s is not a CLI, so there is no real one to run; choose from %s", check.Name(name), choices)
-		}
-		if !slices.Contains(names, name) {
-			names = append(names, name)
+			return found, fmt.Errorf("the client %s is not a CLI, so there is no real one to run; choose from %s", name, choices)
 		}
 	}
-	for _, name := range names {
+	for _, name := range opts.Clients {
 		cli, err := rehearsal.FindCLI(ctx, name)
 		if err != nil {
 			return found, err
@@ -77,23 +72,25 @@ func findInstalled(ctx context.Context, opts Options) (installed, error) {
 	return found, nil
 }
 
-// ask replays a target's lists to each CLI, and puts what was seen in place of what its profile says.
-func (in installed) ask(ctx context.Context, seen mcp.Observation, checked *result.Target) {
+// ask replays a target's lists to each CLI, and puts what was seen in place of what its
+// profile says of them. listed holds the findings about the lists, and is returned amended.
+// No other finding is in the ledger yet, so a loss in the exchange stands.
+func (in installed) ask(ctx context.Context, seen mcp.Observation, checked *result.Target, listed []check.Finding) []check.Finding {
 	for _, cli := range in.clis {
-		index := slices.IndexFunc(checked.Clients, func(client result.Client) bool { return client.Name == cli.Client() })
-		if index < 0 {
-			continue // the tools were not read
+		if checked.Effect(cli.Client()) == check.Unknown {
+			continue // the lists that it would read were not read
 		}
 		in.slots <- struct{}{}
 		outcomes, err := cli.Replay(ctx, recordingOf(seen, checked.Key.String()))
 		<-in.slots
 		if err != nil {
 			finding := ruleRealUnverified.At(check.Name(cli.Client()), "version %s could not be asked: %s", cli.Version, err.Error())
-			checked.Findings = append(checked.Findings, finding)
+			listed = append(listed, finding)
 			continue
 		}
-		follow(checked, &checked.Clients[index], entryOf(cli, outcomes[0]), outcomes[0])
+		listed = follow(checked, listed, entryOf(cli, outcomes[0]), outcomes[0])
 	}
+	return listed
 }
 
 // recordingOf returns the server as it was seen. key is its name in a configuration, or "".
@@ -133,21 +130,22 @@ func entryOf(cli *rehearsal.CLI, outcome rehearsal.Outcome) result.Client {
 	return entry
 }
 
-// follow makes a client's entry and the findings say what the installed CLI did.
-func follow(checked *result.Target, entry *result.Client, ran result.Client, outcome rehearsal.Outcome) {
-	if confirms(ran, *entry) {
-		entry.Version, entry.Evidence = ran.Version, ran.Evidence
-		return
+// follow makes the ledger and the findings about the lists say what the installed CLI did.
+func follow(checked *result.Target, listed []check.Finding, ran result.Client, outcome rehearsal.Outcome) []check.Finding {
+	profile := checked.Client(ran.Name)
+	checked.Ledger.Ran(ran.Name, ran.Version)
+	if confirms(ran, profile) {
+		return listed
 	}
-	for i := range checked.Findings {
-		finding := &checked.Findings[i]
+	checked.Ledger.Withdraw(ran.Name)
+	enterForecasts(&checked.Ledger, []result.Client{ran})
+	for i, finding := range listed {
 		others := slices.DeleteFunc(finding.Clients.List(), func(harm check.Harm) bool { return harm.Client == ran.Name })
-		finding.Clients = check.HarmsOf(others...)
+		listed[i].Clients = check.HarmsOf(others...)
 	}
 	differs := ruleRealDiffers.At(check.Name(ran.Name), "the installed %s gives %s, and the profile of %s says %s",
-		ran.Version, describe(ran), entry.Version, describe(*entry))
-	checked.Findings = slices.Concat(checked.Findings, []check.Finding{differs}, lossesOf(ran, outcome))
-	*entry = ran
+		ran.Version, describe(ran), profile.Version, describe(profile))
+	return slices.Concat(listed, []check.Finding{differs}, lossesOf(ran, outcome))
 }
 
 // confirms reports whether a run shows what the profile says. No tool is called, so a

@@ -39,6 +39,7 @@ type Client struct {
 	Version      string       `json:"version"`
 	Evidence     string       `json:"evidence"`
 	Effect       check.Effect `json:"effect"`
+	Why          check.Text   `json:"why,omitzero"`
 	FatalTools   []check.Text `json:"fatalTools,omitempty"`
 	LostTools    []check.Text `json:"lostTools"`
 	FailingTools []check.Text `json:"failingTools,omitempty"`
@@ -47,9 +48,10 @@ type Client struct {
 
 func clientsOf(target *result.Target) []Client {
 	var entries []Client
-	for _, client := range target.Clients {
+	for _, client := range target.Clients() {
 		entries = append(entries, Client{
-			Name: client.Name, Version: client.Version, Evidence: client.Evidence, Effect: client.Effect,
+			Name: client.Name, Version: client.Version, Evidence: client.Evidence,
+			Effect: client.Effect, Why: client.Why,
 			FatalTools:   client.ToolsWith(check.ServerLost),
 			LostTools:    append([]check.Text{}, client.ToolsWith(check.ToolLost)...),
 			FailingTools: client.ToolsWith(check.CallFails),
