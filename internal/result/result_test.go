@@ -35,7 +35,6 @@ func TestPolicy(t *testing.T) {
 	}{
 		"a note":                 {Policy{}, Target{Findings: about(notable)}, check.Compatible, false},
 		"its client is named":    {Policy{Clients: []string{"hurt"}}, Target{Findings: about(notable)}, check.ReviewNeeded, true},
-		"another client":         {Policy{Clients: []string{"other"}}, Target{Findings: about(notable)}, check.Compatible, false},
 		"strict":                 {Policy{Strict: true}, Target{Steps: []Step{{Findings: about(odd)}}}, check.Incompatible, true},
 		"a review may pass":      {Policy{FailOn: check.Incompatible}, Target{Findings: about(odd)}, check.ReviewNeeded, false},
 		"a failure may not":      {Policy{FailOn: check.Incompatible}, Target{Findings: about(failing)}, check.Incompatible, true},

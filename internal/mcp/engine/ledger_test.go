@@ -41,17 +41,11 @@ func randomServer(t *testing.T, random *rand.Rand, isLong bool) Target {
 	}
 	hasBadHello := random.IntN(4) == 0
 	return urlTarget(t, serve(t, func(b *sample.Board) {
-		b.AddTools(toolsOf(tools)...)
+		b.AddTools(tools...)
 		if hasBadHello {
 			b.Initialize["serverInfo"] = nil
 		}
 	}))
-}
-
-func toolsOf(raw []any) (tools []sample.Object) {
-	text, _ := json.Marshal(raw)
-	_ = json.Unmarshal(text, &tools)
-	return tools
 }
 
 func runWith(t *testing.T, target Target, opts Options) *result.Run {
