@@ -17,7 +17,7 @@ func (t Tour) mcp(ctx context.Context) error {
 			pair := sample.Tool("get_range", "Reads a range of messages.", sample.Object{"range": tuple})
 			pair["inputSchema"].(sample.Object)["$schema"] = "http://json-schema.org/draft-07/schema#"
 			b.AddTools(pair)
-		}, check.Compatible},
+		}, check.ReviewNeeded},
 		{"check mcp: a sound server", nil, check.Compatible},
 		{"check mcp: a broken server", func(b *sample.Board) {
 			b.AddTools(

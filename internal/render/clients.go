@@ -135,7 +135,11 @@ func (c console) clients(target *result.Target, labelWidth int) {
 		case !g.counts:
 			look.ink, who = dim, who+" (not named)"
 		}
-		c.hanging("  "+c.Dim(pad(label, labelWidth))+c.paint(look.ink, look.mark)+" ", labelWidth+4, plain, who+": "+g.loss)
+		text := who + ": " + g.loss
+		if g.effect == check.Works {
+			text = look.word + " in " + who
+		}
+		c.hanging("  "+c.Dim(pad(label, labelWidth))+c.paint(look.ink, look.mark)+" ", labelWidth+4, plain, text)
 		label = ""
 	}
 }

@@ -55,7 +55,7 @@ func TestClientsAreGroupedAndCounted(t *testing.T) {
 	requireParts(t, textAndMarkdown(runWithClients(nil, func(*result.Target) {})),
 		"           tool lost in one, two, api\n",
 		"  fix      Mend it. [client.any]\n           "+result.OtherWayOut+"\n",
-		"  clients  ✗ one, two: a|b not offered\n           ✓ three: works\n",
+		"  clients  ✗ one, two: a|b not offered\n           ✓ works in three\n",
 		"           ? api (by its rules, never run): a|b not offered\n",
 		"! Review needed: 1 to review\n  three gets all 2 tools; 2 clients lose something. No tool was called.\n",
 		"| three | `3.0` | measured | ✓ works |\n",
@@ -67,7 +67,7 @@ func TestClientsAreGroupedAndCounted(t *testing.T) {
 
 func TestTheTextLeadsWithTheNamedClients(t *testing.T) {
 	requireParts(t, textAndMarkdown(runWithClients([]string{"three"}, func(*result.Target) {})),
-		"  clients  ✓ three: works\n           ✗ one, two (not named): a|b not offered\n",
+		"  clients  ✓ works in three\n           ✗ one, two (not named): a|b not offered\n",
 		"✓ Compatible\n  three gets all 2 tools. No tool was called.\n",
 	)
 }

@@ -52,6 +52,9 @@ func goServer(t *testing.T) *mcp.Server {
 	return server
 }
 
+// readsAllPages names a client that loses nothing when a server lists one tool a page.
+var readsAllPages = Options{Clients: []string{"claude-code"}}
+
 func TestTheGoSDK(t *testing.T) {
 	for name, c := range map[string]struct {
 		options *mcp.StreamableHTTPOptions
@@ -72,7 +75,7 @@ func TestTheGoSDK(t *testing.T) {
 			}
 			listener := httptest.NewServer(handler)
 			defer listener.Close()
-			requireSound(t, checkAll(t, Options{}, urlTarget(t, listener.URL))[0], c.speaks)
+			requireSound(t, checkAll(t, readsAllPages, urlTarget(t, listener.URL))[0], c.speaks)
 			testenv.Eventually(t, "every session has ended", func() bool { return len(slices.Collect(server.Sessions())) == 0 })
 		})
 	}

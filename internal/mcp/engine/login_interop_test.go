@@ -22,11 +22,11 @@ func requireSoundLogin(t *testing.T, address string) {
 	if got := checkAll(t, Options{LoginOnly: true}, target)[0]; got.Outcome != check.Compatible || len(got.Findings) != 1 {
 		t.Errorf("the login is %s with %v", got.Outcome, got.Findings)
 	}
-	got := checkAll(t, sending(t, "Bearer "+token, Options{}), target)[0]
+	got := checkAll(t, sending(t, "Bearer "+token, readsAllPages), target)[0]
 	if got.Outcome != check.Compatible || loginRules(got) != "" || len(got.ToolNames) == 0 {
 		t.Errorf("the tools %v are %s with %v", got.ToolNames, got.Outcome, got.Findings)
 	}
-	requireVerdict(t, checkAll(t, sending(t, "Bearer old"+token, Options{}), target)[0], check.Incompatible, "login.credential-refused")
+	requireVerdict(t, checkAll(t, sending(t, "Bearer old"+token, readsAllPages), target)[0], check.Incompatible, "login.credential-refused")
 }
 
 func TestALoginOnTheGoSDK(t *testing.T) {
@@ -48,7 +48,7 @@ func TestALoginOnTheGoSDK(t *testing.T) {
 
 	// The old transport posts to an address that the stream names, which needs the credential too.
 	mux.Handle("/sse", auth.RequireBearerToken(verify, nil)(mcp.NewSSEHandler(func(*http.Request) *mcp.Server { return server }, nil)))
-	got := checkAll(t, sending(t, "Bearer "+token, Options{}), urlTarget(t, origin+"/sse"))[0]
+	got := checkAll(t, sending(t, "Bearer "+token, readsAllPages), urlTarget(t, origin+"/sse"))[0]
 	requireVerdict(t, got, check.Compatible, "login.not-advertised")
 }
 

@@ -54,8 +54,8 @@ func TestBothErasAreJudgedAndEachFindingComesOnce(t *testing.T) {
 	}
 	newest := checkAll(t, Options{Revision: "2026-07-28"}, target)[0]
 	requireVerdict(t, newest, check.Compatible, "")
-	if len(newest.Clients) == 0 || len(newest.Clients) >= len(both.Clients) {
-		t.Errorf("the clients whose era was not tried must have no entry, and there are %d of %d", len(newest.Clients), len(both.Clients))
+	if effectOn(newest, "claude-code") != check.Works || effectOn(newest, "gemini-cli") != check.Unknown {
+		t.Errorf("only the clients whose era was not tried must be unknown: %+v", newest.Clients)
 	}
 	if got := checkAll(t, Options{Revision: "2025-03-26"}, target)[0].ProtocolVersion; got != "2025-03-26" {
 		t.Errorf("it checked %s", got)

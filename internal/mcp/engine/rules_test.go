@@ -49,6 +49,12 @@ var ruleFixtures = []struct {
 	{"a waiver of another request", "policy.waiver-unused", check.Incompatible, func(t *testing.T) Result {
 		return checkAll(t, Options{Ignore: []string{"rpc.pagination:prompts/list"}}, urlTarget(t, serve(t, cursorLoop)))[0]
 	}},
+	{"a named client behind a waived fault", "policy.client-unknown", check.ReviewNeeded, func(t *testing.T) Result {
+		server := serve(t, func(b *sample.Board) {
+			b.Initialize["capabilities"] = sample.Object{"tools": sample.Object{}, "prompts": sample.Object{}}
+		})
+		return checkAll(t, Options{Clients: []string{"cursor"}, Ignore: []string{"rpc.error"}}, urlTarget(t, server))[0]
+	}},
 	{"a waiver that has ended", "policy.waiver-expired", check.Compatible, func(t *testing.T) Result {
 		ended := result.Waiver{Rule: "rpc.error", Until: time.Now().AddDate(0, 0, -1)}
 		run := &result.Run{Policy: result.Policy{Waivers: []result.Waiver{ended}}}
