@@ -8,6 +8,9 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -64,28 +67,36 @@ var (
 )
 
 // Go returns a go command that runs in dir with the environment that the test
-// process started with.
+// process started with. Like a release, it builds without cgo.
 func Go(tb testing.TB, dir string, args ...string) *exec.Cmd {
 	tb.Helper()
 	cmd := exec.CommandContext(tb.Context(), Program(tb, "go"), args...)
-	cmd.Dir, cmd.Env = dir, append([]string(nil), startEnv...)
+	cmd.Dir, cmd.Env = dir, slices.Concat(startEnv, []string{"CGO_ENABLED=0"})
 	return cmd
 }
 
 // Build builds the main package at a path such as "./cmd/dryfit" and returns
-// the binary.
+// the binary. A test of one of dryfit's own programs is skipped under the race
+// detector, which does not watch that binary.
 func Build(tb testing.TB, pkg string) string {
 	tb.Helper()
+	if strings.HasPrefix(pkg, "./cmd/") && detectsRaces() {
+		skippedForAProgram.Store(true)
+		tb.Skip("skipped: it tests a binary without the race detector, so run it without -race")
+	}
 	binary := filepath.Join(TempDir(tb), filepath.Base(pkg))
 	if runtime.GOOS == "windows" {
 		binary += ".exe"
 	}
-	cmd := Go(tb, Root(tb), "build", "-o", binary, pkg)
-	cmd.Env = append(cmd.Env, "CGO_ENABLED=0")
-	if out, err := cmd.CombinedOutput(); err != nil {
+	if out, err := Go(tb, Root(tb), "build", "-o", binary, pkg).CombinedOutput(); err != nil {
 		tb.Fatalf("go build %s: %v\n%s", pkg, err, out)
 	}
 	return binary
+}
+
+func detectsRaces() bool {
+	info, ok := debug.ReadBuildInfo()
+	return ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
 }
 
 // TempDir is tb.TempDir without links in its path, which macOS has.
