@@ -89,7 +89,7 @@ func (a *app) recordWaivers(f policyFlags, run *result.Run) error {
 	fmt.Fprintf(a.stderr, "Recorded %s in %s.\n", result.Count(len(waivers), "new waiver"), withoutControls(f.path))
 	if run.Fails() {
 		fmt.Fprintf(a.stderr, "None is made for drift, for a target that was not checked whole, in place of a waiver that has ended, "+
-			"or past the limit of %d findings for one rule.\n", result.MaxPerRule)
+			"or past the limit of %d findings for one rule.\n", result.MaxRecorded)
 	}
 	return nil
 }

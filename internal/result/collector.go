@@ -1,6 +1,7 @@
 package result
 
 import (
+	"math"
 	"slices"
 
 	"github.com/dryfit/dryfit/check"
@@ -20,7 +21,21 @@ const (
 
 	// maxBytesOutsideEntries keeps a report small when a server sends long names.
 	maxBytesOutsideEntries = 16 << 10
+
+	// MaxRecorded takes the place of every cap while waivers are recorded, since only a
+	// finding that is kept can get one. A policy file holds no more waivers than this.
+	MaxRecorded = 20_000
 )
+
+// caps is the limits of one collector.
+type caps struct{ perEntry, outside, outsideBytes, perRule int }
+
+func (c *Collector) caps() caps {
+	if c.run != nil && c.run.Policy.Record {
+		return caps{MaxRecorded, MaxRecorded, math.MaxInt, MaxRecorded}
+	}
+	return caps{MaxPerEntry, MaxOutsideEntries, maxBytesOutsideEntries, MaxPerRule}
+}
 
 // Collector gathers the findings of any checker, up to the cap. The zero
 // Collector is empty, in no entry, and knows of no policy.
@@ -89,9 +104,10 @@ func (c *Collector) Enter(describe func() (label, name check.Text)) {
 
 // Leave ends the current entry.
 func (c *Collector) Leave() {
+	limit := c.caps().perEntry
 	for _, n := range c.inEntry {
-		if more := n.inEntry - MaxPerEntry; more > 0 {
-			c.keep(n.rest(check.Textf("%d more like this, past the limit of %d for one entry", more, MaxPerEntry)))
+		if more := n.inEntry - limit; more > 0 {
+			c.keep(n.rest(check.Textf("%d more like this, past the limit of %d for one entry", more, limit)))
 		}
 		n.inEntry = 0
 	}
@@ -149,8 +165,9 @@ func (c *Collector) offer(model check.Finding, word func() check.Finding) {
 		model.Waived, _ = c.run.waiversOf(c.target, c.inCurrentEntry(worded))
 	}
 	n := c.countOf(class{model.Rule, expected.level, model.Waived}, model)
-	fullOutside := n.outside >= MaxOutsideEntries || n.outsideBytes >= maxBytesOutsideEntries
-	if n.kept >= MaxPerRule || (c.entry == nil && fullOutside) {
+	limits := c.caps()
+	fullOutside := n.outside >= limits.outside || n.outsideBytes >= limits.outsideBytes
+	if n.kept >= limits.perRule || (c.entry == nil && fullOutside) {
 		n.dropped++
 		n.standFor(model)
 		return
@@ -160,7 +177,7 @@ func (c *Collector) offer(model check.Finding, word func() check.Finding) {
 		if n.inEntry == 1 {
 			c.inEntry = append(c.inEntry, n)
 		}
-		if n.inEntry > MaxPerEntry {
+		if n.inEntry > limits.perEntry {
 			n.standFor(model)
 			return
 		}

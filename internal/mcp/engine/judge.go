@@ -20,6 +20,7 @@ func (r *run) judge(ctx context.Context, target Target, seen mcp.Observation, ch
 		Name: cmp.Or(target.name.String(), seen.Listing.ServerName), HTTP: target.address != nil,
 		Newest: seen.Listing, Older: seen.Older, NoHandshake: whyNoHandshake(seen), Exchange: seen.Findings,
 		HandshakeUntried: seen.Modern == mcp.Works && seen.Handshake == mcp.Untried,
+		NewCollector:     func() *result.Collector { return r.checked.Collector(checked) },
 	})
 	if seen.ToolsRead && !slices.ContainsFunc(verdict.Findings, lint.LeavesUnjudged) {
 		enterForecasts(&checked.Ledger, verdict.Clients)

@@ -56,10 +56,11 @@ func (r *run) checkOne(ctx context.Context, index int, client *safehttp.Client) 
 	}
 	checked.Findings = slices.Concat(seen.Findings, listed)
 	suspectFaults(checked)
-	checked.Findings = append(checked.Findings, r.demands.Judge(seen.Listing.Tools)...)
+	checked.Findings = append(checked.Findings, r.demands.Judge(seen.Listing.Tools, r.checked.Collector(checked))...)
 	secrets := target.Secrets()
 	checked.Secrets, checked.Facts = secrets, factsOf(checked)
-	return checked, r.pin.apply(index, target, seen, pin.Options{Secrets: secrets}, checked)
+	comparing := pin.Options{Secrets: secrets, Collector: r.checked.Collector(checked)}
+	return checked, r.pin.apply(index, target, seen, comparing, checked)
 }
 
 func skipped(target Target, cause check.Text, more ...check.Finding) *result.Target {

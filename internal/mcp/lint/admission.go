@@ -11,6 +11,7 @@ import (
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/mcp"
+	"github.com/dryfit/dryfit/internal/result"
 )
 
 // Admission is about demands that hold only when a user makes them: a budget of
@@ -60,8 +61,8 @@ func AdmissionRules() []check.Rule {
 }
 
 // Judge returns the findings about the tools.
-func (d Demands) Judge(tools []jsondoc.Value) []check.Finding {
-	p := &pass{ctx: context.Background()}
+func (d Demands) Judge(tools []jsondoc.Value, findings *result.Collector) []check.Finding {
+	p := &pass{ctx: context.Background(), findings: *findings}
 	if d.MaxTokens > 0 {
 		p.findings.Add(overBudget(tools, d.MaxTokens)...)
 	}

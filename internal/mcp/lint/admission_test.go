@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/dryfit/dryfit/internal/jsondoc"
+	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/testenv"
 )
 
@@ -41,11 +42,11 @@ func TestRules(t *testing.T) {
 		withMethod(`{"enum": ["get_comments", "settings", "address"]}`):           "",
 		withMethod(`{"type": "string", "description": "How to get or add one."}`): "",
 	} {
-		got := testenv.RuleIDs(Demands{MaxTokens: 200, Directories: Directories()}.Judge(parse(t, tool)))
+		got := testenv.RuleIDs(Demands{MaxTokens: 200, Directories: Directories()}.Judge(parse(t, tool), new(result.Collector)))
 		if !slices.Equal(got, strings.Fields(want)) {
 			t.Errorf("%.200s: got %v, want %s", tool, got, want)
 		}
-		if unasked := (Demands{}).Judge(parse(t, tool)); len(unasked) > 0 {
+		if unasked := (Demands{}).Judge(parse(t, tool), new(result.Collector)); len(unasked) > 0 {
 			t.Errorf("%.200s: got %v without a demand", tool, unasked)
 		}
 		tripped = append(tripped, got...)
@@ -54,7 +55,7 @@ func TestRules(t *testing.T) {
 }
 
 func TestTheBudgetNamesTheHeaviestToolFirst(t *testing.T) {
-	findings := Demands{MaxTokens: 10}.Judge(parse(t, `{"name": "light"}`, `{"name": "heavy", "description": "`+strings.Repeat("x", 100)+`"}`))
+	findings := Demands{MaxTokens: 10}.Judge(parse(t, `{"name": "light"}`, `{"name": "heavy", "description": "`+strings.Repeat("x", 100)+`"}`), new(result.Collector))
 	if len(findings) != 1 || !strings.Contains(findings[0].String(), "the heaviest: heavy (31), light (3)") {
 		t.Errorf("got %v", findings)
 	}

@@ -28,6 +28,8 @@ type Server struct {
 	HandshakeUntried bool
 	// Exchange holds the findings about the exchange. Their harms are filled in.
 	Exchange []check.Finding
+	// NewCollector, if set, makes the collector of each listing, whose cap knows the waivers.
+	NewCollector func() *result.Collector
 }
 
 // Verdict is the result of [Judge].
@@ -79,6 +81,9 @@ func judge(ctx context.Context, server Server, records []*clients.Record) Verdic
 
 func newPass(ctx context.Context, server Server, listing mcp.Listing, readers []*reader) *pass {
 	p := &pass{ctx: ctx, Listing: listing, server: server, page: -1}
+	if server.NewCollector != nil {
+		p.findings = *server.NewCollector()
+	}
 	p.firstNamed = make(map[string]int, len(p.Tools))
 	if sum(p.ToolPages) != len(p.Tools) {
 		p.ToolPages = []int{len(p.Tools)} // the caller does not know the pages
@@ -111,7 +116,7 @@ func withOlder(findings, older []check.Finding, revision mcp.Revision) []check.F
 	}
 	for _, finding := range older {
 		i, isKnown := known[keyOf(finding)]
-		if !isKnown {
+		if !isKnown || findings[i].Waived != finding.Waived {
 			findings = append(findings, OnlyUnder(revision, finding))
 			continue
 		}
@@ -171,7 +176,7 @@ func Refusers(findings []check.Finding) []string {
 	refuses := map[string]bool{}
 	for _, finding := range findings {
 		for _, harm := range finding.Clients.List() {
-			if !finding.Waived && harm.Effect != check.Changed {
+			if !finding.Waived && harm.Effect.IsLoss() {
 				refuses[harm.Client] = true
 			}
 		}
