@@ -163,6 +163,7 @@ agent board.
 
 	checks := group("check", "Check a board, an adapter or an MCP server", a.checkBoardCommand(), a.checkMCPCommand(), a.checkAdapterCommand())
 	root.AddCommand(checks, a.adapterCommand(), a.demoCommand(), a.rulesCommand())
+	root.AddCommand(a.clientsCommand())
 	root.AddCommand(a.runtimeCommands()...)
 
 	root.InitDefaultCompletionCmd()

@@ -56,8 +56,8 @@ const (
 // Package names a client in a registry.
 type Package struct {
 	// Registry is "npm" or "conda-forge".
-	Registry string `json:"registry"`
-	Name     string `json:"name"`
+	Registry string `json:"registry,omitempty"`
+	Name     string `json:"name,omitempty"`
 	// Program is the command that the package provides, if it is no library.
 	Program string `json:"program,omitempty"`
 	// Binary is the program's path under node_modules, if the package has only a stub in
@@ -74,6 +74,20 @@ const (
 	OnStdio
 	Everywhere
 )
+
+// String answers whether something holds on the transports.
+func (t Transports) String() string { return [...]string{"no", "on stdio", "yes"}[t] }
+
+// Part holds a client's reactions to one part of a server.
+type Part struct {
+	Name      string
+	Reactions []Reaction
+}
+
+// Parts returns all the reactions of a client.
+func (r *Record) Parts() []Part {
+	return []Part{{"tool list", r.List}, {"exchange", r.Exchange}, {"result of a call", r.Result}}
+}
 
 // SpeaksModern reports whether the client speaks 2026-07-28 on a transport.
 func (r *Record) SpeaksModern(overHTTP bool) bool {

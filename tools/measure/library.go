@@ -9,12 +9,14 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"slices"
 	"time"
 
+	"github.com/dryfit/dryfit/internal/clients"
 	"github.com/dryfit/dryfit/internal/rehearsal"
 )
 
-var libraries = []string{"typescript-sdk-1", "typescript-sdk-2", "python-sdk", "ai-sdk", "openai-agents", "langchain"}
+var libraries = clients.Names(slices.DeleteFunc(clients.All(), func(r *clients.Record) bool { return !r.Library }))
 
 // job is one server, as the scripts in .ci/clients take it. It has a command or a URL.
 type job struct {
