@@ -44,7 +44,8 @@ func NewDemands(maxTokens int, directories []string) (Demands, error) {
 		directory := strings.ToLower(name)
 		if !slices.Contains(Directories(), directory) {
 			known := strings.Join(Directories(), ", ")
-			return Demands{}, fmt.Errorf("there are no rules for the directory %q; choose from %s", check.Name(name), known)
+			const format = "there are no rules for the directory %q; choose from %s"
+			return Demands{}, fmt.Errorf(format, check.Name(name), known)
 		}
 		demands.Directories = append(demands.Directories, directory)
 	}
@@ -93,5 +94,6 @@ func overBudget(tools []jsondoc.Value, budget int) []check.Finding {
 		heaviest = append(heaviest, check.Textf("%s (%d)", w.tool.Get("name").Str(), w.tokens))
 	}
 	const format = "about %d tokens, over the budget of %d; the heaviest: %s"
-	return []check.Finding{ruleTokenBudget.At(check.Textf("tools"), format, total, budget, check.Join(heaviest, ", "))}
+	names := check.Join(heaviest, ", ")
+	return []check.Finding{ruleTokenBudget.At(check.Textf("tools"), format, total, budget, names)}
 }

@@ -49,7 +49,8 @@ func JudgeApps(l mcp.Listing, allResources bool) []check.Finding {
 		case !strings.HasPrefix(uri.Str(), "ui://"):
 			p.report(&appURI, where, says("is not a ui:// URI"))
 		case isListed && !isAppType(mimeType):
-			p.report(&appType, where, says("names a resource whose mimeType is not text/html;profile=mcp-app"))
+			const problem = "names a resource whose mimeType is not text/html;profile=mcp-app"
+			p.report(&appType, where, says(problem))
 		case !isListed && allResources:
 			p.report(&appUnlisted, where, says("names a resource that is not listed"))
 		}

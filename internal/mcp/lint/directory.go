@@ -90,7 +90,9 @@ func lacksTitle(tool jsondoc.Value) (string, check.Text) {
 // missingHints returns those of the hints that are neither true nor false.
 func missingHints(tool jsondoc.Value, hints ...string) []string {
 	annotations := tool.Get("annotations")
-	return slices.DeleteFunc(hints, func(hint string) bool { return annotations.Get(hint).Kind() == jsondoc.Bool })
+	return slices.DeleteFunc(hints, func(hint string) bool {
+		return annotations.Get(hint).Kind() == jsondoc.Bool
+	})
 }
 
 func lacksSafetyHint(tool jsondoc.Value) (string, check.Text) {
@@ -108,12 +110,17 @@ func lacksExplicitHints(tool jsondoc.Value) (string, check.Text) {
 	return "/annotations", check.Textf("does not set %s", strings.Join(missing, ", "))
 }
 
+const contradiction = "says that the tool only reads, and that it is destructive"
+
+func contradict(hints jsondoc.Value) bool {
+	return hints.Get("readOnlyHint").IsTrue() && hints.Get("destructiveHint").IsTrue()
+}
+
 func contradictsItself(tool jsondoc.Value) (string, check.Text) {
-	hints := tool.Get("annotations")
-	if !hints.Get("readOnlyHint").IsTrue() || !hints.Get("destructiveHint").IsTrue() {
+	if !contradict(tool.Get("annotations")) {
 		return "", check.Text{}
 	}
-	return "/annotations", check.Textf("says that the tool only reads, and that it is destructive")
+	return "/annotations", check.Textf(contradiction)
 }
 
 func hasLongName(tool jsondoc.Value) (string, check.Text) {

@@ -31,7 +31,8 @@ func (p *pass) prompt(_ int, entry jsondoc.Value) {
 		}
 		seen[name.Str()]++
 		if seen[name.Str()] == 2 {
-			p.report(&promptNameDuplicate, at("/arguments/"+strconv.Itoa(i)+"/name"), worded(check.Textf("an earlier argument is also named %s", name.Str())))
+			text := check.Textf("an earlier argument is also named %s", name.Str())
+			p.report(&promptNameDuplicate, at("/arguments/"+strconv.Itoa(i)+"/name"), worded(text))
 		}
 	}
 }

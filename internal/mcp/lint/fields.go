@@ -50,7 +50,10 @@ var (
 	}}}
 
 	resourceAnnotationsField = field{name: "annotations", kind: jsondoc.Object, fields: []field{
-		{name: "audience", kind: jsondoc.Array, item: &field{kind: jsondoc.String, oneOf: []string{"user", "assistant"}}},
+		{
+			name: "audience", kind: jsondoc.Array,
+			item: &field{kind: jsondoc.String, oneOf: []string{"user", "assistant"}},
+		},
 		{name: "priority", kind: jsondoc.Number, form: fraction},
 		{name: "lastModified", kind: jsondoc.String, with: mcp.LastModified, form: timestamp},
 	}}

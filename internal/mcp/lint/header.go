@@ -37,7 +37,8 @@ func (p *pass) headers(parsed *schema.Schema) {
 		case !isPrimitive(n, 0):
 			p.badHeader(n, "is on a parameter whose type is not string, integer or boolean")
 		case !hasOneType:
-			p.report(&headerType, inSchema(inputSchema, n, headerKeyword), says("is on a parameter that does not name one type itself"))
+			const problem = "is on a parameter that does not name one type itself"
+			p.report(&headerType, inSchema(inputSchema, n, headerKeyword), says(problem))
 		}
 	}
 }
@@ -65,5 +66,7 @@ func isPrimitive(n *schema.Node, steps int) bool {
 	}
 	alternatives := slices.Concat(n.Targets, n.Under("anyOf"), n.Under("oneOf"))
 	return len(alternatives) > 0 &&
-		!slices.ContainsFunc(alternatives, func(other *schema.Node) bool { return !isPrimitive(other, steps+1) })
+		!slices.ContainsFunc(alternatives, func(other *schema.Node) bool {
+			return !isPrimitive(other, steps+1)
+		})
 }

@@ -35,7 +35,8 @@ func (p *pass) hiddenText(pointer, text string) {
 // hiddenInSchema looks at the parts of a subschema that a model reads as words.
 func (p *pass) hiddenInSchema(field string, n *schema.Node) {
 	if r, found := findHidden(n.Key); found && n.Keyword != "patternProperties" {
-		p.report(&hiddenUnicode, inSchema(field, n, ""), worded(check.Textf("its name %s", hiddenMessage(r))))
+		text := check.Textf("its name %s", hiddenMessage(r))
+		p.report(&hiddenUnicode, inSchema(field, n, ""), worded(text))
 	}
 	for _, keyword := range [...]string{"title", "description", "$comment", "default", "const", "enum", "examples"} {
 		if r, found := findHiddenIn(n.Keywords[keyword]); found {
@@ -114,7 +115,8 @@ func unexplained(run string, besideNonASCII, rightToLeft bool) (rune, bool) {
 		length++
 		explained := besideNonASCII
 		switch {
-		case length > maxInvisibleRun, isTag(r), r == escape, r == controlIntro, r == leftOverride, r == rightOverride:
+		case length > maxInvisibleRun, isTag(r), r == escape, r == controlIntro,
+			r == leftOverride, r == rightOverride:
 			explained = false
 		case unicode.Is(unicode.Bidi_Control, r):
 			explained = rightToLeft
@@ -159,7 +161,8 @@ func isInvisible(r rune) bool {
 
 func isRightToLeft(r rune) bool {
 	return unicode.IsLetter(r) &&
-		unicode.In(r, unicode.Arabic, unicode.Hebrew, unicode.Syriac, unicode.Thaana, unicode.Nko, unicode.Adlam)
+		unicode.In(r, unicode.Arabic, unicode.Hebrew, unicode.Syriac,
+			unicode.Thaana, unicode.Nko, unicode.Adlam)
 }
 
 func withoutInvisible(text string) string {

@@ -154,10 +154,7 @@ func (r *reader) book(index int, effect check.Effect) {
 }
 
 func (r *reader) entry() result.Client {
-	entry := result.Client{Name: r.Name, Version: r.Version, Evidence: r.Evidence, Effect: r.effect}
-	if r.Evidence == clients.Read {
-		entry.Version = r.Date
-	}
+	entry := result.Client{Name: r.Name, Effect: r.effect}
 	for i, effect := range r.tools {
 		if effect != "" {
 			entry.Tools = append(entry.Tools, result.ToolEffect{Tool: r.pass.toolLabel(i), Effect: effect})

@@ -14,7 +14,9 @@ var (
 	methodParameters = []string{"method", "http_method", "httpmethod", "request_method", "requestmethod"}
 	// The verbs are HTTP's, and the first words of operations such as list_comments.
 	readVerbs  = []string{"get", "head", "options", "list", "read", "search"}
-	writeVerbs = []string{"post", "put", "patch", "delete", "create", "update", "write", "add", "remove", "set"}
+	writeVerbs = []string{
+		"post", "put", "patch", "delete", "create", "update", "write", "add", "remove", "set",
+	}
 )
 
 // mixesMethods looks for a method parameter that offers both a read and a write.
@@ -51,10 +53,12 @@ func verbsOf(parameter *schema.Node) []string {
 			continue
 		}
 		seen[n] = true
-		for _, value := range append(schema.Strings(n.Keywords["enum"]), schema.Strings([]any{n.Keywords["const"]})...) {
+		constant := schema.Strings([]any{n.Keywords["const"]})
+		for _, value := range append(schema.Strings(n.Keywords["enum"]), constant...) {
 			verbs = append(verbs, firstWord(value))
 		}
-		queue = append(queue, slices.Concat(n.Targets, n.Under("anyOf"), n.Under("oneOf"), n.Under("allOf"))...)
+		next := slices.Concat(n.Targets, n.Under("anyOf"), n.Under("oneOf"), n.Under("allOf"))
+		queue = append(queue, next...)
 	}
 	if len(verbs) > 0 {
 		return verbs

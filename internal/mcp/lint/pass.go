@@ -95,14 +95,20 @@ func (p *pass) list(kind *listKind, entries []jsondoc.Value, judge func(int, jso
 	}
 }
 
-// entry checks the fields of an entry of the current list.
-func (p *pass) entry(entry jsondoc.Value) (isObject bool) {
+// entry checks the fields of an entry of the current list, and reports whether it has any.
+func (p *pass) entry(entry jsondoc.Value) bool {
+	isObject := p.isObject(entry)
+	if isObject {
+		p.object("", entry, p.kind.fields)
+	}
+	return isObject
+}
+
+func (p *pass) isObject(entry jsondoc.Value) bool {
 	if entry.Kind() != jsondoc.Object {
 		p.report(p.kind.shape, at(""), worded(check.Textf("is %s, not an object", entry.Kind())))
-		return false
 	}
-	p.object("", entry, p.kind.fields)
-	return true
+	return entry.Kind() == jsondoc.Object
 }
 
 // label names an entry by its name if it has one to show, or else by its index.

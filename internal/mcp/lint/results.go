@@ -35,7 +35,10 @@ var (
 	capabilitiesField = field{name: "capabilities", kind: jsondoc.Object, required: true, fields: []field{
 		{name: "tools", kind: jsondoc.Object, fields: []field{listChangedField}},
 		{name: "prompts", kind: jsondoc.Object, fields: []field{listChangedField}},
-		{name: "resources", kind: jsondoc.Object, fields: []field{listChangedField, {name: "subscribe", kind: jsondoc.Bool}}},
+		{
+			name: "resources", kind: jsondoc.Object,
+			fields: []field{listChangedField, {name: "subscribe", kind: jsondoc.Bool}},
+		},
 		{name: "logging", kind: jsondoc.Object},
 		{name: "experimental", kind: jsondoc.Object},
 		{name: "completions", kind: jsondoc.Object},
@@ -44,21 +47,33 @@ var (
 			{name: "list", kind: jsondoc.Object},
 			{name: "cancel", kind: jsondoc.Object},
 			{name: "requests", kind: jsondoc.Object, fields: []field{
-				{name: "tools", kind: jsondoc.Object, fields: []field{{name: "call", kind: jsondoc.Object}}},
+				{
+					name: "tools", kind: jsondoc.Object,
+					fields: []field{{name: "call", kind: jsondoc.Object}},
+				},
 			}},
 		}},
 	}}
 	instructionsField = field{name: "instructions", kind: jsondoc.String}
 
 	cacheFields = []field{
-		{name: "resultType", kind: jsondoc.String, required: true, with: mcp.ResultTypes, oneOf: []string{"complete"}},
+		{
+			name: "resultType", kind: jsondoc.String, required: true, with: mcp.ResultTypes,
+			oneOf: []string{"complete"},
+		},
 		{name: "ttlMs", kind: jsondoc.Number, required: true, with: mcp.CacheHints, form: wholeNumber},
-		{name: "cacheScope", kind: jsondoc.String, required: true, with: mcp.CacheHints, oneOf: []string{"public", "private"}},
+		{
+			name: "cacheScope", kind: jsondoc.String, required: true, with: mcp.CacheHints,
+			oneOf: []string{"public", "private"},
+		},
 	}
 	// everyResultFields are those of each result that dryfit asks for.
 	everyResultFields = []field{
 		{name: "_meta", kind: jsondoc.Object, fields: []field{
-			{name: "io.modelcontextprotocol/serverInfo", kind: jsondoc.Object, with: mcp.Discover, fields: implementationFields},
+			{
+				name: "io.modelcontextprotocol/serverInfo", kind: jsondoc.Object, with: mcp.Discover,
+				fields: implementationFields,
+			},
 		}},
 	}
 )
@@ -71,7 +86,10 @@ var (
 		capabilitiesField, instructionsField,
 	}}
 	DiscoverResult = ResultKind{fields: []field{
-		{name: "supportedVersions", kind: jsondoc.Array, required: true, item: &field{kind: jsondoc.String}},
+		{
+			name: "supportedVersions", kind: jsondoc.Array, required: true,
+			item: &field{kind: jsondoc.String},
+		},
 		capabilitiesField, instructionsField,
 	}}
 	// PageResult is a page of a list without its entries.
@@ -102,7 +120,8 @@ func JudgeResult(version mcp.Revision, kind ResultKind, method check.Text, resul
 func (p *pass) onlyMeta(result jsondoc.Value) {
 	for key := range result.Members() {
 		if key != "_meta" {
-			p.report(&ResultRule, at(""), says("the result is not empty, so the official TypeScript client rejects it: send {}"))
+			const problem = "the result is not empty, so the official TypeScript client rejects it: send {}"
+			p.report(&ResultRule, at(""), says(problem))
 			return
 		}
 	}
@@ -112,7 +131,8 @@ func (p *pass) onlyMeta(result jsondoc.Value) {
 func (p *pass) settings(capability string, result jsondoc.Value) {
 	for _, setting := range result.Get("capabilities", capability).Members() {
 		if setting.Kind() != jsondoc.Object {
-			p.report(&ResultRule, at("/capabilities/"+capability), worded(check.Textf("has a member that is %s, not an object", setting.Kind())))
+			text := check.Textf("has a member that is %s, not an object", setting.Kind())
+			p.report(&ResultRule, at("/capabilities/"+capability), worded(text))
 			return
 		}
 	}

@@ -61,7 +61,8 @@ func (p *pass) rootType(field string, value jsondoc.Value) bool {
 	case value.Kind() == jsondoc.String:
 		p.report(&schemaRoot, at(field+"/type"), says(`is not "object"`))
 	default:
-		p.report(&schemaRoot, at(field+"/type"), worded(check.Textf(`is %s, and must be "object"`, value.Kind())))
+		text := check.Textf(`is %s, and must be "object"`, value.Kind())
+		p.report(&schemaRoot, at(field+"/type"), worded(text))
 	}
 	return true
 }
@@ -74,10 +75,13 @@ func (p *pass) validity(field string, n *schema.Node, rootTypeReported bool) []s
 		faults = n.Faults(dialect)
 	} else {
 		if n.Parent == nil || n.Parent.Dialect != schema.Unknown {
-			p.report(&schemaDialect, inSchema(field, n, "$schema"), says("names an unknown dialect, so the schema was not validated"))
+			const problem = "names an unknown dialect, so the schema was not validated"
+			p.report(&schemaDialect, inSchema(field, n, "$schema"), says(problem))
 		}
 		dialect = schema.Unnamed
-		faults = slices.DeleteFunc(n.Faults(dialect), func(f schema.Fault) bool { return !p.protocolDefines(f) })
+		faults = slices.DeleteFunc(n.Faults(dialect), func(f schema.Fault) bool {
+			return !p.protocolDefines(f)
+		})
 	}
 	for _, fault := range faults {
 		if rootTypeReported && n.Parent == nil && fault.Keyword == "type" {
@@ -103,10 +107,12 @@ func (p *pass) protocolDefines(fault schema.Fault) bool {
 
 func (p *pass) patterns(field string, n *schema.Node) {
 	if pattern, ok := n.Keywords["pattern"].(string); ok && !schema.IsPattern(pattern) {
-		p.report(&schemaPattern, inSchema(field, n, "pattern"), says("is not an ECMAScript regular expression"))
+		const problem = "is not an ECMAScript regular expression"
+		p.report(&schemaPattern, inSchema(field, n, "pattern"), says(problem))
 	}
 	if n.Keyword == "patternProperties" && !schema.IsPattern(n.Key) {
-		p.report(&schemaPattern, inSchema(field, n, ""), says("its key is not an ECMAScript regular expression"))
+		const problem = "its key is not an ECMAScript regular expression"
+		p.report(&schemaPattern, inSchema(field, n, ""), says(problem))
 	}
 }
 
@@ -114,18 +120,23 @@ func (p *pass) references(field string, parsed *schema.Schema) {
 	for _, ref := range parsed.Refs {
 		switch ref.Resolution {
 		case schema.Dangling:
-			p.report(&refDangling, inSchema(field, ref.From, ref.Keyword), says("points to nothing in this schema"))
+			const problem = "points to nothing in this schema"
+			p.report(&refDangling, inSchema(field, ref.From, ref.Keyword), says(problem))
 		case schema.NotSchema:
-			p.report(&refDangling, inSchema(field, ref.From, ref.Keyword), says("points to a value that is not a schema"))
+			const problem = "points to a value that is not a schema"
+			p.report(&refDangling, inSchema(field, ref.From, ref.Keyword), says(problem))
 		case schema.External:
-			p.report(&refExternal, inSchema(field, ref.From, ref.Keyword), says("points to another document, which was not fetched"))
+			const problem = "points to another document, which was not fetched"
+			p.report(&refExternal, inSchema(field, ref.From, ref.Keyword), says(problem))
 		}
 	}
 	for _, n := range parsed.Loops() {
-		p.report(&refLoop, inSchema(field, n, ""), says("its $ref leads back to it without passing through a property or an item"))
+		const problem = "its $ref leads back to it without passing through a property or an item"
+		p.report(&refLoop, inSchema(field, n, ""), says(problem))
 	}
 	for _, n := range parsed.Clashes {
-		p.report(&schemaIDDuplicate, inSchema(field, n, ""), says("a different subschema has the same $id or anchor"))
+		const problem = "a different subschema has the same $id or anchor"
+		p.report(&schemaIDDuplicate, inSchema(field, n, ""), says(problem))
 	}
 }
 
@@ -136,7 +147,8 @@ func (p *pass) booleanProperties(field string, root *schema.Node) {
 	}
 	for _, property := range root.Under("properties") {
 		if value, ok := property.Value.(bool); ok {
-			p.report(&schemaBoolean, inSchema(field, property, ""), worded(check.Textf("is the boolean schema %t, not an object", value)))
+			text := check.Textf("is the boolean schema %t, not an object", value)
+			p.report(&schemaBoolean, inSchema(field, property, ""), worded(text))
 		}
 	}
 }

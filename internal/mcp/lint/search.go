@@ -109,7 +109,9 @@ func (p *pass) turnPage(index int) {
 
 // readersOf returns those of the clients that ask for a page.
 func readersOf(page int, clients []affected) []affected {
-	return slices.DeleteFunc(slices.Clone(clients), func(a affected) bool { return page >= a.client.pages })
+	return slices.DeleteFunc(slices.Clone(clients), func(a affected) bool {
+		return page >= a.client.pages
+	})
 }
 
 // affect books the trait's effect on a tool. No cap on findings applies to that.

@@ -36,6 +36,10 @@ func gather(object jsondoc.Value, fields []field) (values [maxFields]jsondoc.Val
 // object checks the fields that the revision defines, and ignores all others.
 func (p *pass) object(pointer string, object jsondoc.Value, fields []field) {
 	values := gather(object, fields)
+	p.members(pointer, values[:], fields)
+}
+
+func (p *pass) members(pointer string, values []jsondoc.Value, fields []field) {
 	for i := range fields {
 		f := &fields[i]
 		if (f.required || values[i].Exists()) && p.Revision.Has(f.with) {
@@ -101,9 +105,11 @@ func (p *pass) metaKeys(pointer string, meta jsondoc.Value) {
 		switch {
 		case isMetaKey(key):
 		case isCustomaryMetaKey(key):
-			p.report(&metaKeyCustom, at(pointer), worded(check.Textf("key %d starts with an underscore or has a second slash", position)))
+			text := check.Textf("key %d starts with an underscore or has a second slash", position)
+			p.report(&metaKeyCustom, at(pointer), worded(text))
 		default:
-			p.report(&metaKey, at(pointer), worded(check.Textf("key %d is not a valid key name", position)))
+			text := check.Textf("key %d is not a valid key name", position)
+			p.report(&metaKey, at(pointer), worded(text))
 		}
 	}
 }

@@ -46,10 +46,11 @@ func (p *pass) judgeTool(index int, entry jsondoc.Value) {
 	}
 	t := &p.tool
 	p.remember(t)
-	if p.entry(entry) {
-		p.toolFields(t, member("outputSchema"))
+	if p.isObject(entry) {
+		p.members("", members[:], toolList.fields)
+		p.toolFields(t, member("annotations"), member("outputSchema"))
 	}
-	t.deviations.inTool(t, members[:len(toolList.fields)])
+	t.deviations.inTool(t, members[:])
 	for _, s := range p.searches {
 		if s.Run != nil && len(s.affected) > 0 && p.stopped.IsZero() {
 			s.Run(s, t)
@@ -70,7 +71,7 @@ func (p *pass) remember(t *tool) {
 	t.firstOfName = first
 }
 
-func (p *pass) toolFields(t *tool, output jsondoc.Value) {
+func (p *pass) toolFields(t *tool, hints, output jsondoc.Value) {
 	if t.name.Kind() == jsondoc.String {
 		p.toolName(t.name.Str())
 	}
@@ -78,8 +79,8 @@ func (p *pass) toolFields(t *tool, output jsondoc.Value) {
 		p.report(&toolNameDuplicate, at("/name"), says("an earlier tool has the same name"))
 	}
 	p.described(t.description)
-	if pointer, problem := contradictsItself(t.entry); !problem.IsZero() {
-		p.report(&hintsContradict, at(pointer), worded(problem))
+	if contradict(hints) {
+		p.report(&hintsContradict, at("/annotations"), says(contradiction))
 	}
 	t.input, t.inputFaults = p.schema(inputSchema, t.rawInput)
 

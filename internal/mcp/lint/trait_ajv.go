@@ -47,7 +47,10 @@ func (c *compiler) fail(n *schema.Node, keyword, problem string) {
 // identifiers looks at every subschema, reached or not. Ajv refuses a repeat even in an equal copy.
 func (c *compiler) identifiers() {
 	for _, n := range c.parsed.Repeats {
-		c.faults = append(c.faults, fault{node: n, problem: "another subschema has the same $id or anchor", isReference: true})
+		c.faults = append(c.faults, fault{
+			node:    n,
+			problem: "another subschema has the same $id or anchor", isReference: true,
+		})
 	}
 }
 
@@ -157,7 +160,8 @@ func (c *compiler) kindsOf(keyword string) []jsondoc.Kind {
 	switch keyword {
 	case "type":
 		return aStringOrList
-	case "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "minLength", "maxLength", "minItems", "maxItems",
+	case "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum",
+		"multipleOf", "minLength", "maxLength", "minItems", "maxItems",
 		"minProperties", "maxProperties", "minContains", "maxContains":
 		return aNumber
 	case "pattern", "format", "$ref", "$id", "$dynamicRef", "$dynamicAnchor", "$recursiveRef":
@@ -168,7 +172,8 @@ func (c *compiler) kindsOf(keyword string) []jsondoc.Kind {
 		return anArray
 	case "properties", "patternProperties", "dependencies", "dependentRequired", "dependentSchemas":
 		return anObject
-	case "not", "if", "then", "else", "contains", "propertyNames", "additionalProperties", "additionalItems",
+	case "not", "if", "then", "else", "contains", "propertyNames",
+		"additionalProperties", "additionalItems",
 		"unevaluatedProperties", "unevaluatedItems":
 		return aSchema
 	case "items":
@@ -187,7 +192,8 @@ func (c *compiler) knows(keyword string) bool {
 		return c.dialect == schema.Draft2020
 	case "additionalItems":
 		return c.dialect != schema.Draft2020
-	case "dependentRequired", "dependentSchemas", "minContains", "maxContains", "unevaluatedProperties", "unevaluatedItems",
+	case "dependentRequired", "dependentSchemas", "minContains",
+		"maxContains", "unevaluatedProperties", "unevaluatedItems",
 		"$dynamicRef", "$dynamicAnchor", "$recursiveRef", "$recursiveAnchor":
 		return c.dialect >= schema.Draft2019
 	}
@@ -234,7 +240,10 @@ func (c *compiler) reference(n *schema.Node) {
 	switch {
 	case !hasRef, target == "#/", c.leadsToData[n]:
 	case len(n.Targets) == 0 && !c.isOwnMetaschema(target) && !c.namesDefinition(target):
-		c.faults = append(c.faults, fault{node: n, keyword: "$ref", problem: "leads to nothing in this schema", isReference: true})
+		c.faults = append(c.faults, fault{
+			node: n, keyword: "$ref",
+			problem: "leads to nothing in this schema", isReference: true,
+		})
 	case leadsBack(n):
 		c.fail(n, "", "its $ref leads only to other references, and back to it")
 	default:
@@ -298,5 +307,7 @@ func namesOnlyTypes(value any) bool {
 	if name, isOne := value.(string); isOne {
 		return isType(name) || name == ""
 	}
-	return isStringList(value) && !slices.ContainsFunc(schema.Strings(value), func(name string) bool { return !isType(name) })
+	return isStringList(value) && !slices.ContainsFunc(schema.Strings(value), func(name string) bool {
+		return !isType(name)
+	})
 }

@@ -31,7 +31,9 @@ func rootChoice(s *search, t *tool) {
 }
 
 func isFlattened(root *schema.Node) bool {
-	return slices.ContainsFunc(compositions, func(keyword string) bool { return root.Keywords[keyword] != nil })
+	return slices.ContainsFunc(compositions, func(keyword string) bool {
+		return root.Keywords[keyword] != nil
+	})
 }
 
 func checkInClaude(s *search, t *tool) {

@@ -68,7 +68,10 @@ func (l *lowering) node(n *schema.Node) {
 	}
 	if n.Parent != nil && loweredType(n) == "" && !isComposite(n) {
 		if description, _ := n.Keywords["description"].(string); description != "" || n.Has("type") {
-			l.emptied = append(l.emptied, fault{node: n, problem: "has no known type, so it is sent as {}, without a description"})
+			l.emptied = append(l.emptied, fault{
+				node:    n,
+				problem: "has no known type, so it is sent as {}, without a description",
+			})
 		}
 		return
 	}
@@ -84,7 +87,10 @@ func (l *lowering) node(n *schema.Node) {
 	}
 	for _, target := range n.Targets {
 		if target.Keyword == "$ref" && target.Keywords != nil {
-			l.emptied = append(l.emptied, fault{node: n, keyword: "$ref", problem: "leads to a part of the schema that is not sent"})
+			l.emptied = append(l.emptied, fault{
+				node: n, keyword: "$ref",
+				problem: "leads to a part of the schema that is not sent",
+			})
 		}
 		l.useDefinitionAround(target)
 	}

@@ -9,7 +9,9 @@ import (
 
 // canShrink reports whether there is anything that compaction takes from a parameter.
 func (l *lowering) canShrink() bool {
-	return slices.ContainsFunc(l.kept[1:], func(n *schema.Node) bool { return n.Has("description") || isComposite(n) })
+	return slices.ContainsFunc(l.kept[1:], func(n *schema.Node) bool {
+		return n.Has("description") || isComposite(n)
+	})
 }
 
 // size returns the length of the lowered schema as compact JSON. It is 0 for one that Codex cannot read.

@@ -135,5 +135,7 @@ func (list *deviations) inSchema(field string, parsed *schema.Schema) {
 
 func isStringList(value any) bool {
 	list, isList := value.([]any)
-	return isList && !slices.ContainsFunc(list, func(item any) bool { return schema.KindOf(item) != jsondoc.String })
+	return isList && !slices.ContainsFunc(list, func(item any) bool {
+		return schema.KindOf(item) != jsondoc.String
+	})
 }

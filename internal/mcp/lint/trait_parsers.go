@@ -23,7 +23,8 @@ func tooDeep(s *search, t *tool) {
 		return // counting is much quicker than measuring
 	}
 	if depth := t.entry.Depth(); depth > s.limit {
-		s.found(at(""), worded(check.Textf("nests %d levels of JSON, over the limit of %d", depth, s.limit)))
+		text := check.Textf("nests %d levels of JSON, over the limit of %d", depth, s.limit)
+		s.found(at(""), worded(text))
 	}
 }
 

@@ -14,7 +14,8 @@ func outputInPython(s *search, t *tool) {
 	}
 	root := t.output.Root
 	if name, isOne := root.Type.(string); isOne && name != "object" {
-		s.found(inSchema(outputSchema, root, "type"), says("is not object, and the client takes no other structured result"))
+		const problem = "is not object, and the client takes no other structured result"
+		s.found(inSchema(outputSchema, root, "type"), says(problem))
 	}
 	dialect := root.Dialect
 	if dialect == schema.Unknown || dialect == schema.Unnamed {
@@ -28,7 +29,8 @@ func checkInPython(s *search, n *schema.Node, dialect schema.Dialect) {
 		s.found(inSchema(outputSchema, n, f.Keyword), invalidIn(dialect, f))
 	}
 	if pattern, ok := n.Keywords["pattern"].(string); ok && !isPythonPattern(pattern) {
-		s.found(inSchema(outputSchema, n, "pattern"), says("is not a regular expression in Python, which has no \\p{L} and no (?<name>"))
+		const problem = "is not a regular expression in Python, which has no \\p{L} and no (?<name>"
+		s.found(inSchema(outputSchema, n, "pattern"), says(problem))
 	}
 	if n.Keyword == "patternProperties" && dialect != schema.Draft4 && !isPythonPattern(n.Key) {
 		s.found(inSchema(outputSchema, n, ""), says("its key is not a regular expression in Python"))

@@ -112,7 +112,9 @@ func (v validator) refuses(d deviation) bool {
 	return true
 }
 
-var pydanticBooleans = []string{"0", "0.0", "off", "f", "false", "n", "no", "1", "1.0", "on", "t", "true", "y", "yes"}
+var pydanticBooleans = []string{
+	"0", "0.0", "off", "f", "false", "n", "no", "1", "1.0", "on", "t", "true", "y", "yes",
+}
 
 func isUnder(path, ignored string) bool {
 	rest, hasPrefix := strings.CutPrefix(path, ignored)

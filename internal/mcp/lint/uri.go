@@ -37,7 +37,8 @@ func (p *pass) resourceURI(pointer, uri string) {
 
 func (p *pass) uriTemplate(pointer, template string) {
 	if len(template) > maxTemplate {
-		p.report(&templateInvalid, at(pointer), worded(check.Textf("is longer than the limit of %d KiB", maxTemplate>>10)))
+		text := check.Textf("is longer than the limit of %d KiB", maxTemplate>>10)
+		p.report(&templateInvalid, at(pointer), worded(text))
 		return
 	}
 	// The library refuses an apostrophe, which a URI may hold.

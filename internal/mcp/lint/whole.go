@@ -19,7 +19,8 @@ func (p *pass) listSize() {
 	tokens := ApproxTokens(p.Listing)
 	p.report(&toolListSize, at("tools"), worded(check.Textf("about %d tokens", tokens)))
 	if tokens > maxListTokens {
-		text := check.Textf("about %d tokens, more than the %d that fit a common model", tokens, maxListTokens)
+		const format = "about %d tokens, more than the %d that fit a common model"
+		text := check.Textf(format, tokens, maxListTokens)
 		p.report(&toolListTooLarge, at("tools"), worded(text))
 	}
 }
