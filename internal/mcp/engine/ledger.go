@@ -72,6 +72,8 @@ func isAccountedFor(finding check.Finding) bool {
 	switch finding.Rule {
 	case "mcp.schema-limit": // the schema was not read to its end
 		return false
+	case "mcp.tool-list-too-large": // no client was measured with a model that it overflows
+		return false
 	case "rpc.pagination": // the profiles model a null cursor, and then name the clients
 		return finding.Clients != check.Harms{}
 	}
