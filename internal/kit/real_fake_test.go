@@ -18,6 +18,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/dryfit/dryfit/internal/kit"
+	"github.com/dryfit/dryfit/internal/kit/suite"
 	"github.com/dryfit/dryfit/internal/sys"
 	"github.com/dryfit/dryfit/internal/testenv"
 )
@@ -28,7 +29,7 @@ func TestMain(m *testing.M) {
 	if habit := os.Getenv("FAKE_HABIT"); habit != "" {
 		os.Exit(fakeCLI(habit, os.Args[1:]))
 	}
-	os.Exit(m.Run())
+	os.Exit(testenv.RunProvingRules(m, kit.Rules(), suite.Rules()))
 }
 
 // fakeCLI takes --prompt=P, a prompt on stdin after "-", or "chat" with an optional --first=P.

@@ -83,6 +83,7 @@ func realSteps(run *result.Run) string {
 	var words []string
 	for _, step := range run.Targets[0].Steps {
 		if name, isReal := strings.CutPrefix(step.Name, "real-"); isReal {
+			testenv.Saw(step.Findings...)
 			for _, finding := range step.Findings {
 				name += ":" + strings.TrimPrefix(finding.Rule, "adapter.real-")
 			}
@@ -158,17 +159,6 @@ func TestVerdicts(t *testing.T) {
 			}
 		})
 	}
-}
-
-func TestEveryRuleIsTripped(t *testing.T) {
-	tripped := []string{"adapter.real-plan"} // by TestAnAdapterThatNeedsTheFixture
-	for _, v := range verdicts {
-		for step := range strings.FieldsSeq(v.steps) {
-			_, rule, _ := strings.Cut(step, ":")
-			tripped = append(tripped, "adapter.real-"+rule)
-		}
-	}
-	testenv.RequireFixtures(t, kit.RealRules(), tripped)
 }
 
 func TestTheCLIsWordsAreOnlyOnTheConsole(t *testing.T) {

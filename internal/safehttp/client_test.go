@@ -67,6 +67,7 @@ func requireFault(t *testing.T, err error, rule check.Rule, says string) {
 	if !ok || !fault.Breaks(rule) || !strings.Contains(err.Error(), says) {
 		t.Fatalf("got %#v, want a fault of %s that says %q", err, rule.ID, says)
 	}
+	testenv.Saw(fault.Finding)
 	for _, private := range []string{testenv.Secret, "127.0.0.1"} {
 		if strings.Contains(err.Error(), private) {
 			t.Errorf("the fault holds %s: %v", private, err)
@@ -141,9 +142,7 @@ var serverFaults = []struct {
 }
 
 func TestServerFaults(t *testing.T) {
-	tripped := []string{RuleDNS.ID, RuleRefused.ID, RuleTLS.ID} // by TestConnectionFaults
 	for _, c := range serverFaults {
-		tripped = append(tripped, c.rule.ID)
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
 			var requests atomic.Int64
@@ -161,7 +160,6 @@ func TestServerFaults(t *testing.T) {
 			}
 		})
 	}
-	testenv.RequireFixtures(t, Rules(), tripped)
 }
 
 func TestConnectionFaults(t *testing.T) {

@@ -73,14 +73,3 @@ func ranEveryTest() bool {
 	}
 	return runtime.GOOS == "linux" && !skippedForAProgram.Load()
 }
-
-// RequireFixtures fails the test for each rule whose id is not among those that
-// its fixtures trip.
-func RequireFixtures(tb testing.TB, rules []check.Rule, tripped []string) {
-	tb.Helper()
-	for _, rule := range rules {
-		if !slices.Contains(tripped, rule.ID) {
-			tb.Errorf("no fixture trips %s", rule.ID)
-		}
-	}
-}

@@ -111,7 +111,6 @@ var files = []struct{ name, content, want string }{
 }
 
 func TestRead(t *testing.T) {
-	var tripped []string
 	for _, file := range files {
 		root := t.TempDir()
 		save(t, root, ".claude-plugin/plugin.json", "{}")
@@ -121,13 +120,12 @@ func TestRead(t *testing.T) {
 		var lines []string
 		for _, entry := range entries {
 			lines = append(lines, strings.ReplaceAll(describe(entry), root, "W"))
-			tripped = append(tripped, testenv.RuleIDs(entry.Findings)...)
+			testenv.Saw(entry.Findings...)
 		}
 		if got := strings.Join(lines, " | "); err != nil || filepath.ToSlash(got) != filepath.ToSlash(file.want) {
 			t.Errorf("%s: %s\n got %s (%v)\nwant %s", file.name, file.content, got, err, file.want)
 		}
 	}
-	testenv.RequireFixtures(t, Rules(), tripped)
 }
 
 func TestAUsersOwnFileHasTheCurrentFolderAsItsWorkspace(t *testing.T) {

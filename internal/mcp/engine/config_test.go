@@ -28,6 +28,7 @@ func configured(t *testing.T, name, format string, args ...any) []Target {
 // requireFinding requires a finding of the rule that holds the words, or none if they are "".
 func requireFinding(t *testing.T, got Result, rule check.Rule, words string) {
 	t.Helper()
+	testenv.Saw(got.Findings...)
 	found := slices.ContainsFunc(got.Findings, func(f check.Finding) bool { return f.Rule == rule.ID && strings.Contains(f.String(), words) })
 	if found != (words != "") {
 		t.Errorf("%s has %v, want %s with %q", got.Name, got.Findings, rule.ID, words)

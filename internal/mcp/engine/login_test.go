@@ -67,7 +67,6 @@ func TestLoginOutcomes(t *testing.T) {
 	forbids := func(l *sample.Login) { apiKey(l); l.Status = http.StatusForbidden }
 	only := func(ignore ...string) Options { return Options{LoginOnly: true, Ignore: ignore} }
 	const valid, stale = "Bearer " + token, "Bearer old" + token
-	var tripped []string
 	for _, c := range []struct {
 		name       string
 		change     func(*sample.Login)
@@ -102,14 +101,13 @@ func TestLoginOutcomes(t *testing.T) {
 			if got.Outcome != c.want || loginRules(got) != c.rules {
 				t.Errorf("got %s with %v, want %s with %q", got.Outcome, got.Findings, c.want, c.rules)
 			}
-			tripped = append(tripped, testenv.RuleIDs(got.Findings)...)
+			testenv.Saw(got.Findings...)
 		})
 	}
 	for _, open := range []Target{urlTarget(t, serve(t, nil)), Command("never-started")} {
 		requireVerdict(t, checkAll(t, only(), open)[0], check.ReviewNeeded, probe.RuleNotAsked.ID)
 		requireVerdict(t, checkAll(t, only(probe.RuleNotAsked.ID), open)[0], check.ReviewNeeded, "policy.unchecked")
 	}
-	testenv.RequireFixtures(t, []check.Rule{probe.RuleToolsUnchecked, probe.RuleOnly, probe.RuleNotAdvertised, probe.RuleCredentialRefused}, tripped)
 }
 
 func TestAPinnedTargetIsUnreadWithLoginOnly(t *testing.T) {

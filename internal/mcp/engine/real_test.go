@@ -37,7 +37,6 @@ func TestTheVerdictFollowsTheInstalledCLI(t *testing.T) {
 		t.Fatal(err)
 	}
 	differs, loss := []string{ruleRealDiffers.ID}, []string{ruleRealDiffers.ID, ruleRealLoss.ID}
-	var tripped []string
 	for _, c := range []struct {
 		name, client string
 		target       Target
@@ -71,9 +70,7 @@ func TestTheVerdictFollowsTheInstalledCLI(t *testing.T) {
 				t.Errorf("a client that was not named has the evidence %q", other.Evidence)
 			}
 		})
-		tripped = append(tripped, c.rules...)
 	}
-	testenv.RequireFixtures(t, realRules(), tripped)
 }
 
 func TestARealRunIsRefusedBeforeAnyRequest(t *testing.T) {

@@ -14,6 +14,7 @@ import (
 	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/mcp"
 	"github.com/dryfit/dryfit/internal/result"
+	"github.com/dryfit/dryfit/internal/testenv"
 )
 
 // secret marks text in a fixture that no finding may show.
@@ -89,6 +90,7 @@ func run(t *testing.T, area string, fixtures []fixture) {
 					t.Errorf("%s does not list %s", rule.ID, listing.Revision)
 				}
 				if id, ok := strings.CutPrefix(finding.Rule, area); ok && finding.Rule != toolListSize.ID {
+					testenv.Saw(finding)
 					got = append(got, id+" "+finding.Subject.String())
 				}
 			}
@@ -101,7 +103,6 @@ func run(t *testing.T, area string, fixtures []fixture) {
 }
 
 func TestEveryRuleIsCompleteAndHasAFixture(t *testing.T) {
-	tripped := map[string]bool{}
 	stopped, cancel := context.WithCancel(t.Context())
 	cancel()
 	seen := slices.Concat(
@@ -112,21 +113,13 @@ func TestEveryRuleIsCompleteAndHasAFixture(t *testing.T) {
 	for _, sample := range readSamples(t) {
 		seen = append(seen, Judge(t.Context(), sample.server).Findings...)
 	}
-	for _, finding := range seen {
-		tripped[finding.Rule] = true
-	}
-	for area, fixtures := range map[string][]fixture{"mcp.": slices.Concat(shapeFixtures, schemaFixtures)} {
-		for _, f := range fixtures {
-			for _, want := range f.want {
-				tripped[area+strings.Fields(want)[0]] = true
-			}
-		}
-	}
+	testenv.Saw(seen...)
+	listed := map[string]bool{}
 	for _, rule := range Rules() {
-		if !tripped[rule.ID] {
-			t.Errorf("%s has no fixture, or is listed twice", rule.ID)
+		if listed[rule.ID] {
+			t.Errorf("%s is listed twice", rule.ID)
 		}
-		delete(tripped, rule.ID)
+		listed[rule.ID] = true
 		if rule.Requirement == "" || rule.Source == "" || rule.Fix == "" || strings.HasPrefix(rule.ID, "mcp.") && rule.Revisions == nil {
 			t.Errorf("%s is incomplete", rule.ID)
 		}

@@ -13,6 +13,7 @@ import (
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/mcp"
+	"github.com/dryfit/dryfit/internal/testenv"
 )
 
 type failer interface{ Fatalf(string, ...any) }
@@ -180,7 +181,6 @@ var edits = []edit{
 }
 
 func TestCompare(t *testing.T) {
-	tripped := map[string]bool{}
 	for _, e := range edits {
 		before, after := server(t, e.before), server(t, e.after)
 		var got []string
@@ -188,7 +188,7 @@ func TestCompare(t *testing.T) {
 			if strings.Contains(finding.String(), "CANARY") {
 				t.Errorf("%s: %q shows the server's text", e.name, finding)
 			}
-			tripped[finding.Rule] = true
+			testenv.Saw(finding)
 			got = append(got, strings.TrimPrefix(finding.Rule, "pin.")+" "+finding.Subject.String())
 		}
 		slices.Sort(got)
@@ -200,13 +200,8 @@ func TestCompare(t *testing.T) {
 		}
 	}
 	both, newer := bothEras(t, named("a"), named("a")), bothEras(t, named("a"), "")
-	for _, finding := range findingsOf(both, newer) {
-		tripped[finding.Rule] = true
-	}
-	for _, rule := range Rules() {
-		if !tripped[rule.ID] {
-			t.Errorf("%s has no fixture", rule.ID)
-		}
+	if got := testenv.RuleIDs(findingsOf(both, newer)); len(got) != 1 {
+		t.Errorf("a lost era gives %q, want one rule", got)
 	}
 }
 

@@ -17,7 +17,7 @@ import (
 func TestMain(m *testing.M) {
 	_ = flag.Set("rapid.checks", "150")
 	_ = flag.Set("rapid.nofailfile", "true")
-	os.Exit(m.Run())
+	os.Exit(testenv.RunProvingRules(m, Rules()))
 }
 
 // model is a schema that can be written in many ways, and narrowed.

@@ -99,15 +99,3 @@ func (want expectation) check(t *testing.T, seen mcp.Observation, err error) {
 		t.Errorf("want %q and no secret in:\n%s%s", want.says, text, diff)
 	}
 }
-
-func TestEveryRuleHasAFixture(t *testing.T) {
-	var tripped []string
-	for _, f := range httpFixtures {
-		tripped = slices.Concat(tripped, strings.Fields(f.want.rules))
-	}
-	for _, want := range stdioFixtures {
-		tripped = slices.Concat(tripped, strings.Fields(want.rules))
-	}
-	tripped = append(tripped, ruleSlowStart.ID) // in TestASlowStartIsNoted
-	testenv.RequireFixtures(t, exchangeRules(), tripped)
-}

@@ -16,6 +16,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/safehttp"
 	"github.com/dryfit/dryfit/internal/testenv"
 )
 
@@ -26,7 +28,8 @@ func TestMain(m *testing.M) {
 	if quirk := os.Getenv(quirkVariable); quirk != "" {
 		syscall.Exit(serveStdio(quirk)) // os.Exit waits a second under the race detector
 	}
-	m.Run()
+	byTheEngine := []check.Rule{RuleToolsUnchecked, RuleOnly, RuleNotAsked, RuleNotAdvertised, RuleCredentialRefused}
+	os.Exit(testenv.RunProvingRules(m, slices.Concat(Rules(), LoginRules()), safehttp.Rules(), byTheEngine))
 }
 
 func serveStdio(quirk string) (exitCode int) {
