@@ -18,7 +18,7 @@ function locate(name) {
   const platform = `${process.platform}-${process.arch}`;
   const holder = `@dryfit/${platform}`;
   if (!(holder in optionalDependencies)) {
-    throw new Error(`this package does not support ${platform}; build dryfit with Go instead`);
+    throw new Error(`this package does not support ${platform}; get one that does, or build dryfit with Go`);
   }
   let installed;
   try {

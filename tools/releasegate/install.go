@@ -54,12 +54,12 @@ func (u user) installArchive(r release) (string, error) {
 }
 
 func (u user) installNPM(r release) (string, error) {
-	main, binaries := r.tarballs()
-	return filepath.Join(u.dir, "node_modules", ".bin"), u.npmInstall(main, binaries)
+	tarballs, _ := filepath.Glob(filepath.Join(r.dist, "npm", "*.tgz"))
+	return filepath.Join(u.dir, "node_modules", ".bin"), u.npmInstall(tarballs...)
 }
 
 func (u user) npmInstall(packages ...string) error {
-	args := []string{"install", "--offline", "--no-audit", "--prefix", u.dir}
+	args := []string{"install", "--save-optional", "--offline", "--no-audit", "--prefix", u.dir}
 	return run(u.command("npm", append(args, packages...)...))
 }
 

@@ -13,12 +13,6 @@ func npmPlatform(target platform) string {
 	return platforms[target].npmOS + "-" + platforms[target].npmCPU
 }
 
-// tarballs returns the two files that this machine installs.
-func (r release) tarballs() (main, binaries string) {
-	prefix := filepath.Join(r.dist, "npm", "dryfit-")
-	return prefix + r.version + ".tgz", prefix + npmPlatform(host) + "-" + r.version + ".tgz"
-}
-
 // packNPM writes the package dryfit, and one with the binaries of each platform.
 func (r release) packNPM(stage string) error {
 	folders := []string{filepath.Join(stage, "dryfit")}
@@ -76,8 +70,9 @@ func (r release) stageMainPackage(folder string) error {
 		return err
 	}
 
+	// npm would ask a registry for a platform that was not built, and `npm ci` would fail.
 	optional := map[string]string{}
-	for target := range platforms {
+	for target := range r.binaries {
 		optional["@dryfit/"+npmPlatform(target)] = r.version
 	}
 	manifest["optionalDependencies"], _ = json.Marshal(optional)

@@ -57,8 +57,10 @@ func TestThePackages(t *testing.T) {
 	for _, major := range []string{"18", "22"} {
 		t.Run("Node.js "+major, func(t *testing.T) {
 			someone := userOn(t, major)
-			main, binaries := built.tarballs()
-			must(t, someone.npmInstall(main, binaries, "@hogancv/coordinate-agents@file:"+main))
+			tarballs, _ := filepath.Glob(filepath.Join(built.dist, "npm", "*.tgz"))
+			alias := "@hogancv/coordinate-agents@file:" + tarballs[0]
+			must(t, someone.npmInstall(append(tarballs, alias)...))
+			expect(t, someone.command("npm", "ci", "--offline", "--dry-run"), 0, "")
 			must(t, os.CopyFS(someone.dir, os.DirFS("testdata/project")))
 			dryfit := filepath.Join(someone.dir, "node_modules", ".bin", "dryfit")
 			tryKit(t, someone, dryfit)
