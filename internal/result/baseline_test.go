@@ -2,6 +2,7 @@ package result
 
 import (
 	"slices"
+	"strconv"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -45,6 +46,26 @@ func TestARecordedWaiverCoversNothingNew(t *testing.T) {
 	}
 	if !gate(policy, []string{"blue"}, known[0]).Fails() {
 		t.Error("another target is covered")
+	}
+}
+
+func TestFindingsPastTheCapAreRecordedToo(t *testing.T) {
+	collect := func(policy Policy, count int) *Run {
+		run, target := &Run{Policy: policy, Rules: []check.Rule{ruleOdd}}, new(Target)
+		found := run.Collector(target)
+		found.Enter(func() (label, name check.Text) { return check.Name("a"), check.Name("a") })
+		for i := range count {
+			found.At(&ruleOdd, func() string { return "/" + strconv.Itoa(i) }, check.Textf("it is odd"))
+		}
+		target.Findings = found.Findings()
+		run.Add(target)
+		return run
+	}
+	const count = 3 * MaxPerEntry
+	first := collect(Policy{Record: true}, count)
+	policy := Policy{Waivers: first.Recorded()}
+	if first.Fails() || collect(policy, count).Fails() || !collect(policy, count+1).Fails() {
+		t.Errorf("the waivers are %v", policy.Waivers)
 	}
 }
 

@@ -21,6 +21,7 @@ func (t *Target) hideSecrets() {
 	name, key, project := t.Name, t.Key, t.Project // these are the user's, and waivers go by them
 	hideIn(reflect.ValueOf(t).Elem(), t.Secrets)
 	t.Name, t.Key, t.Project = name, key, project
+	t.Server.Revision = t.Secrets.HideText(check.Name(t.Server.Revision)).String()
 }
 
 // hideIn visits every exported field, so that a new one cannot be forgotten.

@@ -43,7 +43,7 @@ type Change struct {
 }
 
 // Pointer returns the way from the root to the change, without references and
-// unions. It is built on demand, since most changes of a long list are only counted.
+// unions.
 func (c Change) Pointer() string { return c.at.pointer() + c.step.String() }
 
 // Path is the same way in short, such as edits[].oldText. It is empty at the root.
@@ -98,7 +98,6 @@ func (c *Comparer) compare(pinned, now jsondoc.Value, isOutput bool) ([]Change, 
 		return nil, ErrSpent
 	}
 	size := len(pinned.Raw()) + len(now.Raw())
-	defer Reserve(size)()
 	before, errBefore := Parse(pinned, Unnamed)
 	after, errAfter := Parse(now, Unnamed)
 	if errBefore != nil || errAfter != nil {

@@ -70,7 +70,7 @@ func (t Target) shownIfChecked() check.Text {
 }
 
 // addFileFacts gives each result its place in a file, and what is wrong with that file.
-func addFileFacts(targets []Target, results []*result.Target, clients []string) {
+func addFileFacts(targets []Target, results []*result.Target, run *result.Run) {
 	for i, target := range targets {
 		checked := results[i]
 		checked.Source = target.source
@@ -86,7 +86,7 @@ func addFileFacts(targets []Target, results []*result.Target, clients []string) 
 		}
 	}
 	for _, group := range groupsOf(targets, results) {
-		group.noteSharedNames(len(clients) > 0)
+		group.noteSharedNames(run)
 		group.noteToolCount()
 	}
 }

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/dryfit/dryfit/check"
@@ -16,70 +17,93 @@ type member struct {
 
 // group is the servers that a client uses together: a file's own, or a project's
 // and those that it inherits from the file. Only the group's own get its findings.
-type group struct{ own, inherited []member }
+type group struct {
+	own []member
+	// owners holds the own servers that offer each tool, and counts the tools under each key.
+	owners map[check.Text][]*result.Target
+	counts map[check.Text]int
+	total  int
+	// general is the file's own group, for that of a project. It may be nil.
+	general *group
+}
 
-func groupsOf(targets []Target, results []*result.Target) []group {
+func groupsOf(targets []Target, results []*result.Target) []*group {
 	type scope struct{ file, project string }
-	var scopes []scope
-	members := map[scope][]member{}
+	var groups []*group
+	byScope := map[scope]*group{}
 	for i, target := range targets {
 		if target.entry == nil || target.entry.Alternative || len(results[i].Server.ToolNames) == 0 {
 			continue
 		}
 		s := scope{target.source.Path, target.entry.Project}
-		if members[s] == nil {
-			scopes = append(scopes, s)
+		if byScope[s] == nil {
+			byScope[s] = &group{owners: map[check.Text][]*result.Target{}, counts: map[check.Text]int{}}
+			groups = append(groups, byScope[s])
 		}
-		members[s] = append(members[s], member{results[i], offeredTools(target, results[i])})
+		byScope[s].add(member{results[i], offeredTools(target, results[i])})
 	}
-	groups := make([]group, len(scopes))
-	for i, s := range scopes {
-		groups[i].own = members[s]
-		if s.project == "" {
-			continue
-		}
-		for _, general := range members[scope{file: s.file}] {
-			isOverridden := slices.ContainsFunc(members[s], func(m member) bool { return m.checked.Key == general.checked.Key })
-			if !isOverridden {
-				groups[i].inherited = append(groups[i].inherited, general)
-			}
+	for s, g := range byScope {
+		if s.project != "" {
+			g.general = byScope[scope{file: s.file}]
 		}
 	}
 	return groups
 }
 
+func (g *group) add(m member) {
+	g.own, g.total = append(g.own, m), g.total+len(m.tools)
+	g.counts[m.checked.Key] += len(m.tools)
+	for _, name := range m.tools {
+		if owners := g.owners[name]; len(owners) == 0 || owners[len(owners)-1] != m.checked {
+			g.owners[name] = append(owners, m.checked)
+		}
+	}
+}
+
+// otherOwner returns a server beside one of the group's own that offers a tool, or nil.
+func (g *group) otherOwner(name check.Text, own *result.Target) *result.Target {
+	for _, owner := range g.owners[name] {
+		if owner != own {
+			return owner
+		}
+	}
+	for _, owner := range cmp.Or(g.general, new(group)).owners[name] {
+		if _, isOverridden := g.counts[owner.Key]; !isOverridden {
+			return owner
+		}
+	}
+	return nil
+}
+
 // offeredTools applies the entry's filters to the server's tools.
 func offeredTools(target Target, checked *result.Target) []check.Text {
-	include, exclude := target.entry.Include, target.entry.Exclude
+	isOffered := map[string]bool{}
+	for _, name := range target.entry.Include {
+		isOffered[name] = true
+	}
+	for _, name := range target.entry.Exclude {
+		isOffered[name] = false
+	}
 	return slices.DeleteFunc(slices.Clone(checked.Server.ToolNames), func(name check.Text) bool {
-		isIncluded := len(include) == 0 || slices.Contains(include, name.String())
-		return !isIncluded || slices.Contains(exclude, name.String())
+		offered, isNamed := isOffered[name.String()]
+		return !offered && (isNamed || len(target.entry.Include) > 0)
 	})
 }
 
 // noteSharedNames notes each tool whose name another server has too. No client is
 // known to lose a tool to that, but in each the model must choose between
 // look-alikes. So the findings name no client, and any that the user named raises them.
-func (g group) noteSharedNames(clientNamed bool) {
-	// A finding names one other server, so two owners of each name are enough.
-	owners := map[check.Text][]*result.Target{}
-	for _, m := range slices.Concat(g.own, g.inherited) {
-		for _, name := range m.tools {
-			if len(owners[name]) < 2 && !slices.Contains(owners[name], m.checked) {
-				owners[name] = append(owners[name], m.checked)
-			}
-		}
-	}
+func (g *group) noteSharedNames(run *result.Run) {
 	for _, m := range g.own {
-		var found result.Collector
+		found := run.Collector(m.checked)
 		for _, name := range m.tools {
-			other := slices.IndexFunc(owners[name], func(owner *result.Target) bool { return owner != m.checked })
-			if other < 0 || name.IsZero() {
+			other := g.otherOwner(name, m.checked)
+			if other == nil || name.IsZero() {
 				continue
 			}
-			finding := ruleSharedName.At(name, "the server %s has a tool of this name too", owners[name][other].Key)
+			finding := ruleSharedName.At(name, "the server %s has a tool of this name too", other.Key)
 			finding.Entry = name
-			if clientNamed {
+			if len(run.Policy.Clients) > 0 {
 				finding.Level = check.Review
 			}
 			found.Add(finding)
@@ -90,10 +114,13 @@ func (g group) noteSharedNames(clientNamed bool) {
 
 // noteToolCount notes each limit that the servers pass together. A server that
 // passes it alone already has that client's own finding.
-func (g group) noteToolCount() {
-	total := 0
-	for _, m := range slices.Concat(g.own, g.inherited) {
-		total += len(m.tools)
+func (g *group) noteToolCount() {
+	total := g.total
+	if g.general != nil {
+		total += g.general.total
+		for key := range g.counts {
+			total -= g.general.counts[key] // the project's entry takes its place
+		}
 	}
 	for _, limit := range lint.ToolLimits() {
 		for _, m := range g.own {

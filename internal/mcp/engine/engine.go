@@ -98,7 +98,7 @@ func Check(ctx context.Context, checked *result.Run, targets []Target, opts Opti
 	} else {
 		r.pin.forget(results)
 	}
-	addFileFacts(targets, results, checked.Policy.Clients)
+	addFileFacts(targets, results, checked)
 	for _, target := range results {
 		checked.Add(target)
 	}

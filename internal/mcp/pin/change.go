@@ -51,9 +51,8 @@ var (
 type change struct {
 	kind    *kind
 	message check.Text
-	// place returns the JSON Pointer into the entry, and its short form. Like texts,
-	// it is called only for the changes that are kept.
-	place func() (pointer, path string)
+	// pointer is the JSON Pointer into the entry, and path its short form.
+	pointer, path string
 	// brief replaces the short form of the place and the message, if it is set.
 	brief check.Text
 	// texts returns the descriptions before and after. It may be nil.
@@ -63,7 +62,7 @@ type change struct {
 func (k *kind) at(pointer string, message check.Text) change { return k.atPath(pointer, "", message) }
 
 func (k *kind) atPath(pointer, path string, message check.Text) change {
-	return change{kind: k, message: message, place: func() (string, string) { return pointer, path }}
+	return change{kind: k, message: message, pointer: pointer, path: path}
 }
 
 // changedEntry is an entry, the instructions or an era, with its changes, riskiest first.
@@ -102,15 +101,14 @@ func collect(entries []changedEntry, opts Options) []result.Change {
 		for _, ch := range e.changes {
 			ch.message, ch.brief = e.withRevision(ch.message), e.withRevision(ch.brief)
 			collector.At(ch.kind.rule, func() string {
-				pointer, path := ch.place()
-				subject := check.Join([]check.Text{e.label(), check.Line(pointer)}, ": ")
+				subject := check.Join([]check.Text{e.label(), check.Line(ch.pointer)}, ": ")
 				wordings[identity{ch.kind.rule.ID, subject, ch.message}] = func() result.Change {
-					return ch.worded(e.label(), path, opts)
+					return ch.worded(e.label(), opts)
 				}
 				if e.list == nil {
 					return e.name
 				}
-				return pointer
+				return ch.pointer
 			}, ch.message)
 		}
 	}
@@ -139,9 +137,9 @@ func (e changedEntry) withRevision(text check.Text) check.Text {
 	return check.Textf("%s (under %s)", text, e.under)
 }
 
-func (ch change) worded(label check.Text, path string, opts Options) result.Change {
+func (ch change) worded(label check.Text, opts Options) result.Change {
 	worded := result.Change{Label: label, Risk: ch.kind.risk, Kind: check.Line(ch.kind.name)}
-	worded.Brief = cmp.Or(ch.brief, briefOf(check.Line(path), ch.message))
+	worded.Brief = cmp.Or(ch.brief, briefOf(check.Line(ch.path), ch.message))
 	if opts.ShowWords && ch.texts != nil {
 		before, after := ch.texts()
 		worded.Words = wordsOf(before, after, opts.Secrets)

@@ -155,8 +155,7 @@ func compareArguments(pinned, now jsondoc.Value) []change {
 func compareArgument(name string, was, is jsondoc.Value) []change {
 	var changes []change
 	add := func(k *kind, message check.Text) {
-		place := func() (string, string) { return "/arguments/" + schema.Token(name), schema.Token(name) }
-		changes = append(changes, change{kind: k, message: message, place: place})
+		changes = append(changes, k.atPath("/arguments/"+schema.Token(name), schema.Token(name), message))
 	}
 	wasRequired, isRequired := was.Get("required").IsTrue(), is.Get("required").IsTrue()
 	switch {
@@ -237,24 +236,23 @@ func (c *comparison) outputSchema(before, after string) []change {
 	return changes
 }
 
-// schemaChange words a change to the "input" or the "output" schema.
+// schemaChange words a change to the "input" or the "output" schema. It keeps nothing of
+// found, which holds on to both parsed schemas.
 func schemaChange(k *kind, side string, found schema.Change) change {
-	ch := change{kind: k, message: found.Message}
-	ch.place = func() (pointer, path string) {
-		path = found.Path()
-		switch {
-		case path == "*":
-			path = "any other " + side + " key"
-		case path == "":
-			path = "the " + side
-		case side == "output":
-			path = "output " + path
-		}
-		return "/" + side + "Schema" + found.Pointer(), path
+	path := found.Path()
+	switch {
+	case path == "*":
+		path = "any other " + side + " key"
+	case path == "":
+		path = "the " + side
+	case side == "output":
+		path = "output " + path
 	}
+	ch := k.atPath("/"+side+"Schema"+found.Pointer(), path, found.Message)
 	switch found.Kind {
 	case schema.DescriptionChanged:
-		ch.texts = found.Descriptions
+		before, after := found.Descriptions()
+		ch.texts = func() (string, string) { return before, after }
 	case schema.DialectChanged:
 		ch.brief = check.Textf("the %s's $schema changed", side)
 	}
