@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/result"
 )
 
 // T is the part of testing.TB that [Test] uses. It keeps package testing out of
@@ -27,13 +28,7 @@ func Test(t T, target Target, opts Options) Result {
 		return Result{}
 	}
 	checked := report.Targets[0]
-	for _, finding := range checked.Findings {
-		if finding.Level == check.Note {
-			t.Logf("note: %s [%s]", finding, finding.Rule)
-		} else {
-			t.Errorf("%s: %s [%s]\nfix: %s", finding.Level, finding, finding.Rule, finding.Fix)
-		}
-	}
+	result.Tell(t, checked.Findings)
 	if checked.Outcome == check.Skipped {
 		t.Errorf("mcpcheck: %s was skipped", checked.Target)
 	}

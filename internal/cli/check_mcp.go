@@ -52,37 +52,53 @@ may be on another origin. It never logs in, and sends no credential but that of
 	flags.StringArrayVar(&f.targetFiles, "targets", nil, "check the URLs in `FILE`: one a line, or a CSV or TSV url column")
 	flags.StringArrayVar(&f.configFiles, "config", nil, "check the servers in a client's configuration `FILE`: JSON, TOML or YAML")
 	flags.BoolVar(&f.trust.RunCommands, "run-commands", false, "start the stdio servers of --config too")
-	flags.BoolVar(&f.trust.AllowHTTP, "allow-http", false, "allow plain http: to other hosts than this machine")
-	flags.StringSliceVar(&f.options.Clients, "client", nil, "count only what client `NAME` loses: all, "+strings.Join(engine.Clients(), ", "))
 	flags.BoolVar(&f.options.Real, "real", false, "replay the lists to the installed CLI of each --client, offline, and judge by what it does")
-	flags.StringArrayVar(&f.options.Ignore, "ignore", nil, "waive `RULE[:SUBJECT]`, for a tool, prompt or request; its findings become notes")
 	flags.StringVar(&f.options.PinFile, "pin", "", "compare tools, prompts and instructions with the pin `FILE`")
 	flags.BoolVar(&f.options.UpdatePin, "update-pin", false, "write the --pin file, and show what that changes")
 	flags.BoolVar(&f.options.ShowChanges, "show-changes", false, "show the words that differ from the --pin file; not for publishing")
 	flags.StringVar(&f.options.Revision, "revision", "", "check only `REVISION`: "+strings.Join(engine.Revisions(), ", "))
-	flags.BoolVar(&f.verbose, "verbose", false, "show each request, the server's error messages and its stderr, on stderr")
 	flags.StringVar(&f.options.SaveTools, "save-tools", "", "write the server's tool list to `FILE`, for --tools")
 	flags.IntVar(&f.options.Jobs, "jobs", 32, "check `N` targets at a time, at most 4 on one origin")
 	flags.IntVar(&f.options.MaxTokens, "max-tokens", 0, "review a tool list of more than `N` tokens")
 	flags.StringSliceVar(&f.options.Directories, "directory", nil, "apply the rules of directory `NAME`: "+strings.Join(engine.Directories(), ", "))
 	completeWith(cmd, "directory", engine.Directories())
-	completeWith(cmd, "revision", engine.Revisions())
-	completeWith(cmd, "client", engine.Clients())
 	f.registerLogin(cmd)
-	f.network.register(cmd)
-	f.output.register(cmd)
-	f.output.policy.register(cmd)
+	f.registerServer(cmd)
 	return cmd
 }
 
-func (a *app) checkMCP(cmd *cobra.Command, args []string, f *mcpFlags) error {
+// registerServer adds the flags that `check mcp` and `call` share. Each has its own --revision.
+func (f *mcpFlags) registerServer(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.BoolVar(&f.trust.AllowHTTP, "allow-http", false, "allow plain http: to other hosts than this machine")
+	flags.StringSliceVar(&f.options.Clients, "client", nil, "count only what client `NAME` loses: all, "+strings.Join(engine.Clients(), ", "))
+	flags.StringArrayVar(&f.options.Ignore, "ignore", nil, "waive `RULE[:SUBJECT]`, for a tool, prompt or request; its findings become notes")
+	flags.BoolVar(&f.verbose, "verbose", false, "show each request, the server's error messages and its stderr, on stderr")
+	flags.StringArrayVar(&f.options.HeaderEnv, "header-env", nil, "send a header with the value of a variable, as `NAME=VARIABLE`")
+	completeWith(cmd, "revision", engine.Revisions())
+	completeWith(cmd, "client", engine.Clients())
+	f.network.register(cmd)
+	f.output.register(cmd)
+	f.output.policy.register(cmd)
+}
+
+// engineOptions joins the flags with the files that they name: the policy and the certificates.
+func (f *mcpFlags) engineOptions(cmd *cobra.Command) (options engine.Options, err error) {
 	if err := f.output.policy.read(cmd); err != nil {
-		return err
+		return options, err
 	}
-	options := f.options
+	options = f.options
 	f.output.policy.fillOptions(cmd, &options)
 	options.Timeout, options.Proxy = f.network.timeout, f.network.proxy
+	options.ExtraCAs, err = f.network.prepare(cmd)
+	return options, err
+}
+
+func (a *app) checkMCP(cmd *cobra.Command, args []string, f *mcpFlags) error {
+	options, err := f.engineOptions(cmd)
 	switch {
+	case err != nil:
+		return err
 	case options.Jobs < 1:
 		return usageError(cmd, "--jobs must be at least 1")
 	case cmd.Flags().Changed("pin") && options.PinFile == "": // an unset variable must not turn the gate off
@@ -90,11 +106,6 @@ func (a *app) checkMCP(cmd *cobra.Command, args []string, f *mcpFlags) error {
 	case options.ShowChanges && options.PinFile == "":
 		return usageError(cmd, "--show-changes needs a pin to compare with: pass --pin FILE")
 	}
-	roots, err := f.network.prepare(cmd)
-	if err != nil {
-		return err
-	}
-	options.ExtraCAs = roots
 	targets, err := sys.Await(cmd.Context(), func() ([]engine.Target, error) { return f.targets(cmd, args) })
 	if err != nil {
 		return err

@@ -13,7 +13,6 @@ func (f *mcpFlags) registerLogin(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.BoolVar(&f.options.LoginOnly, "login-only", false, "check how the server advertises its login, and not its tools")
 	flags.BoolVar(&f.options.SameOrigin, "same-origin", false, "request no login metadata from another origin")
-	flags.StringArrayVar(&f.options.HeaderEnv, "header-env", nil, "send a header with the value of a variable, as `NAME=VARIABLE`")
 }
 
 // withholdBadge drops --badge from a check of the login alone, since a badge vouches for the tools.

@@ -162,7 +162,7 @@ agent board.
 	choiceFlag(root, root.PersistentFlags(), &a.color, "color", "colour the output", "auto", "always", "never")
 
 	checks := group("check", "Check a board, an adapter or an MCP server", a.checkBoardCommand(), a.checkMCPCommand(), a.checkAdapterCommand())
-	root.AddCommand(checks, a.adapterCommand(), a.demoCommand(), a.rulesCommand())
+	root.AddCommand(checks, a.callCommand(), a.adapterCommand(), a.demoCommand(), a.rulesCommand())
 	root.AddCommand(a.clientsCommand())
 	root.AddCommand(a.runtimeCommands()...)
 

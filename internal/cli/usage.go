@@ -23,6 +23,8 @@ func usageError(cmd *cobra.Command, format string, args ...any) error {
 
 // flagOfOption holds the flag for each option that a [result.OptionError] names.
 var flagOfOption = map[string]string{
+	"Call.AllowWrites":    `--allow-writes, or "allowWrites": true in a calls file`,
+	"Call.ExpectError":    `--expect-error, or "expectError": true in a calls file`,
 	"Options.PinFile":     "--pin",
 	"Options.UpdatePin":   "--update-pin",
 	"Trust.AllowHTTP":     "--allow-http",

@@ -15,4 +15,13 @@ var _ = add(Record{
 		{Trait: BadHeader, Only: ModernEra, Effect: check.ToolLost},
 		{Trait: ProtoParameter, Effect: check.ServerLost},
 	},
+
+	Result: []Reaction{
+		{Trait: ResultMainField, Effect: check.CallFails},
+		{Trait: ResultLooseBase64, Effect: check.CallFails},
+		{Trait: ResultNoType, Only: ModernEra, Effect: check.CallFails},
+		{Trait: ResultOtherType, Only: ModernEra, Effect: check.CallFails},
+		{Trait: StructureBesideContent, Effect: check.Changed},
+		{Trait: OwnFields, Effect: check.Changed},
+	},
 })

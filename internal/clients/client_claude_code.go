@@ -1,6 +1,10 @@
 package clients
 
-import "github.com/dryfit/dryfit/check"
+import (
+	"slices"
+
+	"github.com/dryfit/dryfit/check"
+)
 
 var _ = add(Record{
 	Name: "claude-code", Short: "claude", Title: "Claude Code", Rank: 1,
@@ -37,6 +41,27 @@ var _ = add(Record{
 		},
 		{Trait: ProtoParameter, Effect: check.Changed},
 	},
+
+	Result: slices.Concat(typeScriptResults, []Reaction{
+		{Trait: ResultNoContent, Only: ModernEra, Effect: check.CallFails},
+		{Trait: ResultOtherType, Only: ModernEra, Effect: check.CallFails},
+		{Trait: StructureMissing, Only: ModernEra, Effect: check.CallFails},
+		{Trait: StructureInAjv, Only: ModernEra, Effect: check.CallFails},
+		{Trait: TextBesideStructure, Effect: check.Changed},
+		{Trait: OwnFields, Effect: check.Changed},
+		{Trait: UnreadableImage, Effect: check.Changed},
+		{Trait: Audio, Effect: check.Changed},
+		{Trait: MediaBlob, Effect: check.Changed},
+		{Trait: PDFBlob, Effect: check.Changed},
+		{Trait: OtherBlob, Effect: check.Changed},
+		{Trait: ErrorStructure, Effect: check.Changed},
+		{Trait: ErrorResource, Effect: check.Changed},
+		{Trait: ErrorData, Effect: check.Changed},
+		{Trait: LongTextNoImage, Limit: 50_000, Effect: check.Changed},
+		{Trait: LongTextNoImage, Limit: 100_000, Effect: check.CallFails, Fixture: "sizes/text-101000"},
+		{Trait: LongText, Limit: 100_000, Effect: check.Changed, Fixture: "sizes/image-and-101000"},
+		{Trait: LongError, Limit: 10_000, Effect: check.Changed},
+	}),
 
 	CLI: &CLI{
 		Offline: Recipe{

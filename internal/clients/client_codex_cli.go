@@ -1,6 +1,10 @@
 package clients
 
-import "github.com/dryfit/dryfit/check"
+import (
+	"slices"
+
+	"github.com/dryfit/dryfit/check"
+)
 
 var _ = add(Record{
 	Name: "codex-cli", Short: "codex", Title: "Codex", Rank: 2,
@@ -23,6 +27,20 @@ var _ = add(Record{
 			Fixture: "input/lowered-to-5001",
 		},
 	},
+
+	Result: slices.Concat(rustResults, []Reaction{
+		{Trait: BlocksBesideStructure, Effect: check.Changed},
+		{Trait: OwnFields, Effect: check.Changed},
+		{Trait: UnreadableImage, Effect: check.Changed},
+		{Trait: LooseImage, Effect: check.Changed},
+		{Trait: BlobAsText, Effect: check.Works},
+		// What it hears, and where it cuts, depends on the model. Its own get 48,000 bytes.
+		{Trait: Audio, Effect: check.Unknown},
+		{Trait: ManyBytes, Limit: 11_900, Effect: check.Unknown, Fixture: "sizes/text-12500"},
+		{Trait: ManyBytes, Limit: 48_000, Effect: check.Changed, Fixture: "sizes/text-50100"},
+		{Trait: LongError, Limit: 11_900, Effect: check.Unknown},
+		{Trait: LongError, Limit: 48_000, Effect: check.Changed, Fixture: "sizes/error-70000"},
+	}),
 
 	CLI: &CLI{
 		// Codex gives its own models their tools as code, so it must not know the model's name.

@@ -1,6 +1,10 @@
 package clients
 
-import "github.com/dryfit/dryfit/check"
+import (
+	"slices"
+
+	"github.com/dryfit/dryfit/check"
+)
 
 var _ = add(Record{
 	Name: "copilot-cli", Short: "copilot", Title: "Copilot CLI", Rank: 6,
@@ -16,6 +20,22 @@ var _ = add(Record{
 		{Trait: EmptyName, Effect: check.CallFails},
 		{Trait: RootChoice, Effect: check.Changed},
 	},
+
+	Result: slices.Concat(rustResults, []Reaction{
+		{Trait: OwnFields, Effect: check.Changed},
+		{Trait: UnreadableImage, Effect: check.Changed},
+		{Trait: MislabelledImage, Effect: check.Changed},
+		{Trait: Link, Effect: check.Changed},
+		{Trait: ErrorData, Effect: check.Changed},
+		{Trait: ManyBytes, Limit: 20_480, Effect: check.Changed, Fixture: "sizes/text-20500"},
+		{Trait: LongError, Limit: 20_480, Effect: check.Changed, Fixture: "sizes/error-70000"},
+		// These depend on what the model can see or hear.
+		{Trait: Image, Effect: check.Unknown},
+		{Trait: Audio, Effect: check.Unknown},
+		{Trait: MediaBlob, Effect: check.Unknown},
+		{Trait: PDFBlob, Effect: check.Unknown},
+		{Trait: OtherBlob, Effect: check.Unknown},
+	}),
 
 	CLI: &CLI{
 		Offline: Recipe{

@@ -1,6 +1,10 @@
 package clients
 
-import "github.com/dryfit/dryfit/check"
+import (
+	"slices"
+
+	"github.com/dryfit/dryfit/check"
+)
 
 var _ = add(Record{
 	Name: "gemini-cli", Title: "Gemini CLI", Rank: 3,
@@ -15,6 +19,19 @@ var _ = add(Record{
 		{Trait: WithheldName, Effect: check.Works},
 		{Trait: ProtoParameter, Effect: check.Changed},
 	},
+
+	Result: slices.Concat(typeScriptResults, typeScript1Checks, []Reaction{
+		{Trait: StructureFromText, Effect: check.CallFails},
+		{Trait: Structure, Effect: check.Changed},
+		{Trait: OwnFields, Effect: check.Changed},
+		{Trait: Audio, Effect: check.Changed},
+		{Trait: MediaBlob, Effect: check.Changed},
+		{Trait: ErrorAsJSON, Effect: check.Works},
+		{Trait: ErrorData, Effect: check.Changed},
+		{Trait: LongSingleText, Limit: 39_959, Effect: check.Changed},
+		{Trait: ManyBytes, Limit: 65_400, Effect: check.Changed},
+		{Trait: LongError, Limit: 70_000, Effect: check.Unknown, Fixture: "sizes/error-101000"},
+	}),
 
 	CLI: &CLI{
 		Offline: Recipe{

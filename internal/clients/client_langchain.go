@@ -1,6 +1,10 @@
 package clients
 
-import "github.com/dryfit/dryfit/check"
+import (
+	"slices"
+
+	"github.com/dryfit/dryfit/check"
+)
 
 var _ = add(Record{
 	Name: "langchain", Title: "LangChain", Rank: 12,
@@ -20,4 +24,11 @@ var _ = add(Record{
 		{Trait: InputInOwnDialect, Effect: check.CallFails},
 		{Trait: ProtoParameter, Effect: check.Changed},
 	},
+
+	Result: slices.Concat(typeScriptResults, typeScript2Checks, []Reaction{
+		{Trait: Structure, Effect: check.Changed},
+		{Trait: ErrorStructure, Effect: check.Changed},
+		{Trait: OwnFields, Effect: check.Changed},
+		{Trait: Resource, Effect: check.Changed},
+	}),
 })

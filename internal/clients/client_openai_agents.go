@@ -1,6 +1,10 @@
 package clients
 
-import "github.com/dryfit/dryfit/check"
+import (
+	"slices"
+
+	"github.com/dryfit/dryfit/check"
+)
 
 var _ = add(Record{
 	Name: "openai-agents", Title: "the OpenAI Agents SDK", Rank: 11,
@@ -19,4 +23,10 @@ var _ = add(Record{
 		{Trait: TaskRequired, Only: HandshakeEra, Effect: check.CallFails},
 		{Trait: ProtoParameter, Effect: check.Changed},
 	},
+
+	Result: slices.Concat(typeScriptResults, typeScript2Checks, []Reaction{
+		{Trait: Structure, Effect: check.Changed},
+		{Trait: ErrorStructure, Effect: check.Changed},
+		{Trait: OwnFields, Effect: check.Changed},
+	}),
 })

@@ -1,6 +1,10 @@
 package clients
 
-import "github.com/dryfit/dryfit/check"
+import (
+	"slices"
+
+	"github.com/dryfit/dryfit/check"
+)
 
 var _ = add(Record{
 	Name: "opencode", Title: "opencode", Rank: 5,
@@ -17,6 +21,23 @@ var _ = add(Record{
 		{Trait: EmptiedParameter, Effect: check.Changed},
 		{Trait: ProtoParameter, Effect: check.Changed},
 	},
+
+	Result: slices.Concat(typeScriptResults, typeScript1Checks, []Reaction{
+		{Trait: StructureBesideBlocks, Effect: check.Changed},
+		{Trait: OwnFields, Effect: check.Changed},
+		{Trait: UnreadableImage, Effect: check.Changed},
+		{Trait: Audio, Effect: check.Changed},
+		{Trait: Link, Effect: check.Changed},
+		{Trait: MediaBlob, Effect: check.Changed},
+		{Trait: OtherBlob, Effect: check.Changed},
+		{Trait: ErrorStructure, Effect: check.Changed},
+		{Trait: ErrorResource, Effect: check.Changed},
+		{Trait: ErrorImage, Effect: check.Changed},
+		{Trait: ErrorData, Effect: check.Changed},
+		{Trait: ManyBytes, Limit: 51_200, Effect: check.Changed, Fixture: "sizes/text-51300"},
+		{Trait: ManyLines, Limit: 2_000, Effect: check.Changed},
+		{Trait: LongError, Limit: 70_000, Effect: check.Unknown, Fixture: "sizes/error-101000"},
+	}),
 
 	CLI: &CLI{
 		Offline: Recipe{

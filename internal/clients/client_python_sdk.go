@@ -14,4 +14,17 @@ var _ = add(Record{
 		{Trait: LoneSurrogate, Effect: check.ServerLost},
 		{Trait: OutputInPython, Effect: check.CallFails},
 	},
+
+	Result: []Reaction{
+		{Trait: ResultField, Effect: check.CallFails},
+		{Trait: ResultNullFlag, Effect: check.CallFails},
+		{Trait: ResultNoContent, Effect: check.CallFails},
+		{Trait: ResultPriority, Effect: check.CallFails},
+		{Trait: ResultRelativeURI, Effect: check.CallFails},
+		{Trait: ResultSurrogate, Effect: check.CallFails},
+		{Trait: ResultDepth, Limit: 199, Effect: check.CallFails, Fixture: "fields/nested-200"},
+		{Trait: StructureNotObject, Effect: check.CallFails},
+		{Trait: StructureMissing, Effect: check.CallFails},
+		{Trait: StructureInPython, Effect: check.CallFails},
+	},
 })

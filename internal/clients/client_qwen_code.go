@@ -1,6 +1,10 @@
 package clients
 
-import "github.com/dryfit/dryfit/check"
+import (
+	"slices"
+
+	"github.com/dryfit/dryfit/check"
+)
 
 var _ = add(Record{
 	Name: "qwen-code", Short: "qwen", Title: "Qwen Code", Rank: 4,
@@ -20,6 +24,22 @@ var _ = add(Record{
 		{Trait: NotForTheModel, Effect: check.ToolLost},
 		{Trait: ProtoParameter, Effect: check.Changed},
 	},
+
+	Result: slices.Concat(typeScriptResults, []Reaction{
+		{Trait: OwnFields, Effect: check.Changed},
+		{Trait: OtherBlob, Effect: check.Changed},
+		{Trait: ErrorAsJSON, Effect: check.Works},
+		{Trait: ErrorData, Effect: check.Changed},
+		{Trait: LongText, Limit: 28_000, Effect: check.Changed},
+		// It gives the model the text of an error twice.
+		{Trait: LongError, Limit: 13_700, Effect: check.Changed},
+		// These depend on what the model can see or hear.
+		{Trait: Image, Effect: check.Unknown},
+		{Trait: ErrorImage, Effect: check.Unknown},
+		{Trait: Audio, Effect: check.Unknown},
+		{Trait: MediaBlob, Effect: check.Unknown},
+		{Trait: PDFBlob, Effect: check.Unknown},
+	}),
 
 	CLI: &CLI{
 		Offline: Recipe{

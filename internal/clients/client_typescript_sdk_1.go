@@ -1,6 +1,10 @@
 package clients
 
-import "github.com/dryfit/dryfit/check"
+import (
+	"slices"
+
+	"github.com/dryfit/dryfit/check"
+)
 
 var _ = add(Record{
 	Name: "typescript-sdk-1", Title: "the TypeScript SDK 1", Rank: 7,
@@ -14,4 +18,6 @@ var _ = add(Record{
 		{Trait: TaskRequired, Only: HandshakeEra, Effect: check.CallFails},
 		{Trait: ProtoParameter, Effect: check.Changed},
 	},
+
+	Result: slices.Concat(typeScriptResults, typeScript1Checks),
 })

@@ -1,6 +1,10 @@
 package clients
 
-import "github.com/dryfit/dryfit/check"
+import (
+	"slices"
+
+	"github.com/dryfit/dryfit/check"
+)
 
 var _ = add(Record{
 	Name: "typescript-sdk-2", Title: "the TypeScript SDK 2", Rank: 8,
@@ -17,4 +21,6 @@ var _ = add(Record{
 		{Trait: OutputInOwnDialect, Effect: check.CallFails},
 		{Trait: ProtoParameter, Effect: check.Changed},
 	},
+
+	Result: slices.Concat(typeScriptResults, typeScript2Checks),
 })

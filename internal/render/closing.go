@@ -89,6 +89,9 @@ func closingOf(run *result.Run) string {
 func gainOf(targets []*result.Target) string {
 	tools := 0
 	for _, target := range targets {
+		if slices.ContainsFunc(target.Steps, func(step result.Step) bool { return step.Call != nil }) {
+			return "each result whole"
+		}
 		tools += len(target.Server.ToolNames)
 	}
 	switch tools {

@@ -138,6 +138,14 @@ type Step struct {
 	HTTPStatus int
 	ElapsedMs  int64
 	Findings   []check.Finding
+	// Call is set if the step is the call of a tool.
+	Call *Call
+}
+
+// Call is what the model of each client gets of one call.
+type Call struct {
+	Tool    check.Text
+	Effects []check.Harm
 }
 
 // Row is a labelled line of the text format.

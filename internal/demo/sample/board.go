@@ -17,6 +17,8 @@ type Board struct {
 	Discovery, Feed Object
 	// Initialize and ToolList are the results of those two MCP requests.
 	Initialize, ToolList Object
+	// CallResult, if set, is the result of every tool.
+	CallResult Object
 }
 
 // NewBoard returns a compatible board for an origin.
@@ -93,7 +95,8 @@ func (b *Board) serveMCP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	response := Object{"jsonrpc": "2.0", "id": request.ID}
-	if result, known := map[string]Object{"initialize": b.Initialize, "tools/list": b.ToolList, "ping": {}}[request.Method]; known {
+	results := map[string]Object{"initialize": b.Initialize, "tools/list": b.ToolList, "tools/call": b.CallResult, "ping": {}}
+	if result := results[request.Method]; result != nil {
 		response["result"] = result
 	} else {
 		response["error"] = Object{"code": -32601, "message": "Method not found"}

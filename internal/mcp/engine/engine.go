@@ -68,7 +68,15 @@ func Directories() []string { return lint.Directories() }
 // If the context ends, Check stops every server that it started, leaves the pin alone,
 // adds what it knows, and returns the context's error.
 func Check(ctx context.Context, checked *result.Run, targets []Target, opts Options) error {
+	return checkWith(ctx, checked, targets, opts, nil)
+}
+
+// checkWith is [Check], with calls if caller is not nil.
+func checkWith(ctx context.Context, checked *result.Run, targets []Target, opts Options, caller *Caller) error {
 	checked.Begin("mcp", Rules())
+	if caller != nil {
+		checked.Rules = slices.Concat(checked.Rules, caller.Rules)
+	}
 	if err := addToPolicy(checked, opts); err != nil {
 		return err
 	}
@@ -83,7 +91,7 @@ func Check(ctx context.Context, checked *result.Run, targets []Target, opts Opti
 		return err
 	}
 	defer r.pin.close()
-	r.checked = checked
+	r.checked, r.caller = checked, caller
 	results, err := r.checkAll(ctx)
 	if err != nil {
 		return err
@@ -134,6 +142,7 @@ func lowerCased(names []string) []string {
 
 // run is the checked options of one [Check].
 type run struct {
+	caller    *Caller
 	targets   []Target
 	http      safehttp.Options
 	observing observing

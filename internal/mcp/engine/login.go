@@ -66,6 +66,9 @@ func (r *run) visit(ctx context.Context, target Target, client *safehttp.Client)
 		seen, err := r.observe(ctx, target, client)
 		return visit{seen: seen}, err
 	}
+	if r.caller != nil && target.credential != nil { // a first visit without it would make the calls
+		return r.revisit(ctx, target, client, probe.Login{}, false)
+	}
 	seen, challenge, err := r.observeChallenge(ctx, target, client)
 	v := visit{seen: seen}
 	if err != nil {

@@ -53,7 +53,7 @@ func (r *run) observe(parent context.Context, target Target, client *safehttp.Cl
 	if err := parent.Err(); err != nil {
 		return seen, err
 	}
-	limit := timeLimit(r.http.Timeout)
+	limit := timeLimit(r.http.Timeout) + r.caller.timeLimit(r.http.Timeout)
 	ctx, cancel := context.WithTimeout(parent, limit)
 	defer cancel()
 	var isPutOff atomic.Bool
@@ -67,6 +67,7 @@ func (r *run) observe(parent context.Context, target Target, client *safehttp.Cl
 		}
 		return err
 	}
+	r.caller.adjust(&opts, target.address != nil)
 	// The targets of an origin divide its requests, so that none waits for another.
 	opts.MaxRequests = max(1, jobsPerOrigin/min(r.jobs, r.observing.sharers[target.origin]))
 	if r.observing.verbose != nil {

@@ -15,7 +15,7 @@ import (
 )
 
 // checkOne returns a target's result, errPutOff, or an error that stops the run.
-func (r *run) checkOne(ctx context.Context, index int, client *safehttp.Client) (*result.Target, error) {
+func (r *run) checkOne(ctx context.Context, index int, client *safehttp.Client) (entry *result.Target, err error) {
 	target := r.targets[index]
 	if !target.isChecked() {
 		return skipped(target, target.skip, r.pin.skip(index, target)...), nil
@@ -26,6 +26,12 @@ func (r *run) checkOne(ctx context.Context, index int, client *safehttp.Client) 
 	start := time.Now()
 	visited, err := r.visit(ctx, target, client)
 	seen := visited.seen
+	defer func() {
+		if r.caller != nil && entry != nil { // an interrupted run, too, says which calls were made
+			entry.Secrets = target.Secrets()
+			r.caller.Enter(entry, seen)
+		}
+	}()
 	defer r.awaitRoom(ctx, index, seen)()
 	checked := &result.Target{Name: target.shown, Key: target.name, Steps: visited.login.Steps}
 	var listed []check.Finding

@@ -11,7 +11,7 @@ import (
 
 // Parsers that are written in Rust refuse a lone surrogate, and JavaScript's takes it.
 func loneSurrogate(s *search, t *tool) {
-	if hasLoneSurrogate(t.entry.Raw()) {
+	if HasLoneSurrogate(t.entry.Raw()) {
 		s.found(at(""), says("has a string with half of a surrogate pair"))
 	}
 }
@@ -37,8 +37,8 @@ func protoParameter(s *search, t *tool) {
 	}
 }
 
-// hasLoneSurrogate looks through the escapes of valid JSON.
-func hasLoneSurrogate(raw string) bool {
+// HasLoneSurrogate looks through the escapes of valid JSON.
+func HasLoneSurrogate(raw string) bool {
 	const escapeLength = len(`\u0000`)
 	for {
 		start := strings.IndexByte(raw, '\\')

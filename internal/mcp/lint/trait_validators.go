@@ -107,9 +107,14 @@ func (v validator) refuses(d deviation) bool {
 	case d.kind == jsondoc.Null:
 		return d.required || !v.takesNull
 	case d.owed == jsondoc.Bool && v.coercesBooleans:
-		return !slices.Contains(pydanticBooleans, strings.ToLower(d.text))
+		return !IsPydanticBoolean(d.text)
 	}
 	return true
+}
+
+// IsPydanticBoolean reports whether Pydantic converts a string, or the JSON of a number, to a boolean.
+func IsPydanticBoolean(text string) bool {
+	return slices.Contains(pydanticBooleans, strings.ToLower(text))
 }
 
 var pydanticBooleans = []string{

@@ -25,7 +25,10 @@ const (
 func HTTP(ctx context.Context, client *safehttp.Client, address *url.URL, opts Options) (mcp.Observation, error) {
 	return observe(ctx, opts, func(x *exchange) error {
 		web := &httpExchange{exchange: x, client: client.Patient().Counting(opts.Count), address: address, workers: newCrew(opts.MaxRequests)}
-		return web.run(ctx)
+		if err := web.run(ctx); err != nil {
+			return err
+		}
+		return x.handOverBest(ctx)
 	})
 }
 
@@ -98,6 +101,9 @@ func (x *httpExchange) runHandshake(ctx context.Context, discovered answer) erro
 		return nil
 	}
 	x.transport = mcp.TransportHTTP
+	if x.opts.Calling != nil {
+		return e.survey(ctx)
+	}
 	if err := x.surveyHandshake(ctx, conn, time.Since(start)); err != nil {
 		return err
 	}

@@ -45,7 +45,7 @@ func (x *httpExchange) overSSE(ctx context.Context, postRefusal *wire.Fault) err
 	if e.support != mcp.Works {
 		return nil
 	}
-	if err := e.survey(ctx); err != nil {
+	if err := e.survey(ctx); err != nil || x.opts.Calling != nil {
 		return err
 	}
 	e.hangUp(ctx)

@@ -14,6 +14,8 @@ type Options struct {
 	Transport string
 	// MaxRequests is how many HTTP requests may be under way at a time. 0 means 1.
 	MaxRequests int
+	// Calling, if set, gets the connection once the tools are listed.
+	Calling *Calling
 	// KeepPages fills the ModernPages and HandshakePages of the Observation.
 	KeepPages bool
 	// Count, if set, is told how many bytes have arrived, each time that some do. If it

@@ -31,6 +31,8 @@ type exchange struct {
 	modern, handshake era
 	// renegotiated means that the first offer failed and a later one worked.
 	renegotiated bool
+	// wasHandedOver means that [Options.Calling] has had its connection.
+	wasHandedOver bool
 }
 
 // era is the part of an exchange that one era's clients would hold.
@@ -44,6 +46,8 @@ type era struct {
 	// pages is nil unless Options.KeepPages is set.
 	pages   map[string][]json.RawMessage
 	pagesMu sync.Mutex
+	// toolsOnly leaves out the other lists and the ping.
+	toolsOnly bool
 	// lost means that the server has stopped answering.
 	lost     bool
 	findings []check.Finding
@@ -56,6 +60,7 @@ func clientInfo() wire.ClientInfo {
 // observe holds an exchange by talk, and ends it whatever happens.
 func observe(ctx context.Context, opts Options, talk func(*exchange) error) (seen mcp.Observation, err error) {
 	x := &exchange{opts: opts}
+	x.modern.toolsOnly, x.handshake.toolsOnly = opts.Calling != nil, opts.Calling != nil
 	if opts.KeepPages {
 		x.modern.pages = map[string][]json.RawMessage{}
 		x.handshake.pages = map[string][]json.RawMessage{}

@@ -27,7 +27,10 @@ func Stdio(ctx context.Context, command Command, opts Options) (mcp.Observation,
 		local := &stdioExchange{exchange: x, command: command}
 		defer local.finish(ctx)
 		// A fault that reaches this far kept the server from starting.
-		return x.modern.absorb(local.run(ctx))
+		if err := x.modern.absorb(local.run(ctx)); err != nil {
+			return err
+		}
+		return x.modern.absorb(local.handOverLast(ctx))
 	})
 }
 
@@ -125,8 +128,8 @@ func (x *stdioExchange) run(ctx context.Context) error {
 			return err
 		}
 	}
-	if !x.triesHandshake() {
-		return nil
+	if err := x.handOverIfPreferred(ctx); err != nil || !x.triesHandshake() {
+		return err
 	}
 	return x.runHandshake(ctx, discovered)
 }
@@ -181,7 +184,7 @@ func (x *stdioExchange) runHandshake(ctx context.Context, discovered answer) err
 	if discovered.fault != nil && discovered.fault.Lost() {
 		x.modern.add(ruleDiscoverUnanswered.At(discoverSubject(), "%s", discovered.fault.Finding.Message))
 	}
-	if err := e.survey(ctx); err != nil {
+	if err := e.survey(ctx); err != nil || x.opts.Calling != nil {
 		return err
 	}
 	return x.offerFurther(ctx, discovered)

@@ -29,7 +29,9 @@ func (e *era) survey(ctx context.Context) error {
 		if err := e.absorb(e.conn.Initialized(ctx)); err != nil {
 			return err
 		}
-		steps = append(steps, e.pingStep(ctx))
+		if !e.toolsOnly {
+			steps = append(steps, e.pingStep(ctx))
+		}
 	}
 	return e.runSteps(nil, steps, func(int) *wire.Conn { return e.conn })
 }
@@ -121,6 +123,9 @@ func (e *era) listSteps(ctx context.Context) []step {
 		{"resources", wire.Resources, &e.listing.Resources, &e.resourcesRead},
 		{"resources", wire.Templates, &e.listing.Templates, &e.templatesRead},
 	} {
+		if e.toolsOnly && l.list != wire.Tools {
+			continue
+		}
 		declared := e.capabilities.Get(l.capability)
 		if declared.Kind() != jsondoc.Object {
 			*l.read = e.capabilities.Kind() == jsondoc.Object && !declared.Exists()

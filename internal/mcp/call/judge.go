@@ -1,0 +1,104 @@
+package call
+
+import (
+	"slices"
+
+	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/clients"
+)
+
+// verdict is what each client makes of one call.
+type verdict struct {
+	findings []check.Finding
+	// effects and deliveries go with the readers, index by index.
+	effects    []check.Effect
+	deliveries []delivery
+}
+
+// judge returns the verdict on a call. Its findings lack the tool's name.
+func (c *made) judge(readers []reader) *verdict {
+	v := &verdict{findings: slices.Clone(c.findings)}
+	isFault := func(finding check.Finding) bool { return finding.Level != check.Note }
+	isClean := c.answer != nil && !c.answer.isUnfinished && !slices.ContainsFunc(c.findings, isFault)
+	switch a := c.answer; {
+	case a == nil:
+	case a.isUnfinished:
+		v.findings = append(v.findings,
+			ruleUnfinished.At(nowhere, "the server asks for input, which dryfit refuses, so no result came"))
+	case a.isError && !c.ExpectError:
+		v.findings = append(v.findings, ruleError.At(nowhere, "the answer is %s", a.refusal))
+	case !a.isError && c.ExpectError:
+		v.findings = append(v.findings, ruleNoError.At(nowhere, "an error was expected, and the call succeeded"))
+	}
+	v.effects, v.deliveries = make([]check.Effect, len(readers)), make([]delivery, len(readers))
+	for i, r := range readers {
+		v.effects[i] = check.Works
+		if !isClean || r.Result == nil {
+			v.effects[i] = check.Unknown
+		}
+	}
+	if c.answer == nil || c.answer.isUnfinished {
+		return v
+	}
+
+	for _, s := range c.answer.signs {
+		// A fault of the server's is a finding whether or not it harms a client.
+		if s.finding.Rule != ruleClientRefuses.ID && s.source != fromText {
+			v.findings = append(v.findings, s.finding)
+		}
+	}
+	for i, r := range readers {
+		if r.Result != nil {
+			v.judgeFor(i, r, c.answer)
+		}
+	}
+	return v
+}
+
+func (v *verdict) judgeFor(index int, r reader, a *answer) {
+	harm := func(finding check.Finding, effect check.Effect) {
+		if effect == check.Works {
+			return
+		}
+		v.effects[index] = surer(v.effects[index], effect)
+		same := slices.IndexFunc(v.findings, func(known check.Finding) bool {
+			return known.Rule == finding.Rule && known.Subject == finding.Subject && known.Message == finding.Message
+		})
+		if same < 0 {
+			same, v.findings = len(v.findings), append(v.findings, finding)
+		}
+		harms := &v.findings[same].Clients
+		*harms = harms.With(check.HarmsOf(check.Harm{Client: r.Name, Effect: effect}))
+	}
+	for _, s := range a.signs {
+		harm(s.finding, r.effectOf(s, a.revision))
+	}
+	for _, reaction := range r.reactions[clients.ResultDepth] {
+		if a.depth > reaction.Limit {
+			harm(ruleClientRefuses.At(nowhere, "the result nests %d levels, over the limit of %d", a.depth, reaction.Limit), reaction.Effect)
+		}
+	}
+	if v.effects[index] == check.CallFails {
+		return
+	}
+
+	d := r.deliver(a)
+	v.deliveries[index] = d
+	for _, p := range d.lost {
+		if len(d.given) == 0 && !p.isHollow {
+			harm(ruleNothingArrives.At(nowhere, "the model gets nothing at all, since %s is dropped", p.noun), check.Changed)
+		} else {
+			harm(ruleDropped.At(nowhere, "%s is dropped, and what remains does not repeat it", p.noun), check.Changed)
+		}
+	}
+	for _, p := range d.doubted {
+		harm(ruleUnmeasured.At(nowhere, "whether %s arrives depends on the model", p.noun), check.Unknown)
+	}
+	switch {
+	case d.cut == nil:
+	case d.cut.Effect == check.Unknown:
+		harm(ruleUnmeasured.At(nowhere, "whether this much text is cut depends on the model, or was not measured"), check.Unknown)
+	default:
+		harm(ruleCut.At(nowhere, "the text is too long to arrive whole"), d.cut.Effect)
+	}
+}
