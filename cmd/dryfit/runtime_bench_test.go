@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"regexp"
@@ -31,6 +32,31 @@ func statusField(b *testing.B, pid int, field string) int {
 	}
 	number, _ := strconv.Atoi(string(match[1]))
 	return number
+}
+
+// BenchmarkDispatch times the whole command, to an agent that waits at its input line.
+// DRYFIT_BENCH_BINARY names another build to compare with.
+func BenchmarkDispatch(b *testing.B) {
+	binary := cmp.Or(os.Getenv("DRYFIT_BENCH_BINARY"), testenv.Build(b, "./cmd/dryfit"))
+	const take = `dd bs=9999 count=1 >/dev/null 2>&1`
+	for _, agent := range [][2]string{
+		{"paste", `stty raw -echo; printf '\033[?2004h'; while printf '\r\nok\r\n> '; do ` +
+			take + `; printf '[Pasted 8 lines]'; ` + take + `; done`},
+		{"lines", `while printf '> ' && read -r line; do :; done`},
+	} {
+		b.Run(agent[0], func(b *testing.B) {
+			p := newRuntimeProject(b, binary)
+			p.run(p.configure("generic-cli", "/bin/sh", "-c", agent[1])...)
+			p.run("task", "dispatch", p.create("Warm up"))
+			for b.Loop() {
+				b.StopTimer()
+				id := p.create("Add a flag")
+				time.Sleep(400 * time.Millisecond) // the agent is ready once its screen has settled
+				b.StartTimer()
+				p.run("task", "dispatch", id)
+			}
+		})
+	}
 }
 
 // BenchmarkSessionRead times the whole command.

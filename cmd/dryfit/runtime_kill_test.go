@@ -23,7 +23,7 @@ import (
 // killedAgent notes its own id, its host's and that of a child that ignores signals,
 // and runs each `task done` that it is sent.
 const killedAgent = `(trap '' HUP INT TERM; exec sleep 600) & echo $$ $PPID $! >>pids
-printf '\033[?2004h> '; while read -r line; do case $line in *" task done "*) eval "${line%?\[201~}";; esac; done`
+while printf '> ' && read -r line; do case $line in *" task done "*) eval "$line";; esac; done`
 
 func TestRandomKillsLeaveReadableStateAndNoProcess(t *testing.T) {
 	t.Parallel()

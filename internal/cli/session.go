@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"strings"
@@ -35,14 +36,7 @@ func (a *app) sessionCommand() *cobra.Command {
 			Short:   "Join a session's terminal, as for a trust or login dialog; Ctrl-] leaves it",
 			Example: `  dryfit session attach ses-k3v7q2m5x4ab`,
 		}, a.attach),
-		a.onSession(&cobra.Command{
-			Use:     "close ID",
-			Short:   "End a session's agent and all that it started",
-			Example: `  dryfit session close ses-k3v7q2m5x4ab`,
-		},
-			func(cmd *cobra.Command, b *store.Bus, id string) (session.Session, error) {
-				return session.Close(cmd.Context(), b, id)
-			}),
+		a.sessionClose(),
 	)
 }
 
@@ -101,29 +95,83 @@ func (a *app) sessionOpen() *cobra.Command {
 	return cmd
 }
 
+func (a *app) sessionClose() *cobra.Command {
+	return &cobra.Command{
+		Use:     "close ID",
+		Short:   "End a session's agent and all that it started",
+		Example: `  dryfit session close ses-k3v7q2m5x4ab`,
+		Args:    exactArgs("ID"),
+		RunE: inProject(func(cmd *cobra.Command, b *store.Bus, args []string) error {
+			s, err := session.Close(cmd.Context(), b, args[0])
+			if err != nil {
+				return err
+			}
+			warnings := []string{}
+			if session.LostOutput(b, s) {
+				warnings = append(warnings, "the agent has ended, but its output could not be saved: "+
+					"the disk may be full, or its host was killed")
+			}
+			a.warnAll(warnings)
+			return a.reply(cmd, map[string]any{"session": s, "warnings": warnings}, func() { a.showSession(s) })
+		}),
+	}
+}
+
 func (a *app) sessionWrite() *cobra.Command {
+	var keys []string
 	cmd := &cobra.Command{
-		Use:   "write ID TEXT",
-		Short: "Type text into a session and press Enter",
+		Use:   "write ID (TEXT | --key NAME...)",
+		Short: "Type text into a session and submit it, or press keys",
+		Long: `Type text into a session, and press Enter once the agent shows it.
+
+One character is sent as a key, and "" is Enter alone. --key presses keys whatever
+the screen shows.`,
 		Example: `  dryfit session write ses-k3v7q2m5x4ab "Explain the last change"
-  dryfit session write ses-k3v7q2m5x4ab -- "- a text that begins with a dash"`,
-		Args: exactArgs("ID", "TEXT"),
+  dryfit session write ses-k3v7q2m5x4ab -- "- a text that begins with a dash"
+  dryfit session write ses-k3v7q2m5x4ab --key down --key enter`,
+		Args: func(cmd *cobra.Command, args []string) error {
+			switch {
+			case keys == nil:
+				return exactArgs("ID", "TEXT")(cmd, args)
+			case len(args) > 1:
+				return usageError(cmd, "give either TEXT or --key, and look at the screen between the two")
+			}
+			return exactArgs("ID")(cmd, args)
+		},
 		RunE: inProject(func(cmd *cobra.Command, b *store.Bus, args []string) error {
 			waiting := a.startProgress("waiting until the agent is ready")
-			s, err := session.Write(cmd.Context(), b, args[0], args[1])
+			s, keyOnly, err := writeToSession(cmd.Context(), b, args, keys)
 			waiting.stop()
 			if err != nil {
 				return err
 			}
-			return a.reply(cmd, map[string]any{"session": s}, func() {
-				a.tell("Sent to agent %s. Next: run `dryfit session read %s`", s.AgentID, s.ID)
+			return a.reply(cmd, map[string]any{"session": s, "keyOnly": keyOnly}, func() {
+				if keyOnly {
+					a.tell("Sent to agent %s as a key, with no Enter. Next: run `dryfit session read %s --screen`", s.AgentID, s.ID)
+				} else {
+					a.tell("Sent to agent %s. Next: run `dryfit session read %s`", s.AgentID, s.ID)
+				}
 			})
 		}),
 	}
+	cmd.Flags().StringArrayVar(&keys, "key", nil, "press the key `NAME` (repeatable): "+strings.Join(session.KeyNames(), ", "))
+	completeWith(cmd, "key", session.KeyNames())
 	cmd.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("put -- before a TEXT that begins with a dash: %w", flagError(cmd, err))
 	})
 	return cmd
+}
+
+func writeToSession(ctx context.Context, b *store.Bus, args, keys []string) (s session.Session, keyOnly bool, err error) {
+	if keys != nil {
+		s, err = session.Press(ctx, b, args[0], keys)
+		return s, false, err
+	}
+	signs, err := task.SignsOf(b, args[0])
+	if err != nil {
+		return s, false, err
+	}
+	return session.Write(ctx, b, args[0], args[1], signs)
 }
 
 func (a *app) sessionRead() *cobra.Command {

@@ -10,6 +10,7 @@ import (
 	"github.com/dryfit/dryfit/adapter"
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/jsondoc"
+	"github.com/dryfit/dryfit/internal/kit/contract"
 	"github.com/dryfit/dryfit/internal/runtime/store"
 	"github.com/dryfit/dryfit/internal/runtime/task"
 	"github.com/dryfit/dryfit/internal/sys"
@@ -22,16 +23,22 @@ func (a *app) setupCommand() *cobra.Command {
 func (a *app) setupConfigure() *cobra.Command {
 	var request task.SetupRequest
 	var command, arguments, options, scope string
+	var signs contract.Signs
+	var noEcho bool
 	cmd := &cobra.Command{
 		Use:   "configure --agent ID --adapter ID",
 		Short: "Validate and detect an agent, then record it",
 		Long: `Validate an agent's configuration, detect its command, and only then record it.
 
-The adapter is recorded in the project. The command, arguments and options go to
---scope, and the project's win over the user's, which win over the adapter's default.
-What is not given stays as it is; --command '' removes the command.`,
+The adapter is recorded in the project. The command, arguments, options and signs go
+to --scope, and the project's win over the user's, which win over the adapter's default.
+What is not given stays as it is; --command '' removes the command.
+
+Signs tell dryfit when it may type to a CLI whose screens it does not understand.
+Each RE is a regular expression (RE2) for a row of the screen, without its borders.`,
 		Example: `  dryfit setup configure --agent dev --adapter claude-code
-  dryfit setup configure --agent dev --adapter generic-cli --command my-cli --args '["chat"]'`,
+  dryfit setup configure --agent dev --adapter generic-cli --command my-cli --args '["chat"]'
+  dryfit setup configure --agent dev --adapter generic-cli --ready '^You:' --dialog '^Pick a model'`,
 		Args: exactArgs(),
 		RunE: inProject(func(cmd *cobra.Command, b *store.Bus, _ []string) error {
 			request.Scope = task.Source(scope)
@@ -51,6 +58,12 @@ What is not given stays as it is; --command '' removes the command.`,
 					return usageError(cmd, `--options must be a JSON object, such as '{"model": "small"}': %v`, err)
 				}
 			}
+			if cmd.Flags().Changed("no-echo") {
+				signs.Echo = new(!noEcho)
+			}
+			if signs.Dialogs != nil || signs.Ready != nil || signs.Echo != nil || request.ForgetSigns {
+				request.Signs = &signs
+			}
 			agent, warnings, err := task.Configure(cmd.Context(), b, request)
 			if err != nil {
 				return err
@@ -67,7 +80,11 @@ What is not given stays as it is; --command '' removes the command.`,
 	cmd.Flags().StringVar(&command, "command", "", "the program `CMD` to start (default: the adapter's)")
 	cmd.Flags().StringVar(&arguments, "args", "", "arguments for the adapter, as a `JSON` array")
 	cmd.Flags().StringVar(&options, "options", "", "other members of the adapter's configuration, as a `JSON` object")
-	choiceFlag(cmd, cmd.Flags(), &scope, "scope", "where the command, arguments and options are kept",
+	cmd.Flags().StringArrayVar(&signs.Dialogs, "dialog", nil, "a pattern `RE` for a question of the CLI (repeatable)")
+	cmd.Flags().StringArrayVar(&signs.Ready, "ready", nil, "a pattern `RE` for the CLI's input line (repeatable)")
+	cmd.Flags().BoolVar(&noEcho, "no-echo", false, "the CLI draws nothing of its input; needs --ready")
+	cmd.Flags().BoolVar(&request.ForgetSigns, "forget-signs", false, "drop the earlier --dialog, --ready and --no-echo")
+	choiceFlag(cmd, cmd.Flags(), &scope, "scope", "where the command, arguments, options and signs are kept",
 		string(task.User), string(task.Project))
 	completeWith(cmd, "adapter", adapter.ReservedIDs())
 	return cmd

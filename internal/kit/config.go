@@ -44,6 +44,8 @@ type Agent struct {
 	Args []string
 	// Options is a JSON object, or nil if it is not set.
 	Options json.RawMessage
+	// Signs is nil if it is not set.
+	Signs *contract.Signs
 }
 
 // Entry is a registered adapter.
@@ -122,9 +124,12 @@ func readAgents(root contract.Object, value jsondoc.Value) map[string]Agent {
 		agent := root.Part(member, "agents."+id)
 		agent.Unique()
 		stored := Agent{Command: agent.String("command"), Args: agent.Strings("args")}
-		// The first release let this key hold anything, so a value of another kind is left alone.
+		// Earlier releases let these keys hold anything, so a value of another kind is left alone.
 		if options := member.Get("options"); options.Kind() == jsondoc.Object {
 			stored.Options = json.RawMessage(options.Raw())
+		}
+		if member.Get("signs").Kind() == jsondoc.Object {
+			stored.Signs = new(contract.ReadSigns(agent.Object("signs")))
 		}
 		agents[id] = stored
 	}

@@ -104,7 +104,7 @@ type operation struct {
 	Value any    `json:"value,omitempty"`
 }
 
-// SetAgent sets an agent's command, args and options, removes a command or args that are
+// SetAgent sets an agent's command, args, options and signs, removes a command or args that are
 // not set in agent, and keeps its other keys.
 func (c *Config) SetAgent(id string, agent Agent) error {
 	var patch []operation
@@ -126,6 +126,9 @@ func (c *Config) SetAgent(id string, agent Agent) error {
 	member("args", agent.Args != nil, agent.Args)
 	if agent.Options != nil && !bytes.Equal(agent.Options, c.Agents[id].Options) {
 		member("options", true, agent.Options)
+	}
+	if agent.Signs != c.Agents[id].Signs {
+		member("signs", true, agent.Signs)
 	}
 	return c.apply(patch...)
 }

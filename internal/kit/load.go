@@ -35,12 +35,12 @@ func (l *Loaded) Close() {
 	}
 }
 
-// Dialogs returns the adapter's patterns for the questions of its CLI.
-func (l *Loaded) Dialogs() ([]string, error) {
+// Signs returns what the adapter declares of its CLI's screens.
+func (l *Loaded) Signs() (contract.Signs, error) {
 	if l.Kind == Manifest {
-		return contract.LoadDialogs(l.Path)
+		return contract.LoadSigns(l.Path)
 	}
-	return contract.BuiltinDialogs(l.Descriptor.ID()), nil
+	return contract.Signs{Dialogs: contract.BuiltinDialogs(l.Descriptor.ID())}, nil
 }
 
 // open loads the adapter in a file that [Locate] accepted, whether or not that is

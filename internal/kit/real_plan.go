@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 
 	"github.com/dryfit/dryfit/adapter"
@@ -35,8 +34,7 @@ type launch struct {
 	// program is the CLI's path, followed by the plan's prefix.
 	program, args []string
 	stage         *rehearsal.Stage
-	// dialogs are the adapter's patterns for the questions of its CLI.
-	dialogs []*regexp.Regexp
+	signs         contract.Signs
 }
 
 func (l launch) name() string {
@@ -111,22 +109,14 @@ func (p *planner) planSessions(ctx context.Context) ([]launch, error) {
 	if err != nil {
 		return nil, err
 	}
-	first.dialogs, err = p.dialogs()
+	first.signs, err = p.Adapter.Signs()
 	if err != nil || first.route == typed {
 		return []launch{first}, err
 	}
 	// A host types every prompt but the first, and the first too if the session opened without one.
 	bare, err := p.resolve(ctx, "", true)
-	bare.prompt, bare.dialogs = shortPrompt, first.dialogs
+	bare.prompt, bare.signs = shortPrompt, first.signs
 	return []launch{first, bare}, err
-}
-
-func (p *planner) dialogs() ([]*regexp.Regexp, error) {
-	patterns, err := p.Adapter.Dialogs()
-	if err != nil {
-		return nil, err
-	}
-	return contract.CompileDialogs(patterns)
 }
 
 func (p *planner) createInstance(ctx context.Context) error {

@@ -3,6 +3,7 @@ package kit
 import (
 	"bytes"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/dryfit/dryfit/internal/jsondoc"
@@ -35,49 +36,72 @@ func longPrompt() string {
 	return promptStart + strings.Repeat(line, 128<<10/len(line)+1) + promptEnd
 }
 
+const doubled = "doubled"
+
 // arrival is what the model got of a prompt.
 type arrival struct {
-	// intact means that some request holds the prompt once, and as it was given.
+	// intact means that the conversation's own request holds the prompt once, and as it was given.
 	intact bool
 	// change names how the closest copy differs. It is empty if the prompt is intact or absent.
 	change string
 	api    rehearsal.API
+	// offersTools means that the request which was judged offers tools.
+	offersTools bool
 }
 
 func (a arrival) isAbsent() bool { return !a.intact && a.change == "" }
 
-// findArrival looks at every string of every request, since a CLI may make several
-// requests and may wrap the prompt in its own text.
+// findArrival judges the conversation's own requests: those that offer tools, if any does.
+// A CLI may also send the prompt in a side request, as for a title.
 func findArrival(prompt string, requests []rehearsal.ModelRequest) arrival {
-	var closest arrival
+	offersTools := slices.ContainsFunc(requests, hasTools)
+	var best arrival
 	mostWords := 0
 	for _, request := range requests {
-		if holdsProbe(request) {
-			continue // if the prompt is there too, it is the probe's Enter that submitted it
+		// If the prompt is beside the probe, it is the probe's Enter that submitted it.
+		if holdsProbe(request) || hasTools(request) != offersTools {
+			continue
 		}
-		body, _ := jsondoc.Parse(request.Body) // the stand-in records only valid JSON
-		texts := stringsIn(body, nil)
-		copies := 0
-		for _, text := range texts {
-			copies += strings.Count(text, prompt)
-		}
-		for _, text := range texts {
-			if mostWords == 0 && isStump(prompt, text) {
-				closest = arrival{change: "cut", api: request.API}
-			}
-			words := countWords(text)
-			mayBeIntact := copies == 1 && strings.Contains(text, prompt)
-			if words <= mostWords && !mayBeIntact {
-				continue
-			}
-			change := describeChange(prompt, text, copies)
-			if change == "" {
-				return arrival{intact: true, api: request.API}
-			}
-			closest, mostWords = arrival{change: change, api: request.API}, words
+		got, words := arrivalIn(prompt, request)
+		switch {
+		case got.change == doubled && offersTools:
+			return got
+		case best.intact, got.isAbsent():
+		case got.intact, words > mostWords, best.isAbsent():
+			best, mostWords = got, words
 		}
 	}
-	return closest
+	best.offersTools = offersTools
+	return best
+}
+
+func hasTools(request rehearsal.ModelRequest) bool {
+	body, _ := jsondoc.Parse(request.Body) // the stand-in records only valid JSON
+	return body.Get("tools").Len() > 0
+}
+
+// arrivalIn looks at every string of a request, since a CLI may wrap the prompt in its own
+// text. It also returns how many of the prompt's words the closest copy has.
+func arrivalIn(prompt string, request rehearsal.ModelRequest) (closest arrival, mostWords int) {
+	body, _ := jsondoc.Parse(request.Body)
+	texts := stringsIn(body, nil)
+	copies := strings.Count(strings.Join(texts, "\x00"), prompt)
+	for _, text := range texts {
+		if mostWords == 0 && isStump(prompt, text) {
+			closest = arrival{change: "cut", api: request.API}
+		}
+		words := countWords(text)
+		mayBeIntact := copies == 1 && strings.Contains(text, prompt)
+		if words <= mostWords && !mayBeIntact {
+			continue
+		}
+		change := describeChange(prompt, text, copies)
+		closest, mostWords = arrival{intact: change == "", change: change, api: request.API}, words
+		if closest.intact {
+			break
+		}
+	}
+	return closest, mostWords
 }
 
 // isStump reports whether text is the prompt's beginning, which may be too short to hold its first word.
@@ -115,7 +139,7 @@ func countWords(text string) int {
 // returns "" if it does not. copies counts the intact prompts in the whole request.
 func describeChange(prompt, text string, copies int) string {
 	if copies > 1 {
-		return "doubled"
+		return doubled
 	}
 	before, got, after, whole := splitAtWords(text)
 	if !whole {

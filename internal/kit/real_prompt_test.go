@@ -74,3 +74,20 @@ func TestThePromptsHaveTheirHazards(t *testing.T) {
 		t.Error("the long prompt fits in an argument")
 	}
 }
+
+func TestOnlyTheConversationsOwnRequestIsJudged(t *testing.T) {
+	request := func(tools []string, texts ...string) rehearsal.ModelRequest {
+		body, _ := json.Marshal(map[string]any{"tools": tools, "messages": texts})
+		return rehearsal.ModelRequest{Body: body}
+	}
+	title, own := []string{}, []string{"bash"}
+	for want, requests := range map[string][]rehearsal.ModelRequest{
+		"":        {request(title, shortPrompt[:30]), request(own, shortPrompt), request(own, "Summarize.")},
+		"cut":     {request(title, shortPrompt), request(own, shortPrompt[:30])},
+		"doubled": {request(own, shortPrompt), request(own, shortPrompt, shortPrompt)},
+	} {
+		if got := findArrival(shortPrompt, requests); got.change != want || got.intact != (want == "") {
+			t.Errorf("got %+v, want %q", got, want)
+		}
+	}
+}

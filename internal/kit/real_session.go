@@ -2,6 +2,7 @@ package kit
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -36,7 +37,7 @@ type watch struct {
 }
 
 func (l launch) runSession(ctx context.Context, limit time.Duration) (observation, error) {
-	agent, err := session.StartDirect(l.stage.Command(l.program, l.args...), l.dialogs)
+	agent, err := session.StartDirect(l.stage.Command(l.program, l.args...), l.signs)
 	if err != nil {
 		return observation{}, fmt.Errorf("it cannot be started on a terminal: %w", err)
 	}
@@ -53,6 +54,7 @@ func (l launch) runSession(ctx context.Context, limit time.Duration) (observatio
 		w.ExitCode = agent.Tree().ExitCode()
 	} else {
 		w.Output, w.asks, w.heldBack = w.glance.Text, w.glance.Asks, w.whyHeldBack()
+		w.unproven = errors.Is(w.typingErr, session.ErrNoProof)
 	}
 	return w.observation, ctx.Err()
 }
@@ -82,7 +84,8 @@ func (w *watch) await(ctx context.Context) rehearsal.End {
 		switch {
 		case w.glance.Printed > rehearsal.MaxOutput:
 			return rehearsal.Flooded
-		case w.arrival.intact, w.probeArrived:
+		// A request with no tools may be for a title, and the conversation's own still to come.
+		case w.arrival.intact && w.arrival.offersTools, w.probeArrived:
 			return rehearsal.Enough
 		case !w.isStill():
 		case !w.arrival.isAbsent(), w.glance.Asks, w.typingErr != nil:
@@ -120,7 +123,7 @@ func (w *watch) whyHeldBack() check.Text {
 	switch {
 	case w.probeArrived:
 		return check.Textf("the CLI did not submit the prompt in its arguments, although a typed text reached the model")
-	case w.typingErr != nil && !w.glance.Asks:
+	case w.typingErr != nil && !w.glance.Asks && !errors.Is(w.typingErr, session.ErrNoProof):
 		return check.Textf("the CLI does not read a typed text, or leaves it in its input box")
 	}
 	return check.Text{}

@@ -22,6 +22,8 @@ type observation struct {
 	limit time.Duration
 	// asks means that a session's screen shows a question.
 	asks bool
+	// unproven means that a text was withheld, since the screen gave no sign of an input box.
+	unproven bool
 	// heldBack, if set, says how a session failed to submit the prompt.
 	heldBack check.Text
 }
@@ -63,6 +65,9 @@ func (o observation) whyAbsent() check.Finding {
 		return ruleNotSubmitted.finding(o.heldBack)
 	case o.asks:
 		return notVerified(check.Textf("the CLI asks a question, which dryfit never answers"))
+	case o.unproven:
+		return notVerified(check.Textf("the CLI gave no sign of an input box that took the prompt, so Enter was not pressed; " +
+			"if it has one, declare session.ready and session.echo in a manifest"))
 	case len(standIn.Requests()) > 0:
 		return ruleNotSubmitted.finding(check.Textf("the CLI called the model without the prompt, and %s", o.ending()))
 	case says.network || len(standIn.Refused()) > 0:

@@ -1,6 +1,7 @@
 package contract
 
 import (
+	"errors"
 	"path/filepath"
 	"strings"
 
@@ -54,8 +55,11 @@ func defineManifest(document jsondoc.Value, dir string) (adapter.Descriptor, err
 	}
 	if manifest.Has("session") {
 		session := manifest.Object("session")
-		session.Only("args", "dialogs")
-		readDialogs(session) // only the runtime uses them
+		session.Only("args", "dialogs", "ready", "echo")
+		_, _, err := ReadSigns(session).Compile() // only the runtime uses them
+		if bad, ok := errors.AsType[*SignError](err); ok {
+			session.Fail(bad.Key, "%s", bad.Problem)
+		}
 		c.session = append(template{}, readTemplate(session, "args")...)
 	}
 	if manifest.Has("offline") {

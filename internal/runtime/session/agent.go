@@ -37,25 +37,27 @@ type agent struct {
 	silent chan struct{}
 	// turn is held by the one submission that is under way.
 	turn chan struct{}
-	// habit and leftover belong to the holder of turn.
-	habit    habit
-	leftover *leftover
+	// These belong to the holder of turn. draft is the last text, until it is submitted.
+	draft     draft
+	hasEchoed bool
 
 	mu     sync.Mutex
 	screen *terminal.Screen
-	// printed is the time of the last output, and active that of the last output or input.
-	started, drawn, printed, active time.Time
-	submitted                       bool
+	// printed is the time of the last output, and typed that of the last input.
+	printed, typed time.Time
+	// words are those of the last view. changed is when they appeared, or typed if that is later.
+	words   string
+	changed time.Time
 	// answered is the last question of one row to which a person has sent keys.
 	answered string
-	// worked is when the agent was last seen to compute, and sampled when that was last checked.
+	// worked is when the agent was last seen to compute or load, and sampled when it was last asked.
 	worked, sampled time.Time
 }
 
 func newAgent() *agent {
 	return &agent{
 		silent: make(chan struct{}), turn: make(chan struct{}, 1),
-		screen: terminal.NewScreen(defaultCols, defaultRows), started: time.Now(),
+		screen: terminal.NewScreen(defaultCols, defaultRows), changed: time.Now(),
 	}
 }
 
@@ -117,10 +119,6 @@ func (a *agent) listen(output io.Reader, replies chan<- []byte) {
 		a.mu.Lock()
 		reply := a.screen.Feed(buffer[:n])
 		a.printed = time.Now()
-		a.active = a.printed
-		if a.drawn.IsZero() && a.screen.Drawn() {
-			a.drawn = a.printed
-		}
 		a.mu.Unlock()
 		pause.Reset(framePause)
 		if len(reply) > 0 {
@@ -150,10 +148,19 @@ func (a *agent) endFrame() {
 	}
 }
 
-func (a *agent) silence() time.Duration {
+// hasReacted reports whether any output has followed the last input.
+func (a *agent) hasReacted() bool {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	return time.Since(a.printed)
+	return a.printed.After(a.typed)
+}
+
+// noteInput is called before keys are sent.
+func (a *agent) noteInput() {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.typed = time.Now()
+	a.changed = a.typed
 }
 
 // look calls use with the screen, at a moment when that is not half drawn, or else after frameLimit.
@@ -170,7 +177,15 @@ func (a *agent) look(use func(*terminal.Screen)) {
 }
 
 func (a *agent) view() (view terminal.View) {
-	a.look(func(s *terminal.Screen) { view = terminal.WithoutAnswered(s.View(), a.answered) })
+	a.look(func(s *terminal.Screen) {
+		view = terminal.WithoutAnswered(s.View(), a.answered)
+		if words := view.Words(); words != a.words && a.printed.After(a.changed) {
+			a.words, a.changed = words, a.printed
+		}
+		if view.SaysLoading() {
+			a.worked = time.Now()
+		}
+	})
 	return view
 }
 
@@ -178,7 +193,7 @@ func (a *agent) view() (view terminal.View) {
 func (a *agent) noteAnswer() {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	a.answered = cmp.Or(terminal.AtCursor(a.screen.View()), a.answered)
+	a.answered = cmp.Or(terminal.QuestionAtCursor(a.screen.View()), a.answered)
 }
 
 func (a *agent) snapshot() (snapshot terminal.Snapshot) {

@@ -49,6 +49,12 @@ func Close(ctx context.Context, b *store.Bus, id string) (Session, error) {
 	return r.Session, err
 }
 
+// LostOutput reports whether an ended session ran, and left no saved output.
+func LostOutput(b *store.Bus, s Session) bool {
+	_, found, _ := loadOutput(b, s.ID) // output that cannot be read is lost too
+	return s.Ended() && s.PID != 0 && !found
+}
+
 // Obituary says how an ended session ended, with the last of its output.
 func Obituary(ctx context.Context, b *store.Bus, s Session) string {
 	const lastLines = 3
@@ -126,7 +132,7 @@ func (r *record) dial(ctx context.Context, req request, limit time.Duration) (ne
 		return nil, nil, answer, err
 	}
 	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
-	req.Version = protocolVersion
+	req.Version = req.Operation.version()
 	rest := json.NewDecoder(conn)
 	err = writeValue(conn, req)
 	if err == nil {

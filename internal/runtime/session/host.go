@@ -11,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/dryfit/dryfit/internal/kit/contract"
 	"github.com/dryfit/dryfit/internal/runtime/store"
 )
 
@@ -27,9 +28,9 @@ const (
 type host struct {
 	bus *store.Bus
 	rec record
-	// dialogs are the patterns of the adapter that started the agent.
-	dialogs []string
-	agent   *agent
+	// signs are those of the adapter that started the agent.
+	signs contract.Signs
+	agent *agent
 	// ending is done once the agent has exited or is being stopped.
 	ending context.Context
 	end    context.CancelCauseFunc
@@ -58,9 +59,9 @@ func runHost(signalled context.Context, b *store.Bus, id string) error {
 		return err
 	}
 	defer claim.Release()
-	h := &host{bus: b, dialogs: o.Dialogs, recorded: make(chan struct{}), rec: record{
+	h := &host{bus: b, signs: o.Signs, recorded: make(chan struct{}), rec: record{
 		Session: Session{ID: id, AgentID: o.AgentID, Command: o.Command, OneShot: o.OneShot, HostPID: os.Getpid(), StartedAt: store.Now()},
-		Key:     o.Key, Socket: o.Socket, Root: b.Root(), SeesScreen: true,
+		Key:     o.Key, Socket: o.Socket, Root: b.Root(),
 	}}
 	var rival *record
 	err = b.Update(func(tx *store.Tx) (err error) {

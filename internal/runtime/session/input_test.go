@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/dryfit/dryfit/internal/kit/contract"
 	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/runtime/terminal"
 	"github.com/dryfit/dryfit/internal/testenv"
@@ -19,9 +20,19 @@ import (
 // fullScreen begins a script that takes raw keys and pastes.
 const fullScreen = `stty raw -echo; printf '\033[?2004h> '; `
 
+// silent are the signs of a script that only stores its input.
+var silent = contract.Signs{Ready: []string{"^>"}, Echo: new(false)}
+
 func (p project) write(s Session, text string) error {
-	_, err := Write(p.Context(), p.bus, s.ID, text)
+	_, _, err := Write(p.Context(), p.bus, s.ID, text, contract.Signs{})
 	return err
+}
+
+// openSilent starts a script whose adapter declares those signs.
+func (p project) openSilent(text string) Session {
+	launch := script(text)
+	launch.Signs = silent
+	return p.open(launch)
 }
 
 // awaitFile waits until a file in the root has the wanted length, and compares it.
@@ -39,7 +50,7 @@ func (p project) awaitFile(name, want string) {
 
 func TestTextCannotEndItsPaste(t *testing.T) {
 	p := newProject(t)
-	s := p.open(script(fullScreen + "cat >keys"))
+	s := p.openSilent(fullScreen + "cat >keys")
 	long := strings.Repeat("é", 100_000)
 	must(t, p.write(s, "a\x1b[201~\rb\u009b201~\x03\r\n\t"+long))
 	must(t, p.write(s, ""))
@@ -48,7 +59,7 @@ func TestTextCannotEndItsPaste(t *testing.T) {
 
 func TestEnterWaitsUntilTheTextIsRead(t *testing.T) {
 	p := newProject(t)
-	s := p.open(script(fullScreen + "sleep 2; dd bs=999 count=1 of=first; dd bs=999 count=1 of=second; cat"))
+	s := p.openSilent(fullScreen + "exec 2>/dev/null; sleep 2; dd bs=999 count=1 of=first; dd bs=999 count=1 of=second; cat")
 	must(t, p.write(s, "hi"))
 	p.awaitFile("second", "\r")
 	p.awaitFile("first", pasteStart+"hi"+pasteEnd)
@@ -56,28 +67,16 @@ func TestEnterWaitsUntilTheTextIsRead(t *testing.T) {
 
 func TestInputWaitsUntilTheAgentHasDrawn(t *testing.T) {
 	p := newProject(t)
-	s := p.open(script(`printf '\033[?25l'; sleep 2; ` + fullScreen + "cat >keys"))
+	s := p.openSilent(`printf '\033[?25l'; sleep 2; ` + fullScreen + "cat >keys")
 	must(t, p.write(s, "hi"))
 	p.awaitFile("keys", pasteStart+"hi"+pasteEnd+"\r")
 }
 
 func TestInputWaitsPastABanner(t *testing.T) {
 	p := newProject(t)
-	s := p.open(script("echo loading; sleep 2; stty raw -echo; sleep 0.1; " + fullScreen + "cat >keys"))
+	s := p.openSilent("echo loading; sleep 2; stty raw -echo; sleep 0.1; " + fullScreen + "cat >keys")
 	must(t, p.write(s, "hi"))
 	p.awaitFile("keys", pasteStart+"hi"+pasteEnd+"\r")
-}
-
-func TestAnAgentThatAwaitsALineNeedNotDraw(t *testing.T) {
-	onlyOnLinux(t)
-	a, err := startAgent(script("exec cat"), t.TempDir())
-	must(t, err)
-	defer a.tree.Kill()
-	testenv.Eventually(t, "the read shows", func() bool { return a.posture() == awaitsLine })
-	silent := &agent{screen: terminal.NewScreen(1, 1), started: time.Now().Add(-firstQuietTime)}
-	if !silent.ready(time.Now(), awaitsLine) {
-		t.Error("it is not ready")
-	}
 }
 
 // lateTerminal returns from the write of an Enter only well after the agent has
@@ -94,48 +93,29 @@ func (l lateTerminal) Write(keys []byte) (int, error) {
 }
 
 func TestTextThatEndsTheAgentWasDelivered(t *testing.T) {
-	a, err := startAgent(script(`read line; test "$line" = quit`), t.TempDir())
+	a, err := startAgent(script(`printf "> "; read line; test "$line" = quit`), t.TempDir())
 	must(t, err)
 	defer a.tree.Kill()
 	a.keyboard = newKeyboard(lateTerminal{a})
-	must(t, a.typeAndEnter(submission{text: "quit"}, a.view()))
+	must(t, a.submit(t.Context(), submission{text: "quit"}))
 	if code := a.tree.ExitCode(); code != 0 {
 		t.Errorf("the agent read another line, and exited with %d", code)
 	}
 }
 
-func TestWaitsForTheAgentAreBounded(t *testing.T) {
-	long, now := time.Now().Add(-time.Hour), time.Now().Add(time.Hour)
-	for name, test := range map[string]struct {
-		started, drawn, active, waiting time.Time
-		want                            bool
-	}{
-		"not drawn yet":     {now, time.Time{}, time.Time{}, long, false},
-		"never draws":       {long, time.Time{}, time.Time{}, now, true},
-		"drawing":           {long, long, now, now, false},
-		"only just drawing": {long, now, now, long, false},
-		"never quiet":       {long, long, now, long, true},
-		"quiet":             {long, long, long, now, true},
-	} {
-		a := &agent{screen: terminal.NewScreen(1, 1), started: test.started, drawn: test.drawn, active: test.active}
-		if a.ready(test.waiting, takesKeys) != test.want {
-			t.Errorf("%s: ready is %v", name, !test.want)
-		}
-	}
-}
-
 func TestLineTooLongForCanonicalModeIsRefused(t *testing.T) {
 	p := newProject(t)
-	s := p.open(script("echo ready; cat >lines"))
+	s := p.open(script("printf '> '; cat >lines"))
 	wantError(t, p.write(s, "short\n"+strings.Repeat("x", 4096)), result.InputNotDelivered, "agent dev", "canonical", "limit")
-	fits := strings.Repeat(strings.Repeat("y", 1000)+"\n", 20)
+	onlyOnLinux(t) // which shows that cat waits for the next line
+	fits := strings.Repeat(strings.Repeat("y", 1000)+"\n", 6)
 	must(t, p.write(s, fits))
-	p.awaitFile("lines", fits+"\n")
+	p.awaitFile("lines", fits)
 }
 
 func TestUnreadTextIsWithdrawn(t *testing.T) {
 	p := newProject(t)
-	s := p.open(script(fullScreen + "until test -e wake; do sleep 0.1; done; cat >keys"))
+	s := p.openSilent(fullScreen + "until test -e wake; do sleep 0.1; done; cat >keys")
 	wantError(t, p.write(s, strings.Repeat("x", 1<<20)), result.InputNotDelivered, "did not read", "limit")
 	must(t, os.WriteFile(filepath.Join(p.bus.Root(), "wake"), nil, 0o600))
 	must(t, p.write(s, "hi"))
@@ -144,10 +124,10 @@ func TestUnreadTextIsWithdrawn(t *testing.T) {
 
 func TestAbandonedTextIsNotTyped(t *testing.T) {
 	p := newProject(t)
-	s := p.open(script("until test -e wake; do sleep 0.1; done; " + fullScreen + "cat >keys"))
+	s := p.openSilent("until test -e wake; do sleep 0.1; done; " + fullScreen + "cat >keys")
 	ctx, cancel := context.WithTimeout(t.Context(), 200*time.Millisecond)
 	defer cancel()
-	if _, err := Write(ctx, p.bus, s.ID, "no"); err == nil {
+	if _, _, err := Write(ctx, p.bus, s.ID, "no", silent); err == nil {
 		t.Fatal("it was typed")
 	}
 	must(t, os.WriteFile(filepath.Join(p.bus.Root(), "wake"), nil, 0o600))

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/kit/contract"
 	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/runtime/store"
 	"github.com/dryfit/dryfit/internal/sys"
@@ -36,8 +37,8 @@ type Launch struct {
 	// stdin holds Stdin and is then closed.
 	OneShot bool
 	Stdin   string
-	// Dialogs are the adapter's patterns for its CLI's own dialogs.
-	Dialogs []string
+	// Signs are the adapter's own. Those of the agent's set-up come with each text.
+	Signs contract.Signs
 }
 
 // Open returns a healthy session that can serve the launch, or starts one.

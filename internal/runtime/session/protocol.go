@@ -6,7 +6,9 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"time"
 
+	"github.com/dryfit/dryfit/internal/kit/contract"
 	"github.com/dryfit/dryfit/internal/result"
 )
 
@@ -15,7 +17,7 @@ import (
 // the other.
 
 // protocolVersion matters because a host can be older than the dryfit that calls it.
-const protocolVersion = 1
+const protocolVersion = 2
 
 type operation string
 
@@ -29,6 +31,15 @@ const (
 	opClose  operation = "close"
 )
 
+// version returns the version of the protocol that an operation needs. Those that have
+// never changed reach any host, so that its session can always be read and closed.
+func (o operation) version() int {
+	if o == opRead || o == opAttach || o == opClose {
+		return 1
+	}
+	return protocolVersion
+}
+
 type request struct {
 	Version   int       `json:"version"`
 	Operation operation `json:"operation"`
@@ -36,8 +47,10 @@ type request struct {
 	Cursor    int64     `json:"cursor,omitempty"`
 	// IsPrompt means that Text must not answer a question.
 	IsPrompt bool `json:"isPrompt,omitempty"`
-	// Dialogs are the adapter's patterns, which may have changed since the host started.
-	Dialogs []string `json:"dialogs,omitempty"`
+	// Keys are the names of keys to press, in place of a text.
+	Keys []string `json:"keys,omitempty"`
+	// Signs add to those that the host started with.
+	Signs contract.Signs `json:"signs,omitzero"`
 }
 
 type response struct {
@@ -45,6 +58,8 @@ type response struct {
 	// Ending means that the agent is gone or going, so the record will tell the rest.
 	Ending bool `json:"ending,omitempty"`
 	Output
+	// KeyOnly means that a character was sent as a key, with no Enter.
+	KeyOnly bool `json:"keyOnly,omitempty"`
 	// Withheld means that Error left the prompt unsubmitted, and that it can be sent again.
 	Withheld bool   `json:"withheld,omitempty"`
 	Sight    *sight `json:"sight,omitempty"`
@@ -57,13 +72,13 @@ type sight struct {
 	// Cursor is where a read goes on from this moment.
 	Cursor int64 `json:"cursor"`
 	Dialog bool  `json:"dialog"`
-	// Ready means that the agent has drawn and gone quiet, or that the wait for that is over.
-	Ready bool `json:"ready"`
-	// Working means that it is computing, and Loading that it has not taken over its terminal either.
-	Working bool `json:"working"`
-	Loading bool `json:"loading"`
+	// Boxless means that the agent takes single keys, and shows no sign of an input box.
+	Boxless bool `json:"boxless"`
 	// ReadsLines means that it waits for a line in canonical mode.
 	ReadsLines bool `json:"readsLines"`
+	// Calm is how long the screen's words have stood, and Idle how long of that it has not computed.
+	Calm time.Duration `json:"calm"`
+	Idle time.Duration `json:"idle"`
 }
 
 // keystrokes is input from an attached terminal, or its new size.

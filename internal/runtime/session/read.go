@@ -146,11 +146,11 @@ func outputFrom(transcript terminal.Transcript, cursor, length int64) (Output, e
 }
 
 func readScreen(ctx context.Context, b *store.Bus, id string) (Reading, error) {
-	r, seen, err := look(ctx, b, id, nil)
+	r, answer, err := call(ctx, b, id, request{Operation: opLook}, answerLimit)
 	if err != nil {
 		return Reading{}, err
 	}
-	if seen != nil {
+	if seen := answer.Sight; seen != nil {
 		return Reading{r.Session, Output{Output: seen.Text, Cursor: seen.Cursor}}, nil
 	}
 	reading, err := read(ctx, b, id, 0)

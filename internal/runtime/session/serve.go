@@ -4,13 +4,11 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"net"
-	"regexp"
 	"time"
+	"unicode/utf8"
 
-	"github.com/dryfit/dryfit/internal/kit/contract"
 	"github.com/dryfit/dryfit/internal/runtime/terminal"
 )
 
@@ -49,7 +47,7 @@ func (h *host) serve(conn net.Conn) {
 	if requests.Decode(&req) != nil {
 		return
 	}
-	if req.Operation == opAttach && req.Version == protocolVersion && h.agent.terminal != nil {
+	if req.Operation == opAttach && req.Version == opAttach.version() && h.agent.terminal != nil {
 		if writeValue(conn, response{}) == nil {
 			go h.agent.takeKeys(requests, conn)
 			h.agent.show(conn, h.recorded)
@@ -67,29 +65,27 @@ func (h *host) serve(conn net.Conn) {
 }
 
 func (h *host) answer(ctx context.Context, req request) response {
-	if req.Dialogs == nil {
-		req.Dialogs = h.dialogs
-	}
-	dialogs, err := contract.CompileDialogs(req.Dialogs)
+	signs, err := terminal.CompileSigns(h.signs.With(req.Signs))
 	switch {
-	case err != nil:
-		return response{Error: asError(fmt.Errorf("the list of its dialogs %w", err))}
-	case req.Version != protocolVersion:
+	case req.Version != req.Operation.version():
 		return response{Error: asError(errors.New("another version of dryfit started it; close it, and open a new one"))}
+	case err != nil:
+		return response{Error: asError(err)}
 	case req.Operation == opRead:
 		snapshot := h.agent.snapshot()
 		output, err := outputFrom(snapshot.Redact(req.Cursor, true), req.Cursor, snapshot.End())
 		return response{Output: output, Error: asError(err)}
 	case req.Operation == opLook:
-		return response{Sight: h.agent.sight(dialogs)}
+		return response{Sight: h.agent.sight(signs)}
 	case req.Operation == opWrite:
-		err := h.agent.submit(ctx, submission{text: req.Text, isPrompt: req.IsPrompt, dialogs: dialogs})
-		if isWithheld(err) && h.ending.Err() == nil {
-			return response{Error: asError(err), Withheld: true, Sight: h.agent.sight(dialogs)}
+		keyOnly, err := h.agent.write(ctx, req, signs)
+		if _, hindered := errors.AsType[hindrance](err); hindered && h.ending.Err() == nil && !h.agent.hasExited() {
+			return response{Error: asError(err), Withheld: true, Sight: h.agent.sight(signs)}
 		}
-		if err == nil || h.ending.Err() == nil {
-			return response{Error: asError(err)}
+		if err == nil || (h.ending.Err() == nil && !h.agent.hasExited()) {
+			return response{Error: asError(err), KeyOnly: keyOnly}
 		}
+		return response{Ending: true}
 	case req.Operation == opSettle:
 		h.agent.settle(ctx)
 	case req.Operation == opClose:
@@ -98,19 +94,33 @@ func (h *host) answer(ctx context.Context, req request) response {
 	return response{Ending: h.ending.Err() != nil}
 }
 
-func (a *agent) sight(dialogs []*regexp.Regexp) *sight {
-	var seen sight
-	var view terminal.View
-	var snapshot terminal.Snapshot
-	a.look(func(s *terminal.Screen) {
-		view, snapshot, seen.Text = terminal.WithoutAnswered(s.View(), a.answered), s.Snapshot(), s.Text(true)
+// write carries out an opWrite, and reports whether a character went without an Enter.
+func (a *agent) write(ctx context.Context, req request, signs terminal.Signs) (keyOnly bool, err error) {
+	s := submission{text: typeable(req.Text), isPrompt: req.IsPrompt, signs: signs}
+	err = a.inTurn(ctx, func() error {
+		switch {
+		case len(req.Keys) > 0:
+			return a.press(ctx, req.Keys)
+		case s.isPrompt || utf8.RuneCountInString(s.text) != 1:
+			return a.submit(ctx, s)
+		}
+		entered, err := a.typeCharacter(ctx, s)
+		keyOnly = !entered
+		return err
 	})
+	return keyOnly, err
+}
+
+func (a *agent) sight(signs terminal.Signs) *sight {
+	var seen sight
+	var snapshot terminal.Snapshot
+	a.look(func(s *terminal.Screen) { snapshot, seen.Text = s.Snapshot(), s.Text(true) })
 	seen.Cursor = snapshot.Redact(snapshot.End(), true).End()
 	if a.terminal != nil {
-		seen.Dialog = terminal.Shown(view, dialogs)
-		seen.Ready = a.ready(a.started, a.posture())
-		seen.Working, seen.Loading = a.working(), a.loading()
-		seen.ReadsLines = a.posture() == awaitsLine
+		view := a.view()
+		seen.Dialog, seen.Calm, seen.Idle = signs.Asks(view), a.calmFor(), a.idleFor()
+		seen.Boxless = !a.readsLines() && view.CursorHidden && !view.HasInputLine() && !signs.Ready(view)
+		seen.ReadsLines = a.readsLines() && a.terminal.HasReader()
 	}
 	return &seen
 }

@@ -26,7 +26,7 @@ const IDVariable = "DRYFIT_SESSION_ID"
 const (
 	folder       = "sessions"
 	outputFolder = "output"
-	pollInterval = 20 * time.Millisecond
+	pollInterval = 10 * time.Millisecond
 	hostLost     = "lost its host process"
 )
 
@@ -92,8 +92,6 @@ type record struct {
 	Socket string `json:"socket"`
 	// Root tells a project's own sessions from those that were copied with its folder.
 	Root string `json:"root"`
-	// SeesScreen is false for a host of the first release, which keeps no cells.
-	SeesScreen bool `json:"seesScreen,omitempty"`
 }
 
 func (r *record) move(tx *store.Tx, to State) error {

@@ -61,7 +61,7 @@ func TestEnds(t *testing.T) {
 				t.Errorf("got %+v", s)
 			}
 			p.awaitGone(s, p.childOf(s))
-			_, err := Write(t.Context(), p.bus, s.ID, "anyone?")
+			err := p.write(s, "anyone?")
 			wantError(t, err, result.SessionEnded, "agent dev (sh", want.reason, "api_key=[redacted]", "session open")
 			if _, err := Settle(t.Context(), p.bus, s.ID); result.HasCode(err, result.AgentExited) != (want.state == Failed) {
 				t.Errorf("Settle: %v", err)
@@ -165,7 +165,7 @@ func TestUnreachableHostIsReplacedAndCanBeClosed(t *testing.T) {
 	p := newProject(t)
 	s := p.open(script("cat"))
 	must(t, os.Remove(p.record(s).Socket))
-	_, err := Write(t.Context(), p.bus, s.ID, "anyone?")
+	err := p.write(s, "anyone?")
 	wantError(t, err, result.SessionFailed, "cannot be reached", "session close")
 	p.open(script("cat"))
 	_, err = Close(t.Context(), p.bus, s.ID)
@@ -189,22 +189,22 @@ func TestOneShotGetsItsInputClosed(t *testing.T) {
 	launch.OneShot, launch.Stdin = true, "the prompt"
 	s := p.open(launch)
 	p.awaitOutput(s, "^the prompt and no terminal\n$")
-	_, err := Write(t.Context(), p.bus, s.ID, "more")
+	err := p.write(s, "more")
 	wantError(t, err, result.InvalidInput, "one-shot")
 	p.open(launch)
 }
 
 func TestReadFollowsItsCursorPastTheEnd(t *testing.T) {
 	p := newProject(t)
-	s := p.open(script(`stty -echo; yes flood | head -n 100000; echo full; read line; echo "got $line"`))
-	p.awaitOutput(s, "full\n")
+	s := p.openSilent(`stty -echo; yes flood | head -n 100000; echo ">all"; read line; echo "got $line"`)
+	p.awaitOutput(s, ">all\n")
 	first, err := Read(t.Context(), p.bus.Root(), s.ID, 0)
 	if err != nil || !first.Truncated || len(first.Output.Output) != 64<<10 || first.Cursor != 600005 {
 		t.Fatalf("%d bytes, truncated %v, cursor %d, %v", len(first.Output.Output), first.Truncated, first.Cursor, err)
 	}
 	_, err = Read(t.Context(), p.bus.Root(), s.ID, first.Cursor+1)
 	wantError(t, err, result.InvalidInput, "beyond the end")
-	_, err = Write(t.Context(), p.bus, s.ID, "this")
+	err = p.write(s, "this")
 	must(t, err)
 	p.awaitEnd(s)
 	second, err := Read(t.Context(), p.bus.Root(), s.ID, first.Cursor)

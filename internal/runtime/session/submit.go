@@ -1,11 +1,13 @@
 package session
 
 import (
+	"cmp"
 	"context"
-	"errors"
-	"regexp"
+	"fmt"
+	"slices"
 	"strings"
 	"time"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/dryfit/dryfit/internal/result"
@@ -15,298 +17,253 @@ import (
 const (
 	// turnLimit bounds the wait for other texts.
 	turnLimit = time.Minute
-	// echoLimit bounds the wait for the echo of an agent that has echoed before, and
-	// firstEchoLimit that of any other.
-	echoLimit      = 5 * time.Second
-	firstEchoLimit = time.Second
-	// busyEchoLimit replaces both while the agent keeps a processor busy.
-	busyEchoLimit = 15 * time.Second
-	// enterPause keeps Enter out of the read that ends the text, where it is lost. The
-	// screen must be still for that long too, or else stillLimit must pass.
-	enterPause = 150 * time.Millisecond
-	stillLimit = time.Second
+	// echoLimit bounds the wait for a text to show and the screen to settle.
+	echoLimit = 15 * time.Second
 	// submitLimit is how long a text may stay in the input box after each of maxEnters.
 	submitLimit = 1500 * time.Millisecond
 	maxEnters   = 4
+	// linePause is how long an agent that draws no further prompt must wait for the next line.
+	linePause = 50 * time.Millisecond
 )
 
-// hindrance is why a prompt is withheld, worded to follow the agent's name.
+// hindrance is why a text is not submitted, and what was sent. It follows the agent's name.
 type hindrance string
 
 func (h hindrance) Error() string { return string(h) }
 
 const (
-	errLoading   hindrance = "it is still loading at the limit of the wait for that, so no key was sent"
-	errAsksFirst hindrance = "it asks a question before it takes the prompt, and a dispatch never answers one"
-	errAsking    hindrance = "it is asking a question, which a dispatch never answers, so no key was sent"
-	errAsked     hindrance = "it asked a question while the prompt was being typed, so Enter was not pressed"
-	errNoEcho    hindrance = "it did not show the prompt as it has before, and may be asking a question, so Enter was not pressed"
-	errDropped   hindrance = "it was still loading when the prompt was typed, and does not show it, so Enter was not pressed"
-	errTaken     hindrance = "an earlier text still sits in its input box, so no key was sent"
+	errAsksFirst  hindrance = "it has not taken the prompt and seems to ask a question, which a dispatch never answers"
+	errAsking     hindrance = "it is asking a question, which a dispatch never answers, so no key was sent"
+	errNotStarted hindrance = "it has drawn nothing, so no key was sent"
+	errNoBox      hindrance = "it did not come to rest at an input line, so no key was sent"
+	errTaken      hindrance = "an earlier text still sits in its input box, so no key was sent"
+	errHotKey     hindrance = "the text's first character was sent, but it did not show that, so no more was sent"
+	errAsked      hindrance = "the text was sent, but what it then showed may be a question, so Enter was not pressed"
+	errNoEcho     hindrance = "the text was sent, but it did not show that in an input box, so Enter was not pressed"
+	errStuck      hindrance = "the text and Enter were sent, but the text still sits in its input box"
 )
-
-func isWithheld(err error) bool {
-	_, hindered := errors.AsType[hindrance](err)
-	return hindered
-}
 
 // submission is a text for the agent.
 type submission struct {
 	text string
 	// isPrompt means that no person chose this moment, so the text must not answer a question.
 	isPrompt bool
-	// dialogs are the adapter's own patterns.
-	dialogs []*regexp.Regexp
-	// retyped means that the agent dropped the text once, so only an echo shows that it has it.
-	retyped bool
+	signs    terminal.Signs
 }
 
-// habit is what an agent has been seen to do with a typed text.
-type habit int
-
-const (
-	unknownHabit habit = iota
-	// echoes is an agent that has shown a text before it was submitted.
-	echoes
-	// repliesOnly has shown something only after Enter, and mute not even then.
-	repliesOnly
-	mute
-)
-
-// leftover is a text that was typed and not submitted.
-type leftover struct {
-	text string
-	echo terminal.Echo
+// draft is a text that was typed to the screen before.
+type draft struct {
+	text   string
+	before terminal.View
+	// unseen means that the agent did not show it then.
+	unseen bool
 }
 
-// submit types a text and sees it submitted. Until the typing begins, ctx cancels it.
-func (a *agent) submit(ctx context.Context, s submission) error {
+// inTurn runs send once no other input is under way. Until then, ctx cancels it.
+func (a *agent) inTurn(ctx context.Context, send func() error) error {
 	if a.terminal == nil {
-		return result.Errorf(result.InvalidInput, "it is a one-shot, whose input is closed; open a session to talk to the agent")
+		return result.Errorf(result.InvalidInput,
+			"it is a one-shot, whose input is closed; open a session to talk to the agent")
 	}
 	select {
 	case a.turn <- struct{}{}:
 		defer func() { <-a.turn }()
+		return send()
 	case <-ctx.Done():
 		return ctx.Err()
 	case <-time.After(turnLimit):
-		return result.Errorf(result.InputNotDelivered, "other texts kept it busy for longer than the limit of %s; try again", turnLimit)
+		return result.Errorf(result.InputNotDelivered,
+			"other texts kept it busy for longer than the limit of %s; try again", turnLimit)
 	}
-	// A CLI whose adapter names dialogs will draw, and the first thing may be a question.
-	if s.isPrompt && len(s.dialogs) > 0 && !a.awaitDrawn(ctx) && ctx.Err() == nil {
-		return errLoading
+}
+
+// submit types a text and sees it submitted. Until the typing begins, ctx cancels it.
+func (a *agent) submit(ctx context.Context, s submission) error {
+	// A line does nothing until its Enter, so a person may type one wherever it is read.
+	isLine := func() bool { return !s.isPrompt && a.readsLines() && !strings.Contains(s.text, "\n") }
+	before, settled := a.await(ctx, wait{calm: quietTime, patience: idleLimit, proof: func(v terminal.View) bool {
+		return s.signs.Asks(v) || a.holdsDraft(s, v) || a.takesText(s, v) || (isLine() && a.terminal.HasReader())
+	}})
+	if err := ctx.Err(); err != nil {
+		return err
 	}
-	a.awaitReady(ctx, s.dialogs)
-	if ctx.Err() != nil {
-		return ctx.Err()
-	}
-	if s.isPrompt && a.loading() {
-		return errLoading
-	}
-	s.text = typeable(s.text)
-	before := a.view()
-	left := a.leftover
-	stillThere := left != nil && left.echo.Waiting(before)
+	held, asks := a.holdsDraft(s, before), s.signs.Asks(before)
 	switch {
-	case stillThere && left.text == s.text && !terminal.Type(s.text, before).Dialog(before, s.dialogs):
-		return a.enterUntilSubmitted(s, terminal.Type(s.text, before), left.echo)
-	case terminal.Shown(before, s.dialogs):
-		if s.isPrompt {
-			return errAsking
+	case !settled:
+		return errNoBox
+	case held && a.draft.text == s.text:
+		// A box that was hidden by a question may have kept the paste, and show it once that is answered.
+		typed := s.signs.Type(s.text, a.draft.before)
+		if echo, _ := typed.Echo(before); a.draft.unseen && echo.HasCursor {
+			a.draft.before = typed.Without(before)
 		}
-		return a.answer(s.text, before, s.dialogs)
-	case stillThere && s.isPrompt:
+		return a.enter(s)
+	case s.isPrompt && asks:
+		return errAsking
+	case held && !asks:
 		return errTaken
-	}
-	return a.typeAndEnter(s, before)
-}
-
-// send types a text, as a paste if asPaste is set and the agent has asked for those.
-func (a *agent) send(text string, asPaste bool) error {
-	if asPaste && a.wantsPaste() && text != "" {
-		text = pasteStart + text + pasteEnd
-	}
-	if err := checkLines(text, a.terminal.LineLimit()); err != nil {
-		return err
-	}
-	err := a.typeKeys(text)
-	a.noteInput()
-	return err
-}
-
-func (a *agent) wantsPaste() bool {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	return a.screen.WantsPaste()
-}
-
-func (a *agent) noteInput() {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	a.active, a.submitted = time.Now(), true
-}
-
-// answer types a person's text into a dialog. One character is sent as a key, since a
-// dialog ignores a paste, and Enter would then pick its default.
-func (a *agent) answer(text string, before terminal.View, dialogs []*regexp.Regexp) error {
-	a.noteAnswer()
-	isKey := utf8.RuneCountInString(text) == 1
-	if err := a.send(text, !isKey); err != nil {
-		return err
-	}
-	if isKey && a.terminal.LineLimit() == 0 {
-		ctx, cancel := a.whileAlive(firstEchoLimit)
-		defer cancel()
-		movedOn := func(now terminal.View) bool { return !terminal.Same(before, now) || !terminal.Shown(now, dialogs) }
-		poll(ctx, firstEchoLimit, func() bool { return movedOn(a.view()) })
-		a.awaitStill()
-		after := a.view()
-		_, echoed := terminal.Type(text, before).Echo(after)
-		atSameQuestion := echoed && after.CursorRow == before.CursorRow
-		if movedOn(after) && !atSameQuestion {
-			return nil // the key was the whole answer, and Enter would go to what came next
+	case asks && a.takesPaste():
+		return a.fillField(s, before)
+	case asks || !a.takesText(s, before):
+		if !isLine() {
+			return errNoBox
 		}
+		// The terminal will echo this, which says nothing of what its Enter would do.
+		return cmp.Or(a.typeKeys(s.text), error(errNoEcho))
 	}
-	a.awaitStill()
+	if err := a.typeText(s, before); err != nil {
+		return err
+	}
+	return a.enter(s)
+}
+
+// holdsDraft reports whether the screen still shows a text that was not submitted.
+func (a *agent) holdsDraft(s submission, view terminal.View) bool {
+	if a.draft.text == "" {
+		return false
+	}
+	echo, shown := s.signs.Type(a.draft.text, a.draft.before).Echo(view)
+	return shown && echo.Waiting(view)
+}
+
+// fillField pastes a person's text into a question. Enter goes to the same field only if
+// the text has appeared at the cursor.
+func (a *agent) fillField(s submission, before terminal.View) error {
+	a.noteAnswer()
+	if err := a.typeKeys(pasteStart + s.text + pasteEnd); err != nil {
+		return err
+	}
+	atCursor := s.signs.Type(s.text, before).AtCursor
+	ctx, cancel := a.whileAlive(echoLimit)
+	defer cancel()
+	if _, shown := a.await(ctx, wait{atCursor, enterPause, idleLimit}); !shown {
+		return errNoEcho
+	}
 	return a.enterOnce()
 }
 
-func (a *agent) typeAndEnter(s submission, before terminal.View) error {
-	byLines, wantedPaste := a.terminal.LineLimit() > 0, a.wantsPaste()
-	if err := a.send(s.text, true); err != nil {
+// typeText sends a text as a paste, or else in parts, each of which needs its own proof:
+// any character may be a hot key, and any line may bring up a question.
+func (a *agent) typeText(s submission, before terminal.View) error {
+	if a.takesPaste() {
+		a.draft = draft{text: s.text, before: before}
+		return a.typeKeys(pasteStart + s.text + pasteEnd)
+	}
+	text := strings.Trim(s.text, "\n")
+	if err := checkLines(text, a.terminal.LineLimit()); err != nil {
 		return err
 	}
-	// In canonical mode the echo is the terminal's, and says nothing about the agent.
-	if byLines || strings.TrimSpace(s.text) == "" {
-		time.Sleep(enterPause)
-		if s.isPrompt && terminal.Type(s.text, before).Dialog(a.view(), s.dialogs) {
-			a.terminal.DiscardInput()
-			return errAsked
+	ctx, cancel := a.whileAlive(typeLimit)
+	defer cancel()
+	a.draft = draft{}
+	_, size := utf8.DecodeRuneInString(strings.TrimSpace(text))
+	first := text[:len(text)-len(strings.TrimLeftFunc(text, unicode.IsSpace))+size]
+	if err := a.typeKeys(first); err != nil {
+		return err
+	}
+	if _, shown := a.await(ctx, wait{s.mayEnter(first, before), 0, idleLimit}); !shown {
+		a.terminal.DiscardInput()
+		return errHotKey
+	}
+	sent, lines := len(first), strings.Lines(text[len(first):])
+	// A box that draws its own cursor keeps line feeds, if they come at once as in a paste.
+	if before.CursorHidden && !a.readsLines() {
+		lines = slices.Values([]string{text[sent:]})
+	}
+	for line := range lines {
+		if err := a.typeKeys(line); err != nil {
+			return err
 		}
-		return a.enterOnce()
+		if sent += len(line); sent == len(text) {
+			break
+		}
+		if _, wanted := a.await(ctx, wait{a.wantsLine(s, text[:sent], before), 0, idleLimit}); !wanted {
+			return hindrance(fmt.Sprintf("%d of the text's lines were sent, but it then showed no input line "+
+				"for the next, so no more was sent", strings.Count(text[:sent], "\n")))
+		}
 	}
-	typed, hadInputLine := terminal.Type(s.text, before), terminal.HasInputLine(a.view())
-	a.awaitEcho(typed, s)
-	a.awaitStill()
-	now := a.view()
-	echo, echoed := typed.Echo(now)
-	if echoed {
-		a.habit, a.leftover = echoes, &leftover{s.text, echo}
-	}
-	// An agent that gets ready only after it has read the text was still loading, and has dropped it.
-	gotReady := (!wantedPaste && a.wantsPaste()) || (!hadInputLine && terminal.HasInputLine(now))
-	switch {
-	case s.isPrompt && typed.Dialog(now, s.dialogs):
-		return errAsked
-	case echoed:
-		return a.enterUntilSubmitted(s, typed, echo)
-	case s.isPrompt && a.habit == echoes:
-		return errNoEcho
-	case s.retyped:
-		return errDropped
-	case s.isPrompt && a.habit == unknownHabit && gotReady:
-		s.retyped = true
-		return a.typeAndEnter(s, now)
-	}
-	if err := a.enterOnce(); err != nil {
-		return err
-	}
-	return a.catchLateEcho(s, typed, now)
+	a.draft = draft{text: s.text, before: before}
+	return nil
 }
 
-// catchLateEcho watches an agent that had not shown the text when Enter was pressed. A
-// slow one shows it now, and has taken that Enter for a part of it.
-func (a *agent) catchLateEcho(s submission, typed terminal.Typed, atEnter terminal.View) error {
-	if a.habit == mute {
-		return nil
+// wantsLine returns the proof that the agent has taken the lines sent, and waits for the next.
+func (a *agent) wantsLine(s submission, sent string, before terminal.View) func(terminal.View) bool {
+	showsText := s.mayEnter(sent, before)
+	return func(view terminal.View) bool {
+		switch {
+		case a.terminal.Unread() > 0:
+			return false
+		case view.BeforeCursor == "" || !a.hasReacted():
+			return a.terminal.HasReader() && a.calmFor() >= linePause && showsText(view)
+		}
+		return showsText(view) || (a.atInputLine(s, view) && !s.signs.Asks(view))
+	}
+}
+
+// mayEnter returns the proof that an Enter would submit a text, and do nothing else.
+func (s submission) mayEnter(text string, before terminal.View) func(terminal.View) bool {
+	typed := s.signs.Type(text, before)
+	return func(view terminal.View) bool {
+		echo, _ := typed.Echo(view)
+		unchanged := s.signs.NoEcho && s.signs.Ready(view) && view.SaysNothingNew(before)
+		return (echo.Alone || unchanged) && !typed.Asks(view)
+	}
+}
+
+// enter presses Enter until the draft has left the input box. An agent that gathers
+// input for a while takes an early Enter for a part of the paste.
+func (a *agent) enter(s submission) error {
+	typed, mayEnter := s.signs.Type(a.draft.text, a.draft.before), s.mayEnter(a.draft.text, a.draft.before)
+	byLines := a.readsLines()
+	w := wait{func(v terminal.View) bool { return mayEnter(v) || typed.Asks(v) }, enterPause, idleLimit}
+	if byLines {
+		w.calm = 0 // the terminal's echo is whole at once
 	}
 	ctx, cancel := a.whileAlive(echoLimit)
 	defer cancel()
-	replied := poll(ctx, echoLimit, func() bool { return !terminal.Same(atEnter, a.view()) })
-	switch {
-	case a.habit == echoes:
-	case replied:
-		a.habit = repliesOnly
-	default:
-		a.habit = mute
-	}
-	a.awaitStill()
-	now := a.view()
-	echo, echoed := typed.Echo(now)
-	if !echoed || !echo.InBox() || a.awaitSubmitted(echo) || typed.Dialog(a.view(), s.dialogs) {
-		return nil
-	}
-	a.habit, a.leftover = echoes, &leftover{s.text, echo}
-	return a.enterUntilSubmitted(s, typed, echo)
-}
-
-// awaitEcho returns when the agent shows the text or a question, or seems to show neither.
-func (a *agent) awaitEcho(typed terminal.Typed, s submission) {
-	limit := firstEchoLimit
-	if a.habit == echoes || s.retyped {
-		limit = echoLimit
-	}
-	ctx, cancel := a.whileAlive(busyEchoLimit)
-	defer cancel()
-	sent := time.Now()
-	poll(ctx, busyEchoLimit, func() bool {
-		view := a.view()
-		_, echoed := typed.Echo(view)
-		idle := !a.working() && time.Since(sent) >= limit
-		return echoed || idle || typed.Dialog(view, s.dialogs)
-	})
-}
-
-// awaitStill returns when the screen has settled. A spinner may keep it from that.
-func (a *agent) awaitStill() {
-	time.Sleep(enterPause)
-	poll(context.Background(), stillLimit, func() bool { return a.silence() >= enterPause })
-}
-
-func (a *agent) enterOnce() error {
-	defer a.noteInput()
-	select {
-	case <-a.tree.Exited():
-	default:
-		if a.pressEnter(stallLimit) {
-			return nil
+	first, settled := a.await(ctx, w)
+	echo, shown := typed.Echo(first)
+	if !settled || !mayEnter(first) || byLines != a.readsLines() {
+		a.draft.unseen = !shown
+		if byLines {
+			a.terminal.DiscardInput()
+			a.draft = draft{}
 		}
+		if shown || typed.Asks(first) {
+			return errAsked
+		}
+		return errNoEcho
 	}
-	return result.Errorf(result.InputNotDelivered,
-		"it did not read Enter within the limit of %s, so the text is not submitted; look at it with `dryfit session attach`", stallLimit)
-}
-
-// enterUntilSubmitted presses Enter until the text has left the input box. An agent
-// that gathers input for a while takes an early Enter for a part of the paste.
-func (a *agent) enterUntilSubmitted(s submission, typed terminal.Typed, echo terminal.Echo) error {
+	a.hasEchoed = true
 	if err := a.enterOnce(); err != nil {
 		return err
 	}
-	for presses := 1; !a.awaitSubmitted(echo); presses++ {
-		if presses == maxEnters || typed.Dialog(a.view(), s.dialogs) {
-			return result.Errorf(result.InputNotDelivered,
-				"the text still sits in its input box after Enter, which is pressed up to a limit of %d times; "+
-					"submit it with `dryfit session attach`", maxEnters)
+	// An agent that is still starting may hold the text, and submit it later by itself.
+	leftOrLost := func(v terminal.View) bool { return !echo.Waiting(v) || (mayEnter(v) && v.SaysNothingNew(first)) }
+	for presses := 1; shown && !byLines && !a.awaitSubmitted(echo); presses++ {
+		now, settled := a.await(context.Background(), wait{leftOrLost, enterPause, idleLimit})
+		if !echo.Waiting(now) {
+			break
+		}
+		if presses == maxEnters || !settled {
+			return errStuck
 		}
 		a.pressEnter(enterPause) // an agent that is too busy to read it gets none
 	}
-	a.leftover = nil
+	a.draft = draft{}
 	return nil
 }
 
 func (a *agent) awaitSubmitted(echo terminal.Echo) bool {
-	ctx, cancel := a.whileAlive(turnLimit)
-	defer cancel()
 	// One look could fall between the erasing of the box and its drawing.
 	const looksNeeded = 3
 	looks := 0
-	gone := poll(ctx, submitLimit, func() bool {
+	gone := poll(context.Background(), submitLimit, func() bool {
 		looks++
 		if echo.Waiting(a.view()) {
 			looks = 0
 		}
-		return looks == looksNeeded
+		return looks == looksNeeded || a.hasExited()
 	})
-	exited := ctx.Err() != nil
-	return gone || looks > 0 || exited
+	return gone || looks > 0
 }

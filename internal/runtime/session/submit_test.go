@@ -3,16 +3,17 @@
 package session
 
 import (
+	"encoding/json"
 	"errors"
+	"net"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/dryfit/dryfit/internal/kit/contract"
 	"github.com/dryfit/dryfit/internal/result"
-	"github.com/dryfit/dryfit/internal/runtime/store"
-	"github.com/dryfit/dryfit/internal/testenv"
 )
 
 const (
@@ -26,7 +27,7 @@ const (
 func pasted(text string) string { return pasteStart + text + pasteEnd }
 
 func (p project) deliver(s Session, prompt string) error {
-	_, err := Deliver(p.Context(), p.bus, s.ID, prompt, nil)
+	_, err := Deliver(p.Context(), p.bus, s.ID, prompt, contract.Signs{})
 	return err
 }
 
@@ -40,7 +41,7 @@ func (p project) wantWithheld(err error, words ...string) {
 
 func TestOnlyAPersonAnswersADialog(t *testing.T) {
 	p := newProject(t)
-	s := p.open(script(takesInput + permission + `take; printf '\r\n> '; cat >>keys`))
+	s := p.open(script(takesInput + permission + `take; printf '\r\n> '; take; printf 'a prompt'; take; printf '\r\nok'; cat`))
 	p.awaitOutput(s, "2. No")
 	p.wantWithheld(p.deliver(s, "a prompt"), "no key was sent", "\n  Run rm? token=[redacted]\n  > 1. Yes\n")
 	must(t, p.write(s, "2"))
@@ -61,7 +62,8 @@ func TestAQuestionWhoseAnswerWasNotEchoedIsOver(t *testing.T) {
 	p := newProject(t)
 	s := p.open(script(takesInput + `printf '\rEnter your API key: '; take; take; printf '\r\n> '; take; printf first; take; printf '\r\nok'; cat`))
 	p.awaitOutput(s, "API key")
-	must(t, p.write(s, "made-up"))
+	p.wantWithheld(p.write(s, "made-up"), "Enter was not pressed", "--key")
+	must(t, p.write(s, ""))
 	p.awaitOutput(s, "\n>")
 	must(t, p.deliver(s, "first"))
 	p.awaitFile("keys", pasted("made-up")+"\r"+pasted("first")+"\r")
@@ -71,16 +73,73 @@ func TestADialogThatComesDuringThePasteGetsNoEnter(t *testing.T) {
 	p := newProject(t)
 	s := p.open(script(echoesOnce + "take; " + permission + "cat >>keys"))
 	must(t, p.deliver(s, "first"))
-	p.wantWithheld(p.deliver(s, "second"), "while the prompt was being typed")
+	p.wantWithheld(p.deliver(s, "second"), "may be a question")
 	p.awaitFile("keys", pasted("first")+"\r"+pasted("second"))
 }
 
-func TestAnAgentThatStopsEchoingGetsNoEnter(t *testing.T) {
+func TestWithoutProofNoKeyIsSent(t *testing.T) {
+	const (
+		hotKeys = `take() { dd bs=999 count=1 >>keys 2>/dev/null; }; stty raw -echo; `
+		buttons = `printf '\r\n  Ja   Nein'; `
+	)
+	for name, test := range map[string]struct{ script, keys, reason string }{
+		"buttons":             {takesInput + buttons, pasted("first\nsecond"), "did not show that"},
+		"buttons after echo":  {takesInput + "take; printf first; " + buttons, pasted("first\nsecond"), "Enter was not"},
+		"hot keys":            {hotKeys + buttons, "", "no key was sent"},
+		"hot keys over a box": {hotKeys + buttons + `printf '\r\n> '; `, "f", "first character"},
+		"a terminal's echo":   {`stty -icanon; printf '\033[?2004hJa Nein '; `, "", "no key was sent"},
+		"a question in lines": {`printf 'Branch to delete: '; `, "", "no key was sent"},
+		"a question between lines": {
+			`printf '> '; read line; echo "$line" >keys; printf 'Branch to delete: '; `, "first\n", "1 of the text's lines",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := newProject(t)
+			s := p.open(script(": >keys; " + test.script + "cat >>keys"))
+			p.wantWithheld(p.deliver(s, "first\nsecond"), test.reason, "--ready RE")
+			p.awaitFile("keys", test.keys)
+		})
+	}
+}
+
+func TestAShellTakesATextLineByLine(t *testing.T) {
 	p := newProject(t)
-	s := p.open(script(echoesOnce + `printf '\rA question in no known form'; cat >>keys`))
-	must(t, p.deliver(s, "first"))
-	p.wantWithheld(p.deliver(s, "second"), "did not show the prompt", "no known form")
-	p.awaitFile("keys", pasted("first")+"\r"+pasted("second"))
+	s := p.open(script("PS1='$ ' ENV= exec sh -i"))
+	must(t, p.deliver(s, "echo one >lines\n\necho two >>lines\n"))
+	p.awaitFile("lines", "one\ntwo\n")
+}
+
+func TestOneCharacterAndNamedKeysGetNoEnter(t *testing.T) {
+	p := newProject(t)
+	s := p.open(script(takesInput + permission + "cat >>keys"))
+	p.awaitOutput(s, "2. No")
+	if _, keyOnly, err := Write(t.Context(), p.bus, s.ID, "n", contract.Signs{}); err != nil || !keyOnly {
+		t.Fatalf("key only %v, %v", keyOnly, err)
+	}
+	wantError(t, p.write(s, "\x1b"), result.InvalidInput, "--key")
+	_, err := Press(t.Context(), p.bus, s.ID, []string{"down", "return"})
+	wantError(t, err, result.InvalidInput, `"return"`, "enter")
+	_, err = Press(t.Context(), p.bus, s.ID, []string{"down", "esc"})
+	must(t, err)
+	p.awaitFile("keys", "n\x1b[B\x1b")
+}
+
+func TestAPasteKeptBehindAQuestionIsNotTypedTwice(t *testing.T) {
+	p := newProject(t)
+	s := p.open(script(takesInput + `printf '\r\033[?25lYep  Nope'; take; take; ` +
+		`printf '\033[2J\033[H\033[?25h\nsome hints\033[H> the first text'; take; printf '\033[2Jok'; cat >>keys`))
+	p.wantWithheld(p.deliver(s, "the first text"), "did not show that")
+	must(t, p.write(s, "n"))
+	p.awaitOutput(s, "the first text")
+	must(t, p.deliver(s, "the first text"))
+	p.awaitFile("keys", pasted("the first text")+"n\r")
+}
+
+func TestAFurtherEnterNeedsNothingNew(t *testing.T) {
+	p := newProject(t)
+	s := p.open(script(`printf '\n\n\n\n\n'; ` + takesInput + `take; printf first; take; printf '\0337\033[HJa  Nein\0338'; cat >>keys`))
+	p.wantWithheld(p.deliver(s, "first"), "still sits")
+	p.awaitFile("keys", pasted("first")+"\r")
 }
 
 func TestALostEnterIsPressedAgain(t *testing.T) {
@@ -90,60 +149,10 @@ func TestALostEnterIsPressedAgain(t *testing.T) {
 	p.awaitOutput(s, "ok")
 }
 
-func TestAnEnterThatASlowAgentTookForTextIsPressedAgain(t *testing.T) {
-	p := newProject(t)
-	s := p.open(script(takesInput + `take; take; printf first; take; printf '\r\nok\r\n> '; cat >>keys`))
-	must(t, p.deliver(s, "first"))
-	p.awaitOutput(s, "ok")
-}
-
-func TestAnAgentThatComputesBeforeItDrawsIsLoading(t *testing.T) {
-	onlyOnLinux(t)
-	root := t.TempDir()
-	a, err := startAgent(script("until test -e loaded; do :; done; "+fullScreen+"cat"), root)
-	must(t, err)
-	defer a.tree.Kill()
-	testenv.Eventually(t, "it is loading", a.loading)
-	must(t, os.WriteFile(filepath.Join(root, "loaded"), nil, 0o600))
-	testenv.Eventually(t, "it has loaded", func() bool { return !a.loading() })
-}
-
-func TestAnAgentWithOnlyABannerIsWarmingUp(t *testing.T) {
-	onlyOnLinux(t)
-	for name, meanwhile := range map[string]string{"computing": ":", "spinning": `printf '\rLoading...'; sleep 0.2`} {
-		t.Run(name, func(t *testing.T) {
-			root := t.TempDir()
-			a, err := startAgent(script(`stty raw -echo; echo banner; until test -e loaded; do `+meanwhile+`; done; printf '\r\n> '; cat`), root)
-			must(t, err)
-			defer a.tree.Kill()
-			testenv.Eventually(t, "it is warming up", func() bool { return a.screenText(false) != "" && a.warmingUp(nil) })
-			must(t, os.WriteFile(filepath.Join(root, "loaded"), nil, 0o600))
-			testenv.Eventually(t, "it is warm", func() bool { return !a.warmingUp(nil) })
-		})
-	}
-}
-
-// dropsFirst reads a text while it loads, and only then draws its input line.
-const dropsFirst = `stty raw -echo; echo banner; dd bs=999 count=1 >/dev/null 2>&1; ` + takesInput
-
-func TestAPromptThatALoadingAgentDroppedIsTypedAgain(t *testing.T) {
-	p := newProject(t)
-	s := p.open(script(dropsFirst + `take; printf first; take; printf '\r\nok\r\n> '; cat >>keys`))
-	must(t, p.deliver(s, "first"))
-	p.awaitFile("keys", pasted("first")+"\r")
-}
-
-func TestADroppedPromptThatNeverShowsIsNotDelivered(t *testing.T) {
-	p := newProject(t)
-	s := p.open(script(dropsFirst + "cat >>keys"))
-	p.wantWithheld(p.deliver(s, "first"), "still loading")
-	p.awaitFile("keys", pasted("first"))
-}
-
 func TestATextThatStaysInTheBoxIsReportedAndNotTypedTwice(t *testing.T) {
 	p := newProject(t)
 	s := p.open(script(takesInput + `take; printf first; until test -e willing; do take; done; printf '\r\nok\r\n> '; cat >>keys`))
-	wantError(t, p.deliver(s, "first"), result.InputNotDelivered, "still sits in its input box", "limit")
+	p.wantWithheld(p.deliver(s, "first"), "still sits in its input box")
 	p.wantWithheld(p.deliver(s, "second"), "an earlier text")
 	must(t, os.WriteFile(filepath.Join(p.bus.Root(), "willing"), nil, 0o600))
 	must(t, p.deliver(s, "first"))
@@ -153,16 +162,22 @@ func TestATextThatStaysInTheBoxIsReportedAndNotTypedTwice(t *testing.T) {
 	}
 }
 
-func TestTheScreenOfAHostOfTheFirstReleaseIsRebuilt(t *testing.T) {
+func TestReadAndCloseReachAHostOfAnyVersion(t *testing.T) {
 	p := newProject(t)
-	s := p.open(script(takesInput + permission + "cat >>keys"))
-	p.awaitOutput(s, "2. No")
-	old := p.record(s)
-	old.SeesScreen = false
-	must(t, p.bus.Update(func(tx *store.Tx) error { return tx.Put(folder+"/"+s.ID, old) }))
-	_, seen, err := look(t.Context(), p.bus, s.ID, nil)
-	if err != nil || !seen.Dialog || seen.Text != ">\nRun rm? token=[redacted]\n> 1. Yes\n  2. No" {
-		t.Errorf("got %+v, %v", seen, err)
+	r := p.record(p.open(script("echo hello; cat")))
+	for _, op := range []operation{opPing, opWrite, opRead, opClose} {
+		conn, err := net.Dial("unix", r.Socket)
+		must(t, err)
+		defer conn.Close()
+		var answer response
+		must(t, writeValue(conn, request{Version: 1, Operation: op}))
+		must(t, json.NewDecoder(conn).Decode(&answer))
+		if refused := op == opPing || op == opWrite; (answer.Error != nil) != refused {
+			t.Errorf("%s: %+v", op, answer)
+		}
+	}
+	if s := p.awaitEnd(r.Session); s.State != Exited || LostOutput(p.bus, s) {
+		t.Errorf("got %+v", s)
 	}
 }
 

@@ -33,6 +33,7 @@ func (a *agent) whileAlive(limit time.Duration) (context.Context, context.Cancel
 func (a *agent) typeKeys(keys string) error {
 	ctx, cancel := a.whileAlive(typeLimit)
 	defer cancel()
+	a.noteInput()
 	if a.keyboard.send(ctx, []byte(keys)) == nil && a.awaitRead(ctx, stallLimit) {
 		return nil
 	}
@@ -45,8 +46,8 @@ func (a *agent) typeKeys(keys string) error {
 // awaitRead reports whether the agent reads its input within limit. A line-by-line
 // program need not, since it may be typed ahead of.
 func (a *agent) awaitRead(ctx context.Context, limit time.Duration) bool {
-	taken := func() bool { return a.terminal.LineLimit() > 0 || a.terminal.Unread() == 0 }
-	return poll(ctx, limit, func() bool {
+	taken := func() bool { return a.terminal.Unread() == 0 }
+	return a.readsLines() || poll(ctx, limit, func() bool {
 		if !taken() {
 			return false
 		}
@@ -55,9 +56,18 @@ func (a *agent) awaitRead(ctx context.Context, limit time.Duration) bool {
 	})
 }
 
+func (a *agent) enterOnce() error {
+	if !a.hasExited() && a.pressEnter(stallLimit) {
+		return nil
+	}
+	return result.Errorf(result.InputNotDelivered, "it did not read Enter within the limit of %s, "+
+		"so the text is not submitted; look at it with `dryfit session attach`", stallLimit)
+}
+
 // pressEnter reports whether the agent reads an Enter within limit. An Enter that it
 // leaves unread is withdrawn, or it would answer whatever the agent asks next.
 func (a *agent) pressEnter(limit time.Duration) bool {
+	a.noteInput()
 	// An agent may exit on this very Enter, so its exit must not cancel.
 	if a.keyboard.send(context.Background(), []byte{'\r'}) == nil && a.awaitRead(context.Background(), limit) {
 		return true

@@ -2,8 +2,12 @@ package session
 
 import (
 	"context"
+	"fmt"
+	"strings"
 	"time"
 
+	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/kit/contract"
 	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/runtime/store"
 	"github.com/dryfit/dryfit/internal/sys"
@@ -15,13 +19,11 @@ const (
 
 	// writeLimit is beyond the sum of the host's own limits for a write.
 	writeLimit = 5 * time.Minute
-	// carriedLimit bounds the wait for a new agent to show its prompt or a question.
-	carriedLimit = loadLimit
-	// One that shows neither has taken the prompt once it has been ready for carriedQuiet.
-	// If its adapter names dialogs, that is askerQuiet, since a CLI may draw its input
-	// box before its first question.
+	// An agent that shows neither its prompt nor a question has taken the prompt once it has
+	// been idle for carriedQuiet, or after carriedLimit. If its adapter names dialogs, it
+	// gets all of busyLimit, since a CLI may draw its input box long before its first question.
 	carriedQuiet = time.Second
-	askerQuiet   = 10 * time.Second
+	carriedLimit = 10 * time.Second
 )
 
 // Withheld is the error of a prompt that was not submitted, because that might have
@@ -31,39 +33,51 @@ type Withheld struct{ error }
 func (w *Withheld) Unwrap() error { return w.error }
 
 func (r *record) withheld(reason string, seen *sight) error {
-	return &Withheld{result.Errorf(result.InputNotDelivered,
-		"%s: %s%s\nLook at it and answer with `dryfit session attach %s`.", r.Who(), reason, quoteEnd(seen.Text), r.ID)}
-}
-
-// Write types a person's text into a session and presses Enter, once the agent is
-// ready for it. If the agent shows a dialog, the text answers that.
-func Write(ctx context.Context, b *store.Bus, id, text string) (Session, error) {
-	return write(ctx, b, id, request{Operation: opWrite, Text: text})
-}
-
-// Deliver submits a prompt. If the agent shows a dialog, in a common form or one
-// that matches the adapter's patterns, the error is a [*Withheld].
-func Deliver(ctx context.Context, b *store.Bus, id, prompt string, dialogs []string) (Session, error) {
-	r, err := started(ctx, b, id)
-	if err != nil {
-		return r.Session, err
+	advice := fmt.Sprintf("Look at it and answer with `dryfit session attach %s`, "+
+		"or press keys with `dryfit session write %[1]s --key NAME`.", r.ID)
+	if !seen.Dialog {
+		advice += "\nIf that is its input box, declare the CLI's signs with `dryfit setup configure`: " +
+			"--ready RE for its input line, --no-echo if it draws nothing of its input, and --dialog RE for its questions."
 	}
-	// A host of the first release would type into the dialog.
-	if !r.SeesScreen {
-		_, seen, err := look(ctx, b, id, dialogs)
-		if err != nil {
-			return r.Session, err
-		}
-		if seen != nil && seen.Dialog {
-			return r.Session, r.withheld(errAsking.Error(), seen)
-		}
-	}
-	return write(ctx, b, id, request{Operation: opWrite, Text: prompt, IsPrompt: true, Dialogs: dialogs})
+	return &Withheld{result.Errorf(result.InputNotDelivered, "%s: %s%s\n%s", r.Who(), reason, quoteEnd(seen.Text), advice)}
 }
 
-func write(ctx context.Context, b *store.Bus, id string, req request) (Session, error) {
+// Write types a person's text into a session and submits it, on the proof that a prompt
+// needs. One character goes as a key, and keyOnly tells that no Enter followed it. An
+// empty text is Enter alone. signs are those of the agent's set-up.
+func Write(ctx context.Context, b *store.Bus, id, text string, signs contract.Signs) (s Session, keyOnly bool, err error) {
+	switch kept := typeable(text); {
+	case text == "":
+		s, err = Press(ctx, b, id, []string{Enter})
+		return s, false, err
+	case text != " " && strings.TrimSpace(kept) == "":
+		return s, false, result.Errorf(result.InvalidInput,
+			"the text is only white space or control characters; press such a key with --key")
+	}
+	return write(ctx, b, id, request{Operation: opWrite, Text: text, Signs: signs})
+}
+
+// Press sends keys by their [KeyNames], whatever the screen shows.
+func Press(ctx context.Context, b *store.Bus, id string, keys []string) (Session, error) {
+	for _, key := range keys {
+		if namedKeys[key] == "" {
+			return Session{}, result.Errorf(result.InvalidInput,
+				"there is no key %q; the keys are %s", check.Name(key), strings.Join(KeyNames(), ", "))
+		}
+	}
+	s, _, err := write(ctx, b, id, request{Operation: opWrite, Keys: keys})
+	return s, err
+}
+
+// Deliver submits a prompt. Without proof of an input box, the error is a [*Withheld].
+func Deliver(ctx context.Context, b *store.Bus, id, prompt string, signs contract.Signs) (Session, error) {
+	s, _, err := write(ctx, b, id, request{Operation: opWrite, Text: prompt, IsPrompt: true, Signs: signs})
+	return s, err
+}
+
+func write(ctx context.Context, b *store.Bus, id string, req request) (s Session, keyOnly bool, err error) {
 	if len(req.Text) > MaxInput {
-		return Session{}, result.Errorf(result.InvalidInput,
+		return s, false, result.Errorf(result.InvalidInput,
 			"the text is longer than the limit of %s; put it in a file and name that", sys.FormatSize(MaxInput))
 	}
 	r, answer, err := call(ctx, b, id, req, writeLimit)
@@ -73,20 +87,17 @@ func write(ctx context.Context, b *store.Bus, id string, req request) (Session, 
 	case err == nil && r.Ended():
 		err = r.endedError(ctx, b)
 	}
-	return r.Session, err
+	return r.Session, answer.KeyOnly, err
 }
 
 // AwaitCarried watches an agent that was started with a prompt in its arguments, until
-// it shows the prompt's heading, is ready, has ended, or done is true. If it asks a
+// it shows the prompt's heading, is idle, has ended, or done is true. If it asks a
 // question first, the error is a [*Withheld].
-func AwaitCarried(ctx context.Context, b *store.Bus, id, heading string, dialogs []string, done func() bool) error {
-	notReady, patience := time.Now(), carriedQuiet
-	mayAsk := len(dialogs) > 0
-	if mayAsk {
-		patience = askerQuiet
-	}
-	for deadline := time.Now().Add(carriedLimit); time.Now().Before(deadline) && !done(); time.Sleep(untilInterval) {
-		r, seen, err := look(ctx, b, id, dialogs)
+func AwaitCarried(ctx context.Context, b *store.Bus, id, heading string, signs contract.Signs, done func() bool) error {
+	began, mayAsk := time.Now(), len(signs.Dialogs) > 0
+	for ; time.Since(began) < busyLimit && !done(); time.Sleep(untilInterval) {
+		r, answer, err := call(ctx, b, id, request{Operation: opLook, Signs: signs}, answerLimit)
+		seen := answer.Sight
 		if err != nil || seen == nil {
 			return err
 		}
@@ -94,13 +105,12 @@ func AwaitCarried(ctx context.Context, b *store.Bus, id, heading string, dialogs
 		switch {
 		case err != nil || holds(reading.Output.Output, heading):
 			return err
-		case seen.Ready && seen.Dialog:
+		case seen.Dialog && seen.Calm >= quietTime, seen.Boxless && seen.Idle >= idleLimit:
 			return r.withheld(errAsksFirst.Error(), seen)
-		case seen.Ready && seen.ReadsLines:
+		case seen.Dialog, seen.Boxless:
+		case seen.ReadsLines && seen.Calm >= quietTime:
 			return nil
-		case !seen.Ready, seen.Loading, mayAsk && seen.Working:
-			notReady = time.Now()
-		case time.Since(notReady) >= patience:
+		case !mayAsk && (seen.Idle >= carriedQuiet || time.Since(began) >= carriedLimit):
 			return nil
 		}
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/dryfit/dryfit/internal/kit"
 	"github.com/dryfit/dryfit/internal/kit/contract"
 	"github.com/dryfit/dryfit/internal/result"
+	"github.com/dryfit/dryfit/internal/runtime/session"
 	"github.com/dryfit/dryfit/internal/runtime/store"
 )
 
@@ -43,6 +44,7 @@ type Agent struct {
 
 	args    []string
 	options json.RawMessage
+	signs   contract.Signs
 }
 
 type project struct {
@@ -56,6 +58,8 @@ type projectAgent struct {
 	Args []string `json:"args,omitzero"`
 	// Options is a JSON object, or nil if it is not set.
 	Options json.RawMessage `json:"options,omitzero"`
+	// Signs is nil if it is not set.
+	Signs *contract.Signs `json:"signs,omitzero"`
 }
 
 func loadProject(tx *store.Tx) (p project, err error) {
@@ -92,7 +96,7 @@ func (p project) require(id string) error {
 		"agent %q is not set up in this project; run `dryfit setup configure --agent %[1]s --adapter ID`", check.Name(id))
 }
 
-// effective applies the precedence, to the command, the arguments and the options apart.
+// effective applies the precedence, to the command, the arguments, the options and the signs apart.
 func effective(id string, project projectAgent, user kit.Agent) Agent {
 	agent := Agent{ID: id, Adapter: project.Adapter, CommandSource: AdapterDefault, args: project.Args, options: project.Options}
 	if project.Command != "" {
@@ -106,7 +110,24 @@ func effective(id string, project projectAgent, user kit.Agent) Agent {
 	if agent.options == nil {
 		agent.options = user.Options
 	}
+	agent.signs = *cmp.Or(project.Signs, user.Signs, &contract.Signs{})
 	return agent
+}
+
+// SignsOf returns the signs that are set up for the agent of a session.
+func SignsOf(b *store.Bus, sessionID string) (contract.Signs, error) {
+	var s session.Session
+	if err := b.View(func(tx *store.Tx) (err error) {
+		s, err = session.Get(tx, sessionID)
+		return err
+	}); err != nil {
+		return contract.Signs{}, err
+	}
+	p, user, err := readSetup(b)
+	if err != nil {
+		return contract.Signs{}, err
+	}
+	return effective(s.AgentID, p.Agents[s.AgentID], user.Agents[s.AgentID]).signs, nil
 }
 
 // Agents returns each agent of the project, as its adapter finds it now. One that

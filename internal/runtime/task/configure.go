@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -26,6 +27,10 @@ type SetupRequest struct {
 	Args    []string
 	// Options is a JSON object.
 	Options json.RawMessage
+	// Signs go to Scope too, where they replace those of the same kind. With ForgetSigns, no
+	// earlier one is kept.
+	Signs       *contract.Signs
+	ForgetSigns bool
 	// Scope is [User] or [Project].
 	Scope Source
 }
@@ -46,13 +51,14 @@ func Configure(ctx context.Context, b *store.Bus, request SetupRequest) (agent A
 	hidesCommand := request.Command != nil && inProject.Command != ""
 	hidesArgs := request.Args != nil && inProject.Args != nil
 	hidesOptions := request.Options != nil && inProject.Options != nil
-	if request.Scope == User && (hidesCommand || hidesArgs || hidesOptions) {
+	hidesSigns := request.Signs != nil && inProject.Signs != nil
+	if request.Scope == User && (hidesCommand || hidesArgs || hidesOptions || hidesSigns) {
 		alone := effective(request.Agent, projectAgent{Adapter: request.Adapter}, forUser)
 		if err := alone.detect(ctx, b.Root(), true); err != nil {
 			return agent, nil, err
 		}
 		warnings = append(warnings, fmt.Sprintf(
-			"this project has its own command, args or options for agent %s, which win here; change them with --scope project", agent.ID))
+			"this project has its own command, args, options or signs for agent %s, which win here; change them with --scope project", agent.ID))
 	}
 	if err := agent.detect(ctx, b.Root(), true); err != nil {
 		return agent, nil, err
@@ -65,8 +71,9 @@ func (r SetupRequest) toProject(old projectAgent) projectAgent {
 		old = projectAgent{Adapter: r.Adapter}
 	}
 	if r.Scope == Project {
-		changed := r.over(kit.Agent{Command: old.Command, Args: old.Args, Options: old.Options})
+		changed := r.over(kit.Agent{Command: old.Command, Args: old.Args, Options: old.Options, Signs: old.Signs})
 		old.Command, old.Args, old.Options = changed.Command, changed.Args, changed.Options
+		old.Signs = changed.Signs
 	}
 	return old
 }
@@ -87,6 +94,16 @@ func (r SetupRequest) over(old kit.Agent) kit.Agent {
 	}
 	if r.Options != nil {
 		old.Options = r.Options
+	}
+	if r.Signs != nil {
+		var kept contract.Signs
+		if old.Signs != nil && !r.ForgetSigns {
+			kept = *old.Signs
+		}
+		if len(r.Signs.Dialogs) > 0 {
+			kept.Dialogs = nil
+		}
+		old.Signs = new(kept.With(*r.Signs))
 	}
 	return old
 }
@@ -110,7 +127,7 @@ func (r SetupRequest) store(ctx context.Context, b *store.Bus, agent Agent) erro
 			return tx.Put(projectRecord, p)
 		})
 	}
-	if r.Scope == Project || (r.Command == nil && r.Args == nil && r.Options == nil) {
+	if r.Scope == Project || (r.Command == nil && r.Args == nil && r.Options == nil && r.Signs == nil) {
 		return storeProject()
 	}
 	_, err := kit.UpdateConfig(ctx, func(user *kit.Config) error {
@@ -124,6 +141,9 @@ func (a *Agent) detect(ctx context.Context, root string, saving bool) error {
 	return a.withInstance(ctx, func(instance *contract.Instance, loaded *kit.Loaded) error {
 		if slices.ContainsFunc(a.args, func(arg string) bool { return strings.Contains(arg, "\x00") }) {
 			return result.Errorf(result.InvalidInput, "an argument holds a NUL character, which no process can receive")
+		}
+		if _, err := a.allSigns(loaded); err != nil {
+			return err
 		}
 		var found adapter.Detection
 		if loaded.Descriptor.Capabilities().Detection && !saving {
@@ -145,6 +165,22 @@ func (a *Agent) detect(ctx context.Context, root string, saving bool) error {
 		}
 		return err
 	})
+}
+
+// allSigns returns the adapter's signs with those of the set-up, if together they are sound.
+func (a *Agent) allSigns(loaded *kit.Loaded) (signs contract.Signs, err error) {
+	if loaded.Descriptor.Capabilities().PersistentSession {
+		signs, err = loaded.Signs()
+	}
+	signs = signs.With(a.signs)
+	// The set-up's own dialogs come first, so that an error counts among them.
+	_, _, ownErr := contract.Signs{Dialogs: a.signs.Dialogs}.Compile()
+	_, _, allErr := signs.Compile()
+	if bad, ok := errors.AsType[*contract.SignError](cmp.Or(ownErr, allErr)); ok {
+		flags := map[string]string{"dialogs": "--dialog", "ready": "--ready", "echo": "--no-echo"}
+		return signs, result.Errorf(result.InvalidInput, "%s %s", flags[bad.Key], check.Line(bad.Problem))
+	}
+	return signs, err
 }
 
 func (a *Agent) learn(found adapter.Detection) {

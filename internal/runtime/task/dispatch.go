@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/kit/contract"
 	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/runtime/session"
 	"github.com/dryfit/dryfit/internal/runtime/store"
@@ -33,7 +34,7 @@ type Options struct {
 }
 
 // Dispatch delivers the round's prompt to the task's agent, once. If the plan is
-// refused, or the agent is asking a question, the task stays ready to dispatch. Any
+// refused, or the agent shows no input box, the task stays ready to dispatch. Any
 // other failure puts it in error.
 func Dispatch(ctx context.Context, b *store.Bus, id string, options Options) (Task, error) {
 	t, fresh, err := deliver(ctx, b, id, options)
@@ -124,7 +125,7 @@ func deliver(ctx context.Context, b *store.Bus, id string, options Options) (t T
 	fresh = plan.CarriesPrompt && !reused
 	carried := failure == nil && (fresh || s.ID == r.Carrier)
 	if failure == nil && !plan.OneShot {
-		failure = r.handOver(ctx, b, s.ID, carried, plan.Dialogs)
+		failure = r.handOver(ctx, b, s.ID, carried, plan.AllSigns)
 	}
 	_, withheld := errors.AsType[*session.Withheld](failure)
 	t, err = updateStored(b, id, func(tx *store.Tx, now *record) error {
@@ -151,14 +152,14 @@ func deliver(ctx context.Context, b *store.Bus, id string, options Options) (t T
 }
 
 // handOver types the prompt into a session, unless that has carried it in its arguments.
-func (r *record) handOver(ctx context.Context, b *store.Bus, id string, carried bool, dialogs []string) error {
+func (r *record) handOver(ctx context.Context, b *store.Bus, id string, carried bool, signs contract.Signs) error {
 	if carried {
-		return session.AwaitCarried(ctx, b, id, r.heading(), dialogs, func() bool {
+		return session.AwaitCarried(ctx, b, id, r.heading(), signs, func() bool {
 			now, err := refresh(b, r.ID)
 			return err == nil && now.DoneRound == r.Round
 		})
 	}
-	after, err := session.Deliver(ctx, b, id, r.prompt(b.Root(), id != r.Briefed), dialogs)
+	after, err := session.Deliver(ctx, b, id, r.prompt(b.Root(), id != r.Briefed), signs)
 	if after.Ended() {
 		return result.Errorf(result.AgentExited, "%s", session.Obituary(ctx, b, after))
 	}

@@ -32,7 +32,9 @@ type Plan struct {
 	session.Launch
 	// CarriesPrompt is false if the prompt is still to be typed.
 	CarriesPrompt bool
-	Warnings      []string
+	// AllSigns are the adapter's signs with those of the set-up.
+	AllSigns contract.Signs
+	Warnings []string
 }
 
 // Prepare asks an agent's adapter for a fresh plan, and validates it.
@@ -66,7 +68,12 @@ func Prepare(ctx context.Context, b *store.Bus, id, prompt string, kind LaunchKi
 			Key: agent.sessionKey(b.Root(), program),
 		}
 		if !oneShot {
-			plan.Dialogs, err = loaded.Dialogs()
+			plan.Signs, _ = loaded.Signs() // allSigns reports the error
+			plan.AllSigns, err = agent.allSigns(loaded)
+		}
+		// An earlier session may hold a text that it never drew, which would be submitted too.
+		if plan.AllSigns.NoEcho() {
+			plan.Key += "-no-echo"
 		}
 		if valid.PromptOnStdin {
 			plan.Stdin = prompt
@@ -83,7 +90,6 @@ func Prepare(ctx context.Context, b *store.Bus, id, prompt string, kind LaunchKi
 // arguments and options may hold a secret.
 func (a *Agent) sessionKey(root string, program []string) string {
 	parts := fmt.Appendf(nil, "%q %q %q %q", root, a.Adapter, program, a.args)
-	// Without options the key is that of the first release, whose sessions are thus reused.
 	if config, err := a.config(); err == nil && len(config.Options) > 0 {
 		sorted, _ := json.Marshal(config.Options) // they came from JSON
 		parts = append(parts, sorted...)

@@ -78,7 +78,7 @@ func takePrompts(t *testing.T, b *store.Bus) (log string) {
 	return log
 }
 
-const logger = `printf '\033[?2004h> '; cat >>log`
+const logger = `while printf '> ' && IFS= read -r line; do printf '%s\n' "$line" >>log; done`
 
 func TestConcurrentDispatchesDeliverOnce(t *testing.T) {
 	b, id := withAgent(t, logger)

@@ -18,7 +18,7 @@ var (
 	number = pattern(`^\[?(\d{1,2})[.)\]] `)
 	answer = pattern(`(?i)^(?:yes|no|allow|always|deny|reject|approve|accept|decline|trust|don't|cancel|continue|skip|exit|quit|` +
 		`update|not now|later|sign in|log ?in)\b`)
-	yesOrNo = pattern(`(?i)[(\[] *y(?:es)? */ *no?(?: */ *[\w?]+)* *[)\]]|\by(?:es)?/no?\b[ ?:>]*$|[(\[]y[)\]]es\b.*[(\[]n[)\]]o\b|` +
+	yesOrNo = pattern(`(?i)[(\[] *y(?:es)? */ *no?(?: */ *[\w?]+)* *[)\]]|\by(?:es)?/no?\b[ ?:>]*$|[(\[]y[)\]](?:es\b| \w).*[(\[]n[)\]](?:o\b| \w)|` +
 		`[●◉❯›>] (?:yes|allow)\b[ /|○◯]+(?:no|deny)$|(?:^|\? )[○◯ ]*(?:yes|allow)\b[ /|]+[●◉❯›>] (?:no|deny)$`)
 	// openYesOrNo is such a question with nothing after it, which may take its answer in the next row.
 	openYesOrNo = pattern(`(?i)^[^:]*\? *[(\[]y(?:es)?/no?[)\]]:?$`)
@@ -30,25 +30,22 @@ var (
 	heading = pattern(`(?i)\?$|^\? |^(?:please )?(?:select|choose|pick)\b`)
 	// confirmation is how a dialog says what Enter does. An input box says "send" or "submit".
 	confirmation = pattern(`(?i)\b(?:enter|return|any key) (?:to )?(?:confirm|select|continue|accept|approve|save|retry|open|log ?in|sign in|update)\b`)
-	progress     = pattern(`(?i)\b(?:initiali[sz]ing|loading|starting|connecting)\b.*(?:\.\.\.|…)`)
+	sendHint     = pattern(`(?i)\b(?:send|submit|new ?line)\b`)
 	keyHint      = pattern(`(?i)\b(?:enter|esc|escape|tab|ctrl|arrow|press)\b|[↑↓]`)
 )
 
-// Shown reports whether the screen shows a question that waits for its answer: one in
-// a common form, or one that the adapter's own patterns match.
-func Shown(view View, own []*regexp.Regexp) bool { return Typed{}.Dialog(view, own) }
-
-// Dialog is [Shown] for a screen that may show the typed text, which can itself look
+// Asks is [Signs.Asks] for a screen that may show the typed text, which can itself look
 // like a question.
-func (t Typed) Dialog(view View, own []*regexp.Regexp) bool {
+func (t Typed) Asks(view View) bool {
 	rows := rowsOf(view)
-	matched := lastRowsOfMatches(rows, own)
+	if t.showsDeclaredDialog(rows) {
+		return true
+	}
 	for i, r := range slices.Backward(rows) {
 		if r.text == "" {
 			continue
 		}
-		asks := matched[i] || offersChoices(rows, i) || asksInOneRow(rows, i)
-		if asks && !t.shows(r) {
+		if (offersChoices(rows, i) || asksInOneRow(rows, i)) && !t.shows(r) {
 			return true
 		}
 		// All that is above an input line has been answered, or is part of a reply.
@@ -59,19 +56,18 @@ func (t Typed) Dialog(view View, own []*regexp.Regexp) bool {
 	return false
 }
 
-func lastRowsOfMatches(rows []textRow, own []*regexp.Regexp) map[int]bool {
-	texts := make([]string, len(rows))
-	for i, r := range rows {
-		texts[i] = r.text
-	}
-	all := strings.Join(texts, "\n")
-	matched := map[int]bool{}
-	for _, expression := range own {
-		for _, match := range expression.FindAllStringIndex(all, -1) {
-			matched[strings.Count(strings.TrimSuffix(all[:match[1]], "\n"), "\n")] = true
+// showsDeclaredDialog reports whether a pattern matches anywhere but in the typed text.
+func (t Typed) showsDeclaredDialog(rows []textRow) bool {
+	var screen strings.Builder
+	for _, r := range rows {
+		if !t.shows(r) || !t.isEndOf(r) {
+			screen.WriteString(r.text)
 		}
+		screen.WriteByte('\n')
 	}
-	return matched
+	return slices.ContainsFunc(t.signs.dialogs, func(dialog *regexp.Regexp) bool {
+		return dialog.MatchString(screen.String())
+	})
 }
 
 // isAnswerField reports whether what looks like an input line is the field under
@@ -91,15 +87,19 @@ func isAnswerField(rows []textRow, i int) bool {
 // asksInOneRow reports whether a row asks for yes or no, for a key or for Enter.
 func asksInOneRow(rows []textRow, i int) bool {
 	r, below := rows[i], rows[i+1:]
+	footer := maxFooter // that of a full-screen program, which hides its cursor
+	if slices.ContainsFunc(rows, func(r textRow) bool { return r.hasCursor }) {
+		footer = 1
+	}
 	switch {
 	case isAnswerField(rows, i+1):
 		return isFooter(below, 1)
 	case yesOrNo().MatchString(r.text):
-		return r.hasCursor || isFooter(below, 1)
+		return r.hasCursor || isFooter(below, footer)
 	case entry().MatchString(r.text), request().MatchString(r.text) && strings.ContainsAny(r.text, promptMarks):
 		return r.hasCursor
 	}
-	return confirmation().MatchString(r.text) && isFooter(below, 1)
+	return confirmation().MatchString(r.text) && isFooter(below, footer)
 }
 
 // offersChoices reports whether a row is the selected one of several choices.
@@ -198,8 +198,8 @@ func isFooter(rows []textRow, limit int) bool {
 	return others <= limit
 }
 
-// AtCursor returns the question that takes its answer in its own row, or "".
-func AtCursor(view View) string {
+// QuestionAtCursor returns the question that takes its answer in its own row, or "".
+func QuestionAtCursor(view View) string {
 	rows := rowsOf(view)
 	if r := rows[view.CursorRow]; r.hasCursor && asksInOneRow(rows, view.CursorRow) {
 		return view.Rows[view.CursorRow]
@@ -207,7 +207,7 @@ func AtCursor(view View) string {
 	return ""
 }
 
-// WithoutAnswered returns the screen without a question from [AtCursor] that the cursor has
+// WithoutAnswered returns the screen without a question from [QuestionAtCursor] that the cursor has
 // since left. If its answer was not echoed, the input line below would pass for its field.
 func WithoutAnswered(view View, question string) View {
 	view.Rows = slices.Clone(view.Rows)
@@ -218,13 +218,3 @@ func WithoutAnswered(view View, question string) View {
 	}
 	return view
 }
-
-// HasInputLine reports whether the screen shows a line on which an agent takes a prompt.
-func HasInputLine(view View) bool { return slices.ContainsFunc(rowsOf(view), textRow.isInput) }
-
-// SaysLoading reports whether the screen ends in words such as "Initializing...".
-func SaysLoading(view View) bool { return progress().MatchString(lastText(rowsOf(view))) }
-
-// Same reports whether two screens hold the same words, wherever a selection mark or
-// a spinner has moved.
-func Same(a, b View) bool { return letters(a.Rows...) == letters(b.Rows...) }

@@ -13,6 +13,15 @@ func viewOf(output string) View {
 	return s.View()
 }
 
+// none are the signs of a CLI of which nothing is declared.
+var none Signs
+
+func declare(t *testing.T, declared contract.Signs) Signs {
+	signs, err := CompileSigns(declared)
+	must(t, err)
+	return signs
+}
+
 var questions = []string{
 	"Do you trust the files in this folder? (y/n) ",
 	"Overwrite it? [Y/n]\n",
@@ -39,13 +48,14 @@ var questions = []string{
 	"? Provider (Use arrow keys)\n❯ First\n  Second",
 	"Enter your API key > ",
 	"╭────╮\n│ Enter API key\n│ > \n│ Enter to submit, Esc to cancel\n╰────╯",
+	"Run rm?\n[y] Approve   [n] Deny",
 	"Press Enter to log in with your browser",
 	"A new version is out.\nPress Enter to continue",
 }
 
 func TestCommonForms(t *testing.T) {
 	for _, question := range questions {
-		if !Shown(viewOf("agent 1.0\n> an earlier prompt\n\n"+question), nil) {
+		if !none.Asks(viewOf("agent 1.0\n> an earlier prompt\n\n" + question)) {
 			t.Errorf("%q is no dialog", question)
 		}
 	}
@@ -57,7 +67,7 @@ func TestAQuestionThatHasScrolledUpIsNoDialog(t *testing.T) {
 			"\nDone.\n> ", "\nready> ", "\n╭───╮\n│ > Type here │\n╰───╯\n  ? for shortcuts",
 			"\nIt ran.\nIt passed.\nThree files\nhave changed\nin all.\n",
 		} {
-			if Shown(viewOf(question+since), nil) {
+			if none.Asks(viewOf(question + since)) {
 				t.Errorf("%q is a dialog", question+since)
 			}
 		}
@@ -81,79 +91,32 @@ func TestRepliesAndPromptsAreNoDialogs(t *testing.T) {
 		"Type your message\n> ",
 		"You: ",
 	} {
-		if Shown(viewOf(output), nil) {
+		if none.Asks(viewOf(output)) {
 			t.Errorf("%q is a dialog", output)
 		}
 	}
 }
 
-func TestAnAdaptersOwnPattern(t *testing.T) {
-	own, err := contract.CompileDialogs([]string{`^Licence check\nhit F2$`})
-	must(t, err)
+func TestADeclaredDialogWinsAnywhereButInTheText(t *testing.T) {
+	own := declare(t, contract.Signs{Dialogs: []string{`^Licence check\nhit F2$`}})
 	const box = "│ Licence check │\n│ hit F2        │\n"
-	if Shown(viewOf(box), nil) || !Shown(viewOf(box), own) || Shown(viewOf(box+"> "), own) {
-		t.Error("the pattern must count, and only while no input line follows it")
+	if none.Asks(viewOf(box)) || !own.Asks(viewOf(box)) || !own.Asks(viewOf(box+"> ")) {
+		t.Error("the pattern must count, above an input line too")
+	}
+	if own.Type("Print:\nLicence check\nhit F2", viewOf("> ")).Asks(viewOf("> Print:\n" + box)) {
+		t.Error("the pattern counts in the typed text")
 	}
 }
 
 func TestATypedTextIsNoDialog(t *testing.T) {
 	for _, text := range []string{"1. Yes\n2. No", "Make it ask:\nDelete the file? (y/n)"} {
-		typed := Type(text, viewOf("> "))
+		typed := none.Type(text, viewOf("> "))
 		shown := "> " + strings.ReplaceAll(text, "\n", "\n  ")
-		if typed.Dialog(viewOf(shown), nil) {
+		if typed.Asks(viewOf(shown)) {
 			t.Errorf("%q is a dialog", shown)
 		}
-		if !typed.Dialog(viewOf(shown+"\nRun rm?\n❯ 1. Allow\n  2. Deny"), nil) {
+		if !typed.Asks(viewOf(shown + "\nRun rm?\n❯ 1. Allow\n  2. Deny")) {
 			t.Errorf("a dialog below %q is missed", shown)
-		}
-	}
-}
-
-func TestEcho(t *testing.T) {
-	const earlier = "> Fix the build\nFixed.\n"
-	typed := Type("Fix the build", viewOf(earlier+"| busy\n> "))
-	for output, want := range map[string]bool{
-		"/ busy\n> ":                     false,
-		"Sign the agreement first":       false,
-		"| busy\n> Fix the build":        true,
-		"| busy\n> [Pasted text #2]":     true,
-		"| busy\n│ Fix the\n│ build▋  │": true,
-	} {
-		if _, got := typed.Echo(viewOf(earlier + output)); got != want {
-			t.Errorf("%q: echoed is %v", output, got)
-		}
-	}
-}
-
-func TestABoxNeedsNoPromptMark(t *testing.T) {
-	typed := Type("Fix it", viewOf("────\n\n────"))
-	for output, want := range map[string]bool{
-		"────\nFix it\n\n────\x1b[3;1H": true,
-		"Fix it\n────\n\n────\x1b[3;1H": false,
-	} {
-		if echo, echoed := typed.Echo(viewOf(output)); !echoed || echo.InBox() != want {
-			t.Errorf("%q: echoed is %v, and in the box %v", output, echoed, echo.InBox())
-		}
-	}
-}
-
-func TestWaiting(t *testing.T) {
-	for _, test := range []struct {
-		pasted, later string
-		want          bool
-	}{
-		{"> Fix it", "> Fix it", true},
-		{"> Fix it", "> Fix it\n  ", true},
-		{"> Fix it", "> Fix it\n", false},
-		{"> Fix it", "> Fix it\nOn it.", false},
-		{"> Fix it", "> Fix it\x1b7\nStill starting\x1b8", true},
-		{"> Fix it\n────\n3s", "> Fix it\n\n────\n4s", true},
-		{"> Fix it\n────", "> Fix it\n────\n> \n────", false},
-		{"> Fix it\n────", "> \n────", false},
-	} {
-		echo, echoed := Type("Fix it", viewOf("> ")).Echo(viewOf(test.pasted))
-		if got := echo.Waiting(viewOf(test.later)); !echoed || got != test.want {
-			t.Errorf("%q and then %q: echoed is %v, and waiting %v", test.pasted, test.later, echoed, got)
 		}
 	}
 }

@@ -50,13 +50,22 @@ func (d device) HangUp() { _ = d.theirs.Close() }
 
 // LineLimit returns the most bytes that a line can hold in canonical mode, or 0
 // if the program has left that mode.
-func (d device) LineLimit() (limit int) {
+func (d device) LineLimit() int {
+	if d.hasMode(unix.ICANON) {
+		return canonicalLine
+	}
+	return 0
+}
+
+// Echoes reports whether the terminal itself shows what is typed, whatever the program does.
+func (d device) Echoes() bool { return d.hasMode(unix.ECHO) }
+
+func (d device) hasMode(flag uint64) (has bool) {
 	d.control(func(fd int) {
-		if mode, err := unix.IoctlGetTermios(fd, getMode); err == nil && mode.Lflag&unix.ICANON != 0 {
-			limit = canonicalLine
-		}
+		mode, err := unix.IoctlGetTermios(fd, getMode)
+		has = err == nil && uint64(mode.Lflag)&flag != 0 //nolint:unconvert // its width differs by system
 	})
-	return limit
+	return has
 }
 
 // HasReader reports whether the program is known to be blocked in a read of its input.

@@ -52,6 +52,9 @@ func (d device) HangUp() { go d.Close() }
 // LineLimit returns 0: a console does not show its mode or its queue from outside.
 func (device) LineLimit() int { return 0 }
 
+// Echoes returns false, for the same reason.
+func (device) Echoes() bool { return false }
+
 // HasReader returns false, for the same reason.
 func (device) HasReader() bool { return false }
 

@@ -87,14 +87,36 @@ func TestTheScreenAgreesWithTmux(t *testing.T) {
 	})
 }
 
-func TestRecordedDialogsAreKnown(t *testing.T) {
-	dialogs := []string{"permission", "trust", "login", "key", "update"}
+// dialogMoments are those at which a CLI asks something.
+var dialogMoments = []string{"permission", "moved", "typed", "trust", "login", "key", "update", "offer"}
+
+func TestRecordedDialogsOfTheBuiltinsAreKnown(t *testing.T) {
 	eachRecording(t, func(t *testing.T, id string, moments map[string]moment) {
-		own, err := contract.CompileDialogs(contract.BuiltinDialogs(id))
-		must(t, err)
+		own := contract.BuiltinDialogs(id)
 		for name, m := range moments {
-			if got, want := Shown(m.view, own), slices.Contains(dialogs, name); got != want {
+			got, want := declare(t, contract.Signs{Dialogs: own}).Asks(m.view), slices.Contains(dialogMoments, name)
+			if got != want && (got || len(own) > 0) {
 				t.Errorf("%s: dialog is %v on\n%s", name, got, m.reference)
+			}
+		}
+	})
+}
+
+// A dialog may come between any screen and its echo, with earlier copies of the text around it.
+func TestNoRecordedDialogEarnsEnterWithNothingDeclared(t *testing.T) {
+	eachRecording(t, func(t *testing.T, _ string, moments map[string]moment) {
+		for _, name := range dialogMoments {
+			dialog, found := moments[name]
+			if !found {
+				continue
+			}
+			for earlier, before := range moments {
+				for _, text := range []string{recordedPrompt, "clean up", "n"} {
+					typed := none.Type(text, before.view)
+					if echo, _ := typed.Echo(dialog.view); echo.Alone && !typed.Asks(dialog.view) {
+						t.Errorf("%.20q, typed at %s, is submitted at %s:\n%s", text, earlier, name, dialog.reference)
+					}
+				}
 			}
 		}
 	})
@@ -107,13 +129,18 @@ func TestARecordedPromptIsFollowedIntoTheBoxAndOut(t *testing.T) {
 			return
 		}
 		idle := moments["idle"].view
-		typed := Type(recordedPrompt, idle)
+		typed := none.Type(recordedPrompt, idle)
 		if _, echoed := typed.Echo(idle); echoed {
 			t.Error("the idle screen counts as an echo")
 		}
-		echo, echoed := typed.Echo(pasted.view)
-		if !echoed || !echo.Waiting(pasted.view) {
+		echo, _ := typed.Echo(pasted.view)
+		if !echo.Alone || typed.Asks(pasted.view) || !echo.Waiting(pasted.view) {
 			t.Errorf("the prompt is not seen in the box of\n%s", pasted.reference)
+		}
+		if long, found := moments["attached"]; found {
+			if echo, _ := none.Type(recordedPrompt, moments["replied"].view).Echo(long.view); !echo.Alone {
+				t.Errorf("the stand-in for a long prompt is not seen on\n%s", long.reference)
+			}
 		}
 		for _, name := range []string{"replying", "replied"} {
 			if echo.Waiting(moments[name].view) {
@@ -126,7 +153,7 @@ func TestARecordedPromptIsFollowedIntoTheBoxAndOut(t *testing.T) {
 func TestARecordedReplyIsReadOnce(t *testing.T) {
 	eachRecording(t, func(t *testing.T, _ string, moments map[string]moment) {
 		last, found := moments["refused"]
-		if !found {
+		if _, repliedAgain := moments["attached"]; !found || repliedAgain {
 			return
 		}
 		for _, text := range []string{"Do not push, merge or tag, and keep the --quiet flag.", "Which do you"} {

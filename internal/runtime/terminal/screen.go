@@ -89,6 +89,8 @@ type View struct {
 	// CursorRow and CursorCol count from 0.
 	CursorRow, CursorCol int
 	CursorHidden         bool
+	// BeforeCursor is the part of its row that stands before the cursor.
+	BeforeCursor string
 }
 
 // View returns what the screen shows now.
@@ -98,6 +100,9 @@ func (s *Screen) View() View {
 	for i := range s.rows {
 		view.Rows = append(view.Rows, strings.TrimRight(string(s.rows[i].appendText(nil)), " "))
 	}
+	cells := s.rows[s.cursor.row].cells
+	lead := row{cells: cells[:min(len(cells), s.cursor.col)]}
+	view.BeforeCursor = string(lead.appendText(nil))
 	return view
 }
 

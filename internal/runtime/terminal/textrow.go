@@ -40,6 +40,8 @@ type textRow struct {
 	// hasCursor means that the cursor is visible in this row. awaitsText means that it is
 	// where the label begins, as in an input box that shows a suggestion.
 	hasCursor, awaitsText bool
+	// isNew is set by markNew.
+	isNew bool
 }
 
 func rowsOf(view View) []textRow {
@@ -82,8 +84,6 @@ func isMargin(r rune) bool {
 func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
 func (r textRow) hasWords() bool { return strings.ContainsFunc(r.text, isAlphanumeric) }
-
-func (r textRow) isBorder() bool { return !r.hasWords() && strings.ContainsAny(r.text, "─━═") }
 
 func (r textRow) markedBy(marks string) bool {
 	return r.mark != 0 && strings.ContainsRune(marks, r.mark)

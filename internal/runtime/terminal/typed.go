@@ -6,38 +6,46 @@ import (
 	"unicode"
 )
 
-// sampleLength is how many bytes of a text it takes to recognise it.
-const sampleLength = 12
+const (
+	// sampleLength is how many bytes of a text it takes to recognise it.
+	sampleLength = 12
+	// nearRows is how far a cursor or a question may be from a text, and still belong to it.
+	nearRows = 3
+)
 
-// placeholder is what an input box shows in the place of a long paste.
-var placeholder = pattern(`(?i)\[[^\]]*\b(?:pasted?|\d+ (?:more )?(?:lines|chars|characters|bytes))\b[^\]]*\]|\bpasted\b.*\d`)
+// standIn is what an input box shows in the place of a long paste. The box may wrap it.
+var standIn = pattern(`(?i)\[[^\]]*\b(?:pasted?|\d+ (?:more )?(?:lines|chars|characters|bytes))\b[^\]]*\]|` +
+	`\bpasted\b.*\d|^\+?\d* ?lines\]$|\bpaste[_-]\d+\.\w+`)
 
 // Typed is a text that was sent to an agent.
 type Typed struct {
 	// text has no white space, but for a line feed after each line in lines.
 	text, lines string
 	before      View
+	signs       Signs
 }
 
 // Type returns a text as it is sent to the screen before.
-func Type(text string, before View) Typed {
+func (s Signs) Type(text string, before View) Typed {
 	var lines strings.Builder
 	for line := range strings.Lines(text) {
 		lines.WriteString(squeeze(line) + "\n")
 	}
-	return Typed{text: squeeze(text), lines: lines.String(), before: before}
+	return Typed{text: squeeze(text), lines: lines.String(), before: before, signs: s}
+}
+
+// AtCursor reports whether the text has been added before the cursor, as in a line being typed.
+func (t Typed) AtCursor(view View) bool {
+	return t.text != "" && squeeze(view.BeforeCursor) == squeeze(t.before.BeforeCursor)+t.text
 }
 
 // shows reports whether a row holds a part of the text.
 func (t Typed) shows(r textRow) bool {
-	if t.text == "" {
-		return false
-	}
 	whole, label := squeeze(r.text), squeeze(r.label)
 	head, tail := t.text[:min(len(t.text), sampleLength)], t.text[max(0, len(t.text)-sampleLength):]
 	switch {
 	case len(t.text) < sampleLength/2: // so short a text is in many rows by chance
-		return strings.HasSuffix(whole, t.text)
+		return label != "" && label == t.text && r.isInput()
 	case strings.Contains(whole, head), strings.Contains(whole, tail):
 		return true
 	case len(label) >= sampleLength:
@@ -46,66 +54,154 @@ func (t Typed) shows(r textRow) bool {
 	return r.hasWords() && strings.Contains(t.lines, label+"\n")
 }
 
+// standsFor reports whether a row holds a part of the text, or a stand-in for it.
+func (t Typed) standsFor(r textRow) bool { return t.shows(r) || standIn().MatchString(r.text) }
+
+// isEndOf reports whether a row ends in words of the text, so that a question in it is our own.
+func (t Typed) isEndOf(r textRow) bool {
+	label := squeeze(r.label)
+	return strings.HasSuffix(label, t.text) || strings.Contains(t.text, label[max(0, len(label)-sampleLength):])
+}
+
 // Echo is a typed text as an input box shows it.
 type Echo struct {
+	// Alone means that nothing has come with the text that could take an Enter.
+	Alone bool
+	// HasCursor means that the cursor is visible at its end.
+	HasCursor bool
 	// last is the text's last row.
 	last string
 	// next holds the letters of what follows that, and inputs counts the input lines there.
 	next   string
 	inputs int
-	// prompted means that the nearest input line at or above last holds a part of the text, and
-	// framed that the cursor is between last and a border that follows it.
-	prompted, framed bool
 }
 
-// Echo finds the text, or a placeholder for it, among the rows that are new since it was sent.
+// Echo finds the text, or a stand-in for it, where it was not before it was sent.
 func (t Typed) Echo(view View) (Echo, bool) {
-	earlier := map[string]int{}
-	before := rowsOf(t.before)
-	for _, r := range before {
-		earlier[r.text]++
-	}
-	rows, last := rowsOf(view), -1
-	for i, r := range rows {
-		earlier[r.text]--
-		// An earlier copy of the row may have scrolled off just as this one appeared.
-		typedAtCursor := i == view.CursorRow && before[t.before.CursorRow].text != r.text
-		isNew := earlier[r.text] < 0 || typedAtCursor
-		if isNew && (t.shows(r) || placeholder().MatchString(r.text)) {
-			last = i
-		}
-	}
+	before, rows := rowsOf(t.before), rowsOf(view)
+	markNew(rows, before)
+	last := t.lastRow(view, rows, before)
 	if last < 0 {
 		return Echo{}, false
 	}
 	echo := echoAt(rows, last)
-	if gap := slices.IndexFunc(rows[last+1:], func(r textRow) bool { return r.text != "" }); gap >= 0 {
-		echo.framed = rows[last+1+gap].isBorder() && last <= view.CursorRow && view.CursorRow <= last+gap
+	// An attachment stands just above its input line. Any other text there has been submitted.
+	isAttached := view.CursorRow == last+1 && standIn().MatchString(rows[last].text) && !rows[last].isInput()
+	if echo.inputs > 0 && !isAttached {
+		return Echo{}, false
 	}
-	for _, r := range slices.Backward(rows[:last+1]) {
-		if r.isInput() {
-			echo.prompted = t.shows(r) || placeholder().MatchString(r.text)
-			break
-		}
-	}
+	echo.HasCursor = !view.CursorHidden && (view.CursorRow == last || isAttached)
+	hidCursor := view.CursorHidden && !t.before.CursorHidden
+	mayAsk := func(r textRow) bool { return r.isNew && doubt().MatchString(r.text) && !t.isEndOf(r) }
+	echo.Alone = !hidCursor && !slices.ContainsFunc(rows[max(0, last-nearRows):], mayAsk) &&
+		!t.hasGrownBelow(last, view, rows, before)
 	return echo, true
 }
 
-func echoAt(rows []textRow, i int) Echo {
-	echo := Echo{last: squeeze(rows[i].text)}
-	for _, r := range slices.Backward(rows[i+1:]) {
-		if r.text != "" {
-			echo.next = "|" + letters(r.text) // never empty, so that a border differs from no row
+// Without returns a screen as it would be without the text.
+func (t Typed) Without(view View) View {
+	view.Rows, view.BeforeCursor = slices.Clone(view.Rows), ""
+	for i, r := range rowsOf(view) {
+		if t.standsFor(r) {
+			view.Rows[i] = ""
 		}
+	}
+	return view
+}
+
+// lastRow returns the row in which the echo ends, or -1.
+func (t Typed) lastRow(view View, rows, before []textRow) int {
+	// An earlier copy of the text may have scrolled off just as this one appeared.
+	cursorRow, wasThere := rows[view.CursorRow], t.standsFor(before[t.before.CursorRow])
+	isShort := len(t.text) < sampleLength/2
+	if t.AtCursor(view) || (!isShort && t.standsFor(cursorRow) && cursorRow.isInput() && !wasThere) {
+		return view.CursorRow
+	}
+	// A row that held the text before is new too, if a spinner's words in it have changed.
+	if countRows(rows, t.standsFor) <= countRows(before, t.standsFor) {
+		return -1
+	}
+	last := -1
+	for i, r := range rows {
+		// A short text that moves a selection mark looks as if it were typed after that mark.
+		isEcho := t.standsFor(r) && (r.isNew || isShort) && (!isShort || before[min(i, len(before)-1)].isInput())
+		if isEcho && last != view.CursorRow {
+			last = i
+		}
+	}
+	return last
+}
+
+// hasGrownBelow reports whether something new stands below the echo. An input box may
+// change its hints as it fills, so it may have as many rows of them as it had before.
+func (t Typed) hasGrownBelow(last int, view View, rows, before []textRow) bool {
+	if !slices.ContainsFunc(rows[last+1:], isNew) {
+		return false
+	}
+	gap, box := view.CursorRow-last, lastInput(rows[:last+1])
+	var hints []textRow
+	switch {
+	case gap >= 0 && gap < nearRows && !slices.ContainsFunc(rows[last+1:view.CursorRow+1], isNew):
+		last, hints = view.CursorRow, before[t.before.CursorRow+1:]
+	case box >= 0 && t.standsFor(rows[box]) && view.CursorHidden && lastInput(before) >= 0:
+		hints = before[lastInput(before)+1:]
+	default:
+		return true
+	}
+	// A text that begins with a slash opens a list of the commands that it may become.
+	isCompletion := func(r textRow) bool { return t.text[0] == '/' && strings.Contains(r.text, t.text[1:]) }
+	counts := func(r textRow) bool { return r.hasWords() && !sendHint().MatchString(r.text) && !isCompletion(r) }
+	return countRows(rows[last+1:], counts) > countRows(hints, textRow.hasWords)
+}
+
+func isNew(r textRow) bool { return r.isNew }
+
+// markNew marks the rows whose words were not on the screen before, or not as often.
+func markNew(rows, before []textRow) {
+	earlier := map[string]int{}
+	for _, r := range before {
+		earlier[letters(r.text)]++
+	}
+	for i, r := range rows {
+		words := letters(r.text)
+		earlier[words]--
+		rows[i].isNew = words != "" && earlier[words] < 0
+	}
+}
+
+// SaysNothingNew reports whether a screen has no new words since an earlier one.
+func (v View) SaysNothingNew(since View) bool {
+	rows := rowsOf(v)
+	markNew(rows, rowsOf(since))
+	return !slices.ContainsFunc(rows, isNew)
+}
+
+func countRows(rows []textRow, counts func(textRow) bool) (count int) {
+	for _, r := range rows {
+		if counts(r) {
+			count++
+		}
+	}
+	return count
+}
+
+// lastInput returns the index of the last input line, or -1.
+func lastInput(rows []textRow) int {
+	for i, r := range slices.Backward(rows) {
 		if r.isInput() {
-			echo.inputs++
+			return i
 		}
+	}
+	return -1
+}
+
+func echoAt(rows []textRow, i int) Echo {
+	echo := Echo{last: squeeze(rows[i].text), inputs: countRows(rows[i+1:], textRow.isInput)}
+	if next := slices.IndexFunc(rows[i+1:], func(r textRow) bool { return r.text != "" }); next >= 0 {
+		echo.next = "|" + letters(rows[i+1+next].text) // never empty, so that a border differs from no row
 	}
 	return echo
 }
-
-// InBox reports whether the text is in the last input line or box, and not in a reply.
-func (e Echo) InBox() bool { return (e.prompted || e.framed) && e.inputs == 0 }
 
 // Waiting reports whether the text still sits in the input box. Once submitted, it
 // has gone, or a reply or a new input line follows it.
