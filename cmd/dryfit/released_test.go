@@ -56,7 +56,7 @@ func TestReleasedCommandsFlagsAndRulesExist(t *testing.T) {
 func TestReleasedFilesOpen(t *testing.T) {
 	t.Parallel()
 	testscript.Run(t, testscript.Params{
-		Files:               []string{"testdata/released/files.txtar"},
+		Dir:                 "testdata/released",
 		RequireExplicitExec: true,
 		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"holds": stdoutHolds},
 		Setup: func(env *testscript.Env) error {

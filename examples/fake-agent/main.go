@@ -92,6 +92,15 @@ func readPrompt(keys *bufio.Reader) (prompt string, more bool) {
 			return strings.NewReplacer(pasteStart, "", pasteEnd, "", "\r", "\n").Replace(typed.String()), true
 		}
 		typed.WriteByte(key)
-		pasting = strings.HasSuffix(typed.String(), pasteStart) || pasting && !strings.HasSuffix(typed.String(), pasteEnd)
+		// Enter is pressed only for an agent that shows what it was sent.
+		switch text := typed.String(); {
+		case strings.HasSuffix(text, pasteStart):
+			pasting = true
+		case strings.HasSuffix(text, pasteEnd):
+			pasting = false
+			fmt.Printf("[Pasted %d lines]", strings.Count(text, "\n")+1)
+		case !pasting && !strings.Contains(text, "\x1b"):
+			_, _ = os.Stdout.Write([]byte{key})
+		}
 	}
 }

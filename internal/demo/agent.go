@@ -58,6 +58,9 @@ func converse() error {
 		}
 		if text := typed.String(); key != '\r' || strings.Count(text, pasteStart) > strings.Count(text, pasteEnd) {
 			typed.WriteByte(key)
+			if strings.HasSuffix(typed.String(), pasteEnd) {
+				fmt.Printf("[Pasted %d lines]", strings.Count(text, "\n")+1)
+			}
 			continue
 		}
 		text := strings.NewReplacer(pasteStart, "", pasteEnd, "", "\r", "\n").Replace(typed.String())
