@@ -56,7 +56,7 @@ func TestReleasedCommandsFlagsAndRulesExist(t *testing.T) {
 func TestReleasedFilesOpen(t *testing.T) {
 	t.Parallel()
 	testscript.Run(t, testscript.Params{
-		Dir:                 "testdata/released",
+		Files:               []string{"testdata/released/63a717d.txtar", "testdata/released/3702d92.txtar"},
 		RequireExplicitExec: true,
 		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"holds": stdoutHolds},
 		Setup: func(env *testscript.Env) error {

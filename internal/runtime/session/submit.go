@@ -238,8 +238,10 @@ func (a *agent) enter(s submission) error {
 	if err := a.enterOnce(); err != nil {
 		return err
 	}
-	// An agent that is still starting may hold the text, and submit it later by itself.
-	leftOrLost := func(v terminal.View) bool { return !echo.Waiting(v) || (mayEnter(v) && v.SaysNothingNew(first)) }
+	// An agent that is still at work may hold the text, and submit it later by itself.
+	leftOrLost := func(v terminal.View) bool {
+		return !echo.Waiting(v) || (mayEnter(v) && v.SaysNothingNew(first) && a.idleFor() >= quietTime)
+	}
 	for presses := 1; shown && !byLines && !a.awaitSubmitted(echo); presses++ {
 		now, settled := a.await(context.Background(), wait{leftOrLost, enterPause, idleLimit})
 		if !echo.Waiting(now) {
