@@ -98,7 +98,8 @@ func (a *app) checkAdapters(cmd *cobra.Command, f checkAdapterFlags, targets []s
 	if err != nil {
 		return err
 	}
-	if err := f.output.prepare(cmd, append(paths, f.offline)...); err != nil {
+	command, _ := sys.LookUpProgram(f.command, "") // it was found above, or is not given
+	if err := f.output.prepare(cmd, append(paths, f.offline, command)...); err != nil {
 		return err
 	}
 	run := f.output.newRun(cmd)

@@ -36,27 +36,29 @@ type output struct{ flag, path string }
 // checkOutputs refuses, before anything is written, an output that cannot be written or that
 // names one of the inputs or another output. An input need not exist, and may be empty.
 func checkOutputs(cmd *cobra.Command, inputs []string, outputs ...output) error {
-	if len(outputs) == 0 {
-		return nil
-	}
-	var taken []place
-	for _, path := range inputs {
-		taken = append(taken, placeOf(path))
-	}
+	const inUse = "--%s would overwrite %s, which this command also uses"
+	var places []place
 	for _, out := range outputs {
 		if out.path == "" || out.path == "-" {
 			const needsPath = "--%s needs the path of a file; --format chooses what is printed"
 			return usageError(cmd, needsPath, out.flag)
 		}
 		destination := placeOf(out.path)
-		if slices.ContainsFunc(taken, destination.isSame) {
-			const inUse = "--%s would overwrite %s, which this command also uses"
+		if slices.ContainsFunc(places, destination.isSame) {
 			return usageError(cmd, inUse, out.flag, out.path)
 		}
 		if err := sys.CheckWritable(out.path); err != nil {
 			return fmt.Errorf("--%s: %w", out.flag, err)
 		}
-		taken = append(taken, destination)
+		places = append(places, destination)
+	}
+	if places == nil {
+		return nil
+	}
+	for _, path := range inputs {
+		if i := slices.IndexFunc(places, placeOf(path).isSame); i >= 0 {
+			return usageError(cmd, inUse, outputs[i].flag, outputs[i].path)
+		}
 	}
 	return nil
 }

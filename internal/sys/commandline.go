@@ -3,6 +3,7 @@ package sys
 import (
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -34,10 +35,9 @@ func CommandFiles(program string, args []string, dir string) []string {
 	found, _ := LookUpProgram(program, dir)
 	paths := []string{found}
 	for _, arg := range append([]string{program}, args...) {
-		for _, word := range append(ShellWords(arg), arg) {
-			_, value, _ := strings.Cut(word, "=")
-			for _, path := range []string{word, value} {
-				if path != "" && !filepath.IsAbs(path) {
+		for _, word := range slices.Compact(append(ShellWords(arg), arg)) {
+			for _, path := range slices.Compact([]string{word, word[strings.Index(word, "=")+1:]}) {
+				if !filepath.IsAbs(path) {
 					path = filepath.Join(dir, path)
 				}
 				paths = append(paths, path)

@@ -14,7 +14,7 @@ func (t Target) Secrets() secret.Set {
 		return known.WithURL(t.address)
 	case t.command != nil:
 		given := known.WithArguments(t.command.Args).WithArguments(t.command.Env)
-		return given.WithArguments(os.Environ())
+		return given.WithInherited(os.Environ())
 	}
 	return known
 }

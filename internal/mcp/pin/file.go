@@ -19,14 +19,16 @@ const (
 	formatVersion = 1
 	// maxFile is the limit on a pin file, and maxTarget on one target in it, in bytes.
 	maxFile, maxTarget = 256 << 20, 32 << 20
+	// The names of the targets stay in memory, so they have limits too.
+	maxTargets, maxName = 100_000, 1 << 10
 )
 
 // maxHeld is how much of a File stays in memory. Tests lower it.
 var maxHeld int64 = 8 << 20
 
 var (
-	errLargeFile = errors.New("it passes the limit of " + sys.FormatSize(maxFile) +
-		"; pin fewer targets in each file")
+	errLargeFile = fmt.Errorf("it passes the limit of %s or %d targets; pin fewer in each file",
+		sys.FormatSize(maxFile), maxTargets)
 	errLargeTarget = errors.New("a target passes the limit of " + sys.FormatSize(maxTarget))
 )
 

@@ -35,7 +35,7 @@ func (f *File) write(w io.Writer) error {
 			return err
 		case len(out.text) >= maxTarget:
 			return errLargeTarget
-		case size >= maxFile-len("\n  }\n}\n"):
+		case size >= maxFile-len("\n  }\n}\n"), len(f.targets) > maxTargets:
 			return errLargeFile
 		}
 		if _, err := w.Write(out.text); err != nil {

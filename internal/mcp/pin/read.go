@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -144,21 +143,25 @@ func (f *File) decodeTarget(in stream, name string) error {
 	err = checkTarget(target)
 	if f.Size(name) > 0 {
 		err = errors.New("it is there twice")
+	} else if len(name) > maxName {
+		err = fmt.Errorf("its name is longer than the limit of %d bytes", maxName)
 	}
 	if err != nil {
 		return damaged(fmt.Errorf("target %s: %w", check.Name(name), err))
+	}
+	if len(f.targets) == maxTargets {
+		return errLargeFile
 	}
 	return f.store(name, target.Raw())
 }
 
 func checkTarget(target jsondoc.Value) error {
-	members := maps.Collect(target.Members())
-	if kind := members[instructionsKey].Kind(); kind != jsondoc.Missing && kind != jsondoc.String {
+	if kind := target.Get(instructionsKey).Kind(); kind != jsondoc.Missing && kind != jsondoc.String {
 		return fmt.Errorf("%q is %s, not a string", instructionsKey, kind)
 	}
 	for _, list := range lists {
-		entries := members[list.key]
-		isOptional := list == &templateList && !members[erasKey].Exists()
+		entries := target.Get(list.key)
+		isOptional := list == &templateList && !target.Get(erasKey).Exists()
 		if entries.Kind() != jsondoc.Array && !isOptional {
 			return fmt.Errorf("%q is %s, not an array", list.key, entries.Kind())
 		}
@@ -176,21 +179,21 @@ func checkTarget(target jsondoc.Value) error {
 
 // readSnapshot is the reverse of [Snapshot.marshal], for a target that has been checked.
 func readSnapshot(target jsondoc.Value) Snapshot {
-	members := maps.Collect(target.Members())
-	snapshot := Snapshot{}
+	snapshot, held := Snapshot{}, target.Get(erasKey)
+	instructions := strings.Clone(target.Get(instructionsKey).Str())
 	for _, era := range eras {
-		if members[erasKey].Lists(string(era)) {
-			snapshot[era] = &offer{instructions: strings.Clone(members[instructionsKey].Str())}
+		if held.Lists(string(era)) {
+			snapshot[era] = &offer{instructions: instructions}
 		}
 	}
 	if len(snapshot) == 0 {
-		snapshot[anyEra] = &offer{instructions: strings.Clone(members[instructionsKey].Str())}
+		snapshot[anyEra] = &offer{instructions: instructions}
 	}
-	if own := members[olderInstructionsKey]; own.Exists() && snapshot[initialize] != nil {
+	if own := target.Get(olderInstructionsKey); own.Exists() && snapshot[initialize] != nil {
 		snapshot[initialize].instructions = strings.Clone(own.Str())
 	}
 	for l, list := range lists {
-		for _, item := range members[list.key].Items() {
+		for _, item := range target.Get(list.key).Items() {
 			captured, only := list.capture(item), era(item.Get(onlyInKey).Str())
 			for era, offered := range snapshot {
 				if only == anyEra || only == era {

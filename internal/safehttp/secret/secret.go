@@ -30,7 +30,7 @@ const schemaWords = "description additionalProperties properties required depend
 type Set struct {
 	// values are longest first, since one secret may begin with another.
 	values []string
-	// selectors are the plain words of a query, which are no secrets.
+	// selectors are plain words that select something, and are no secrets.
 	selectors []string
 }
 
@@ -54,7 +54,7 @@ func (s Set) with(fewestCharacters int, values []string) Set {
 	return s
 }
 
-// WithSelectors also hides the plain words of a query, such as "production". A pin that
+// WithSelectors also hides the plain words that select something, such as "production". A pin that
 // names no era may hold [Mark] in their place.
 func (s Set) WithSelectors() Set { return s.With(s.selectors...) }
 

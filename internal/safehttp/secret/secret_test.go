@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/url"
+	"slices"
 	"strings"
 	"testing"
 
@@ -112,6 +113,16 @@ func TestAnOrdinaryCommandHasNoSecret(t *testing.T) {
 		"API_KEY=required", `{"mode": "readwrite"}`, "exec node dist/index.js --toolsets repositories",
 	}
 	if secrets := (Set{}).WithArguments(words); !secrets.IsEmpty() {
+		t.Errorf("got %q", secrets.values)
+	}
+}
+
+func TestInheritedProseHoldsNoSecretButAKey(t *testing.T) {
+	secrets := Set{}.WithInherited([]string{
+		"COMMIT_TITLE=auth: rename getPullRequestComments", "NOTE=Use Bearer authentication with mEymgmmSM11N",
+		"PWD=/srv/documents", "NOTES_PASSWORD=open sesame", "TOOL=getPullRequestComments",
+	})
+	if want := []string{"mEymgmmSM11N", "open sesame"}; !slices.Equal(secrets.values, want) {
 		t.Errorf("got %q", secrets.values)
 	}
 }

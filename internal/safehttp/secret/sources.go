@@ -115,6 +115,20 @@ func (s Set) WithHeaderValues(values ...string) Set {
 // strings and JSON too.
 func (s Set) WithArguments(words []string) Set { return s.and(secretsAmong(words, maxNesting)) }
 
+// WithInherited is [Set.WithArguments] for variables that were not set for the server's sake.
+// One may hold prose, such as the commit message "auth: add pagination", whose words are no secrets.
+func (s Set) WithInherited(variables []string) Set {
+	for _, variable := range variables {
+		name, value, _ := strings.Cut(variable, "=")
+		found := secretsIn(name, value, maxNesting)
+		if !IsName(name) && strings.Contains(value, " ") && !strings.ContainsAny(value, "{=") {
+			found.values = slices.DeleteFunc(found.values, plainWords().MatchString)
+		}
+		s = s.and(found)
+	}
+	return s
+}
+
 func (s Set) and(other Set) Set {
 	s.selectors = slices.Concat(s.selectors, other.selectors)
 	if other.IsEmpty() {
@@ -162,7 +176,10 @@ func secretsIn(name, value string, depth int) (found Set) {
 		return found.withURL(address, depth)
 	case assigned != "":
 		found = found.and(secretsIn(inner, assigned, depth-1))
-	case len(words) == 1 && isBareKey(value):
+	case len(words) != 1 || !isBareKey(value):
+	case isCamelCase(value):
+		found.selectors = append(found.selectors, value)
+	default:
 		found = found.With(value)
 	}
 	if !slices.Equal(words, []string{value}) {
@@ -198,6 +215,12 @@ func cutAssignment(text string) (name, value string) {
 func isBareKey(word string) bool {
 	isPath := strings.ContainsAny(word, `/\.`)
 	return check.Redact(word) != word || (!isPath && safehttp.IsTokenLike(word))
+}
+
+// isCamelCase tells a long name, such as getPullRequestComments, from a key.
+func isCamelCase(word string) bool {
+	isMixed := word != strings.ToLower(word) && word != strings.ToUpper(word)
+	return isMixed && plainWords().MatchString(word) && check.Redact(word) == word
 }
 
 // IsName reports whether a variable, a flag or a header is named like a secret.
