@@ -129,7 +129,6 @@ func (a *app) checkMCP(cmd *cobra.Command, args []string, f *mcpFlags) error {
 		options.Progress = func(done int) { waiting.set(fmt.Sprintf("checked %d of %d targets", done, len(targets))) }
 		options.Progress(0)
 	}
-	makeRoomForJobs(min(options.Jobs, len(targets)))
 	run := f.output.newRun(cmd)
 	err = engine.Check(cmd.Context(), run, targets, options)
 	waiting.stop()

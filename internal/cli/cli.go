@@ -32,8 +32,8 @@ const (
 )
 
 // softMemoryLimit makes the collector work sooner once replies are large. It
-// refuses no allocation.
-const softMemoryLimit = 80 << 20
+// refuses no allocation. Under a lower one, the collector of a large run would never rest.
+const softMemoryLimit = 192 << 20
 
 // cleanUpTime is how long further signals are caught after the first. People press
 // Ctrl-C twice, and timeout(1) sends its signal twice.
