@@ -2,7 +2,6 @@ package kit
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 	"sync"
@@ -60,8 +59,6 @@ func open(ctx context.Context, entry Entry, env environment, timeout time.Durati
 	switch {
 	case err != nil && ctx.Err() != nil:
 		return nil, ctx.Err()
-	case errors.Is(err, ErrNode):
-		return nil, result.Errorf(result.NodeUnavailable, "%w", err)
 	case err != nil:
 		return nil, err
 	case loaded.Process != nil:

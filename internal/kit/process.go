@@ -85,6 +85,15 @@ func (p *Process) Stderr() string {
 	return p.stderr.String()
 }
 
+// callWithin is [Process.call] with a deadline, which is the contract's default for zero.
+func (p *Process) callWithin(
+	ctx context.Context, limit time.Duration, method string, params map[string]any,
+) (jsondoc.Value, error) {
+	return contract.Call(ctx, limit, method, func(ctx context.Context) (jsondoc.Value, error) {
+		return p.call(ctx, method, params)
+	})
+}
+
 // call makes one call. If ctx ends first, so does the program.
 func (p *Process) call(ctx context.Context, method string, params map[string]any) (jsondoc.Value, error) {
 	p.turn.Lock()
@@ -107,7 +116,8 @@ func (p *Process) call(ctx context.Context, method string, params map[string]any
 		err = p.whyEnded()
 	}
 	p.tree.Kill()
-	return reply, contract.Unusable(adapter.Errorf(adapter.CodeMethodFailed, method, "got no reply: the adapter's process %v", err))
+	fault := adapter.Errorf(adapter.CodeMethodFailed, method, "got no reply: the adapter's process %v", err)
+	return reply, contract.Unusable(fault)
 }
 
 func (p *Process) whyEnded() error {

@@ -3,12 +3,13 @@
 package kit
 
 import (
-	"errors"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/dryfit/dryfit/internal/result"
 )
 
 func TestSlowNodeIsNotCalledOld(t *testing.T) {
@@ -22,7 +23,7 @@ func TestSlowNodeIsNotCalledOld(t *testing.T) {
 	startLimit = 50 * time.Millisecond
 
 	_, err := startModule(t.Context(), filepath.Join(dir, "adapter.mjs"), usersEnvironment(), 0)
-	if !errors.Is(err, ErrNode) || !strings.Contains(err.Error(), "limit of 50ms") || strings.Contains(err.Error(), "or later") {
+	if !result.HasCode(err, result.NodeUnavailable) || !strings.Contains(err.Error(), "limit of 50ms") || strings.Contains(err.Error(), "or later") {
 		t.Errorf("got %v", err)
 	}
 }

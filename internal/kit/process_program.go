@@ -1,14 +1,12 @@
 package kit
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"os/exec"
 	"time"
 
 	"github.com/dryfit/dryfit/adapter"
-	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/kit/contract"
 	"github.com/dryfit/dryfit/internal/sys"
 )
@@ -42,9 +40,7 @@ func startProgram(ctx context.Context, path string, env environment, timeout tim
 }
 
 func (p *Process) describe(ctx context.Context, timeout time.Duration) error {
-	result, err := contract.Call(ctx, cmp.Or(timeout, contract.DefaultTimeout), "describe", func(ctx context.Context) (jsondoc.Value, error) {
-		return p.call(ctx, "describe", map[string]any{"protocolVersion": adapter.ProtocolVersion})
-	})
+	result, err := p.callWithin(ctx, timeout, "describe", map[string]any{"protocolVersion": adapter.ProtocolVersion})
 	if fault, ok := errors.AsType[*adapter.Error](err); ok {
 		if fault.Path != "describe" && fault.Code != adapter.CodeMethodFailed {
 			return fault
@@ -57,7 +53,8 @@ func (p *Process) describe(ctx context.Context, timeout time.Duration) error {
 	greeting := contract.ReadObject(result, "describe")
 	greeting.Require("protocolVersion")
 	if version := greeting.Positive("protocolVersion"); version != adapter.ProtocolVersion {
-		greeting.Fail("protocolVersion", "is %d, and this dryfit speaks only version %d", version, adapter.ProtocolVersion)
+		greeting.Fail("protocolVersion", "is %d, and this dryfit speaks only version %d",
+			version, adapter.ProtocolVersion)
 	}
 	if err := greeting.Err(); err != nil {
 		return err

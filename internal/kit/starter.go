@@ -30,7 +30,8 @@ func Starter(path string) (text, id string, ok bool) {
 		text = starterModule
 	case ".cjs":
 		text = strings.NewReplacer(
-			"import { spawnSync } from 'node:child_process';", "const { spawnSync } = require('node:child_process');",
+			"import { spawnSync } from 'node:child_process';",
+			"const { spawnSync } = require('node:child_process');",
 			"export default", "module.exports =",
 		).Replace(starterModule)
 	default:
@@ -44,7 +45,8 @@ func idFrom(name string) string {
 	id := strings.Trim(regexp.MustCompile(`[^a-z0-9]+`).ReplaceAllString(strings.ToLower(name), "-"), "-")
 	definition := contract.Builtins()[0].Definition() // any valid one serves to try the id
 	definition.ID = id
-	if descriptor, err := adapter.Define(definition); err != nil || descriptor.CheckIdentity([]string{"adapter", "index"}, false) != nil {
+	descriptor, err := adapter.Define(definition)
+	if err != nil || descriptor.CheckIdentity([]string{"adapter", "index"}, false) != nil {
 		return placeholderID
 	}
 	return id

@@ -37,20 +37,23 @@ func (e Entry) Kind() Kind {
 	return ""
 }
 
+func untrusted(format string, args ...any) error {
+	return result.Errorf(result.UntrustedPath, format, args...)
+}
+
 // Locate returns the entry for a path that the user typed, if that is a regular
 // local file of a known kind. Links are followed: see [Entry.trust] for those.
 func Locate(path string, exec bool) (Entry, error) {
 	// A scheme has two letters or more, and a drive has one.
 	if regexp.MustCompile(`^[A-Za-z][A-Za-z0-9+.-]+://|^(?i:file|data|node|npm):`).MatchString(path) {
-		return Entry{}, result.Errorf(result.UntrustedPath,
-			"an adapter is a local file, and dryfit loads no URL or package name; give the file's path")
+		return Entry{}, untrusted("an adapter is a local file, and dryfit loads no URL or package name; give the file's path")
 	}
 	if path == "" || !utf8.ValidString(path) {
-		return Entry{}, result.Errorf(result.UntrustedPath, "the adapter's path is empty or is not UTF-8")
+		return Entry{}, untrusted("the adapter's path is empty or is not UTF-8")
 	}
 	absolute, err := absolutePath(path)
 	if err != nil {
-		return Entry{}, result.Errorf(result.UntrustedPath, "cannot read %s: %w", path, err)
+		return Entry{}, untrusted("cannot read %s: %w", path, err)
 	}
 	entry := Entry{absolute, exec}
 	info, err := os.Stat(path)
@@ -58,18 +61,18 @@ func Locate(path string, exec bool) (Entry, error) {
 	case errors.Is(err, fs.ErrNotExist):
 		return Entry{}, result.Errorf(result.AdapterNotFound, "%s does not exist", path)
 	case cause != nil:
-		return Entry{}, result.Errorf(result.UntrustedPath, "cannot read %s: %w", path, cause.Err)
+		return Entry{}, untrusted("cannot read %s: %w", path, cause.Err)
 	case info.IsDir():
-		return Entry{}, result.Errorf(result.UntrustedPath, "%s is a folder, and dryfit scans none; give the adapter's file", path)
+		return Entry{}, untrusted("%s is a folder, and dryfit scans none; give the adapter's file", path)
 	case !info.Mode().IsRegular():
-		return Entry{}, result.Errorf(result.UntrustedPath, "%s is not a regular file", path)
+		return Entry{}, untrusted("%s is not a regular file", path)
 	case entry.Kind() == "":
-		return Entry{}, result.Errorf(result.UntrustedPath,
+		return Entry{}, untrusted(
 			"%s does not end in .json, .mjs, .js or .cjs; for a program that speaks the adapter protocol, add --exec", path)
 	}
 	// Cleaning "link/.." changes which file a path means.
 	if cleaned, err := os.Stat(absolute); err != nil || !os.SameFile(info, cleaned) {
-		return Entry{}, result.Errorf(result.UntrustedPath, "%s goes through a link and then up; use the real path: %s", path, realPath(path))
+		return Entry{}, untrusted("%s goes through a link and then up; use the real path: %s", path, realPath(path))
 	}
 	return entry, nil
 }
@@ -91,27 +94,27 @@ func absolutePath(path string) (string, error) {
 // cannot write the file could still change what the path means.
 func (e Entry) trust() error {
 	if !filepath.IsAbs(e.Path) {
-		return result.Errorf(result.UntrustedPath, "%s is not an absolute path; remove it and register the file again", e.Path)
+		return untrusted("%s is not an absolute path; remove it and register the file again", e.Path)
 	}
 	if _, err := Locate(e.Path, e.Exec); err != nil {
 		return err
 	}
 	if strings.HasPrefix(filepath.VolumeName(e.Path), `\\`) {
-		return result.Errorf(result.UntrustedPath, "%s is a network or device path, and an adapter is a local file", e.Path)
+		return untrusted("%s is a network or device path, and an adapter is a local file", e.Path)
 	}
 	for part := filepath.Clean(e.Path); part != filepath.Dir(part); part = filepath.Dir(part) {
 		// Go reports a junction as irregular.
 		if info, err := os.Lstat(part); err != nil || info.Mode()&(fs.ModeSymlink|fs.ModeIrregular) != 0 {
-			return result.Errorf(result.UntrustedPath,
-				"%s is a symbolic link or junction, which an adapter's path may not hold; use the real path: %s", part, realPath(e.Path))
+			return untrusted("%s is a symbolic link or junction, which an adapter's path may not hold; "+
+				"use the real path: %s", part, realPath(e.Path))
 		}
 	}
 	switch links, err := hardLinks(e.Path); {
 	case err != nil:
-		return result.Errorf(result.UntrustedPath, "cannot examine %s: %w", e.Path, err)
+		return untrusted("cannot examine %s: %w", e.Path, err)
 	case links > 1:
-		return result.Errorf(result.UntrustedPath,
-			"%s is a hard link: the file has %d names, and an adapter may have only one; register a copy", e.Path, links)
+		return untrusted("%s is a hard link: the file has %d names, and an adapter may have only one; "+
+			"register a copy", e.Path, links)
 	}
 	return nil
 }

@@ -1,8 +1,10 @@
 package contract
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/dryfit/dryfit/adapter"
@@ -26,10 +28,23 @@ func Unusable(err *adapter.Error) *adapter.Error {
 	return marked
 }
 
-// Call runs one method of an adapter with a deadline. Whatever goes wrong, a
-// panic included, is returned as an [*adapter.Error] at the method's name. A
-// method that overruns is left behind, since a goroutine cannot be stopped.
-func Call[T any](ctx context.Context, timeout time.Duration, method string, call func(context.Context) (T, error)) (T, error) {
+// invalid is the fault of a malformed descriptor or result.
+func invalid(path, format string, args ...any) *adapter.Error {
+	return adapter.Errorf(adapter.CodeInvalidConfig, path, format, args...)
+}
+
+// failed is the fault of a method that gave no result.
+func failed(method, format string, args ...any) *adapter.Error {
+	return adapter.Errorf(adapter.CodeMethodFailed, method, format, args...)
+}
+
+// Call runs one method of an adapter with a deadline, which is [DefaultTimeout] for
+// zero. Whatever goes wrong, a panic included, is an [*adapter.Error] at the method's
+// name. A method that overruns is left behind, since a goroutine cannot be stopped.
+func Call[T any](
+	ctx context.Context, timeout time.Duration, method string, call func(context.Context) (T, error),
+) (T, error) {
+	timeout = cmp.Or(timeout, DefaultTimeout)
 	type outcome struct {
 		value T
 		err   error
@@ -38,16 +53,16 @@ func Call[T any](ctx context.Context, timeout time.Duration, method string, call
 	defer cancel()
 	done := make(chan outcome, 1)
 	go func() {
-		result := outcome{err: adapter.Errorf(adapter.CodeMethodFailed, method, "ended its goroutine without returning")}
+		result := outcome{err: failed(method, "ended its goroutine without returning")}
 		defer func() {
 			if cause := recover(); cause != nil {
-				result.err = adapter.Errorf(adapter.CodeMethodFailed, method, "panicked: %v", cause)
+				result.err = failed(method, "panicked: %v", cause)
 			}
 			done <- result
 		}()
 		if bounded.Err() == nil {
 			value, err := call(bounded)
-			result = outcome{value, coded(method, err)}
+			result = outcome{value, withCodeAndPath(method, err)}
 		}
 	}()
 	var zero T
@@ -66,20 +81,20 @@ func Call[T any](ctx context.Context, timeout time.Duration, method string, call
 		}
 	}
 	if ctx.Err() != nil {
-		return zero, Unusable(adapter.Errorf(adapter.CodeMethodFailed, method, "was interrupted: %w", ctx.Err()))
+		return zero, Unusable(failed(method, "was interrupted: %w", ctx.Err()))
 	}
-	return zero, Unusable(adapter.Errorf(adapter.CodeMethodFailed, method, "did not return within the limit of %v", timeout))
+	return zero, Unusable(failed(method, "did not return within the limit of %v", timeout))
 }
 
-// coded gives an adapter's error a canonical code and a path.
-func coded(method string, err error) error {
+// withCodeAndPath gives an adapter's error a canonical code and a path.
+func withCodeAndPath(method string, err error) error {
 	if err == nil {
 		return nil
 	}
 	own, ok := errors.AsType[*adapter.Error](err)
 	switch {
-	case !ok || !canonical(own.Code):
-		return adapter.Errorf(adapter.CodeMethodFailed, method, "failed: %w", err)
+	case !ok || !slices.Contains(canonicalCodes, own.Code):
+		return failed(method, "failed: %w", err)
 	case own.Path == "":
 		placed := *own
 		placed.Path = method
@@ -88,11 +103,7 @@ func coded(method string, err error) error {
 	return own
 }
 
-func canonical(code adapter.Code) bool {
-	switch code {
-	case adapter.CodeInvalidConfig, adapter.CodeUnsupportedCapability, adapter.CodeInvalidInput, adapter.CodeMethodFailed,
-		adapter.CodeUnsafeLaunch, adapter.CodeProcessFailed, adapter.CodeInputMismatch, adapter.CodeFixtureFailed:
-		return true
-	}
-	return false
+var canonicalCodes = []adapter.Code{
+	adapter.CodeInvalidConfig, adapter.CodeUnsupportedCapability, adapter.CodeInvalidInput, adapter.CodeMethodFailed,
+	adapter.CodeUnsafeLaunch, adapter.CodeProcessFailed, adapter.CodeInputMismatch, adapter.CodeFixtureFailed,
 }

@@ -24,63 +24,50 @@ type Instance struct {
 	broken   error
 }
 
-// NewInstance creates an instance from a copy of config. A timeout of zero is
-// [DefaultTimeout].
-func NewInstance(ctx context.Context, descriptor adapter.Descriptor, config adapter.Config, timeout time.Duration) (*Instance, error) {
-	var own adapter.Config
-	if err := copyJSON(config, &own); err != nil {
+// NewInstance creates an instance from a copy of config. A timeout of zero is [DefaultTimeout].
+func NewInstance(
+	ctx context.Context, descriptor adapter.Descriptor, config adapter.Config, timeout time.Duration,
+) (*Instance, error) {
+	var copied adapter.Config
+	if err := copyJSON(config, &copied); err != nil {
 		return nil, adapter.Errorf(adapter.CodeInvalidInput, "config", "is not JSON: %w", err)
 	}
-	instance := &Instance{declared: descriptor.Capabilities(), timeout: cmp.Or(timeout, DefaultTimeout)}
-	var err error
-	instance.adapter, err = Call(ctx, instance.timeout, "create", func(ctx context.Context) (adapter.Adapter, error) {
-		return descriptor.Definition().Create(ctx, own)
+	created, err := Call(ctx, timeout, "create", func(ctx context.Context) (adapter.Adapter, error) {
+		return descriptor.Definition().Create(ctx, copied)
 	})
 	if err != nil {
 		return nil, err
 	}
-	if instance.adapter == nil {
-		return nil, adapter.Errorf(adapter.CodeInvalidConfig, "create", "returned nil, and must return the adapter")
+	if created == nil {
+		return nil, invalid("create", "returned nil, and must return the adapter")
 	}
-	if err := RequireMethods(instance.declared, methodsOf(instance.adapter)); err != nil {
+	if err := RequireMethods(descriptor.Capabilities(), methodsOf(created)); err != nil {
 		return nil, err
 	}
-	return instance, nil
+	return &Instance{adapter: created, declared: descriptor.Capabilities(), timeout: timeout}, nil
 }
 
 // Detect calls detect. An agent that is not available is a result, not an error.
 func (i *Instance) Detect(ctx context.Context, request adapter.DetectRequest) (adapter.Detection, error) {
-	found, err := invoke(ctx, i, i.declared.Detection, "detect", func(ctx context.Context) (adapter.Detection, error) {
-		return i.adapter.(adapter.Detector).Detect(ctx, request)
-	})
+	found, err := callDeclared(ctx, i, "detect", adapter.Detector.Detect, request)
 	found.Prefix = slices.Clone(found.Prefix)
-	if err == nil {
-		err = CheckDetection(found)
-	}
-	return found, err
+	return found, cmp.Or(err, CheckDetection(found))
 }
 
 // ValidateConfiguration calls validateConfiguration. A configuration that is not
 // compatible is a result, not an error.
-func (i *Instance) ValidateConfiguration(ctx context.Context, request adapter.ConfigurationRequest) (adapter.Compatibility, error) {
-	verdict, err := invoke(ctx, i, i.declared.Configuration, "validateConfiguration", func(ctx context.Context) (adapter.Compatibility, error) {
-		return i.adapter.(adapter.ConfigurationValidator).ValidateConfiguration(ctx, request)
-	})
-	if err == nil {
-		err = CheckCompatibility(verdict)
-	}
-	return verdict, err
+func (i *Instance) ValidateConfiguration(
+	ctx context.Context, request adapter.ConfigurationRequest,
+) (adapter.Compatibility, error) {
+	method := adapter.ConfigurationValidator.ValidateConfiguration
+	verdict, err := callDeclared(ctx, i, "validateConfiguration", method, request)
+	return verdict, cmp.Or(err, CheckCompatibility(verdict))
 }
 
 // LaunchPolicy calls launchPolicy.
 func (i *Instance) LaunchPolicy(ctx context.Context) (adapter.LaunchPolicy, error) {
-	policy, err := invoke(ctx, i, true, "launchPolicy", func(ctx context.Context) (adapter.LaunchPolicy, error) {
-		return i.adapter.LaunchPolicy(ctx)
-	})
-	if err == nil {
-		err = CheckPolicy(policy)
-	}
-	return policy, err
+	policy, err := callUnbroken(ctx, i, "launchPolicy", i.adapter.LaunchPolicy)
+	return policy, cmp.Or(err, CheckPolicy(policy))
 }
 
 // Capabilities returns a copy of the legacy metadata, or nil if there is none.
@@ -89,29 +76,27 @@ func (i *Instance) Capabilities(ctx context.Context) (map[string]any, error) {
 	if !ok {
 		return nil, nil
 	}
-	return invoke(ctx, i, true, "capabilities", func(ctx context.Context) (own map[string]any, err error) {
+	return callUnbroken(ctx, i, "capabilities", func(ctx context.Context) (copied map[string]any, err error) {
 		facts, err := reporter.Capabilities(ctx)
 		if err != nil {
 			return nil, err
 		}
-		if err := copyJSON(facts, &own); err != nil {
-			return nil, adapter.Errorf(adapter.CodeInvalidConfig, "capabilities", "returned something that is not JSON: %w", err)
+		if err := copyJSON(facts, &copied); err != nil {
+			return nil, invalid("capabilities", "returned something that is not JSON: %w", err)
 		}
-		return own, nil
+		return copied, nil
 	})
 }
 
 // Resolve calls resolveSessionLaunch or resolveLaunch. The plan must still pass
 // [adapter.ValidatePlan]; [Instance.Prepare] does both.
-func (i *Instance) Resolve(ctx context.Context, request adapter.LaunchRequest, session bool) (plan adapter.Plan, err error) {
+func (i *Instance) Resolve(
+	ctx context.Context, request adapter.LaunchRequest, session bool,
+) (plan adapter.Plan, err error) {
 	if session {
-		plan, err = invoke(ctx, i, i.declared.PersistentSession, "resolveSessionLaunch", func(ctx context.Context) (adapter.Plan, error) {
-			return i.adapter.(adapter.SessionLauncher).ResolveSessionLaunch(ctx, request)
-		})
+		plan, err = callDeclared(ctx, i, "resolveSessionLaunch", adapter.SessionLauncher.ResolveSessionLaunch, request)
 	} else {
-		plan, err = invoke(ctx, i, i.declared.OneShotLaunch, "resolveLaunch", func(ctx context.Context) (adapter.Plan, error) {
-			return i.adapter.(adapter.OneShotLauncher).ResolveLaunch(ctx, request)
-		})
+		plan, err = callDeclared(ctx, i, "resolveLaunch", adapter.OneShotLauncher.ResolveLaunch, request)
 	}
 	// The adapter must not be able to change a plan that has been validated.
 	plan.Prefix, plan.Args = slices.Clone(plan.Prefix), slices.Clone(plan.Args)
@@ -136,14 +121,27 @@ func (i *Instance) OfflineRecipe() clients.Recipe {
 	return clients.Recipe{}
 }
 
-func invoke[T any](ctx context.Context, i *Instance, declared bool, method string, call func(context.Context) (T, error)) (result T, err error) {
-	if !declared {
-		return result, adapter.Errorf(adapter.CodeUnsupportedCapability, method, "is not among the adapter's capabilities")
+// callDeclared calls a method that an adapter has only if it declares a capability.
+func callDeclared[Capability, Request, Result any](
+	ctx context.Context, i *Instance, name string,
+	method func(Capability, context.Context, Request) (Result, error), request Request,
+) (result Result, err error) {
+	if !slices.ContainsFunc(requiredMethods(i.declared), func(m requirement) bool { return m.method == name }) {
+		return result, adapter.Errorf(adapter.CodeUnsupportedCapability, name, "is not among the adapter's capabilities")
 	}
+	return callUnbroken(ctx, i, name, func(ctx context.Context) (Result, error) {
+		return method(i.adapter.(Capability), ctx, request)
+	})
+}
+
+// callUnbroken is [Call], unless an earlier call has left the instance unusable.
+func callUnbroken[Result any](
+	ctx context.Context, i *Instance, name string, method func(context.Context) (Result, error),
+) (result Result, err error) {
 	if i.broken != nil {
 		return result, i.broken
 	}
-	result, err = Call(ctx, i.timeout, method, call)
+	result, err = Call(ctx, i.timeout, name, method)
 	if errors.Is(err, ErrUnusable) {
 		i.broken = err
 	}

@@ -35,23 +35,30 @@ func (m *MissingMethods) Error() string {
 	return "without " + strings.Join(m.reasons, ", and without ")
 }
 
+// requirement is a method, and the capability that needs it if that is declared.
+type requirement struct {
+	method, capability string
+	declared           bool
+}
+
+func requiredMethods(declared adapter.Capabilities) []requirement {
+	return slices.DeleteFunc([]requirement{
+		{"detect", "detection", declared.Detection},
+		{"validateConfiguration", "configuration", declared.Configuration},
+		{"resolveLaunch", "oneShotLaunch", declared.OneShotLaunch},
+		{"resolveSessionLaunch", "persistentSession", declared.PersistentSession},
+		{"launchPolicy", "every adapter", true},
+	}, func(r requirement) bool { return !r.declared })
+}
+
 // RequireMethods returns an error that names each method that the capabilities
 // call for and that is not among methods.
 func RequireMethods(declared adapter.Capabilities, methods []string) error {
 	var missing MissingMethods
-	for _, method := range []struct {
-		required     bool
-		name, reason string
-	}{
-		{declared.Detection, "detect", "detection"},
-		{declared.Configuration, "validateConfiguration", "configuration"},
-		{declared.OneShotLaunch, "resolveLaunch", "oneShotLaunch"},
-		{declared.PersistentSession, "resolveSessionLaunch", "persistentSession"},
-		{true, "launchPolicy", "every adapter"},
-	} {
-		if method.required && !slices.Contains(methods, method.name) {
-			missing.Names = append(missing.Names, method.name)
-			missing.reasons = append(missing.reasons, method.name+", which "+method.reason+" needs")
+	for _, required := range requiredMethods(declared) {
+		if !slices.Contains(methods, required.method) {
+			missing.Names = append(missing.Names, required.method)
+			missing.reasons = append(missing.reasons, required.method+", which "+required.capability+" needs")
 		}
 	}
 	if len(missing.Names) > 0 {

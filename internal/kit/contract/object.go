@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dryfit/dryfit/adapter"
 	"github.com/dryfit/dryfit/internal/jsondoc"
 )
 
@@ -41,7 +40,7 @@ func (o Object) Err() error { return *o.fault }
 // Fail records a fault in a member, or with an empty key in the object itself.
 func (o Object) Fail(key, format string, args ...any) {
 	if *o.fault == nil {
-		*o.fault = adapter.Errorf(adapter.CodeInvalidConfig, o.at(key), format, args...)
+		*o.fault = invalid(o.at(key), format, args...)
 	}
 }
 

@@ -17,7 +17,9 @@ const maxOfflineMembers = 256
 // ReadOffline reads the "offline" object of a manifest, or the same object in a file of its own.
 func ReadOffline(object Object) clients.Recipe {
 	object.Only("env", "files", "args")
-	offline := clients.Recipe{Env: object.stringMap("env"), Files: object.stringMap("files"), Args: object.Strings("args")}
+	offline := clients.Recipe{
+		Env: object.stringMap("env"), Files: object.stringMap("files"), Args: object.Strings("args"),
+	}
 	for _, name := range slices.Sorted(maps.Keys(offline.Env)) {
 		if name == "" || strings.ContainsAny(name, "=\x00") {
 			object.Fail("env", "has a key that is not the name of a variable; write {\"NAME\": \"value\"}")
@@ -59,7 +61,8 @@ func checkProcessText(object Object, key, text string) {
 	checkPlaceholder(object, key, text)
 }
 
-// checkPlaceholder refuses a slip that would leave the CLI with no address. Other text in braces is literal.
+// checkPlaceholder refuses a slip that would leave the CLI with no address.
+// Other text in braces is literal.
 func checkPlaceholder(object Object, key, text string) {
 	for _, found := range regexp.MustCompile(`(?i)\{ ?model[-_]?ur[li] ?\}`).FindAllString(text, -1) {
 		if found != "{modelUrl}" {
@@ -73,7 +76,8 @@ func checkHomePath(object Object, name string, files map[string]string) {
 	parts := strings.Split(name, "/")
 	isOdd := func(part string) bool { return part == "" || part == ".." || strings.ContainsAny(part, "\\:\x00") }
 	if slices.ContainsFunc(parts, isOdd) || parts[0] == "~" || parts[len(parts)-1] == "." {
-		object.Fail("files", "has the key %q, which must be a file's path from the empty home, with slashes, such as .acme/config.json", name)
+		object.Fail("files", "has the key %q, which must be a file's path from the empty home, "+
+			"with slashes, such as .acme/config.json", name)
 		return
 	}
 	for folder := path.Dir(name); folder != "."; folder = path.Dir(folder) {

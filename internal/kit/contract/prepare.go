@@ -17,8 +17,7 @@ func (i *Instance) Ready(ctx context.Context, root string, setup bool) (*adapter
 			return nil, err
 		}
 		if !verdict.Compatible {
-			return nil, adapter.Errorf(adapter.CodeInvalidConfig, "",
-				"the adapter refuses this configuration: %s (%s)", verdict.Details, verdict.Code)
+			return nil, invalid("", "the adapter refuses this configuration: %s (%s)", verdict.Details, verdict.Code)
 		}
 	}
 	if !i.declared.Detection {
@@ -29,7 +28,7 @@ func (i *Instance) Ready(ctx context.Context, root string, setup bool) (*adapter
 		return nil, err
 	}
 	if !found.Available {
-		return nil, adapter.Errorf(adapter.CodeMethodFailed, "", "the agent is not available: %s (%s)", found.Details, found.Code)
+		return nil, failed("", "the agent is not available: %s (%s)", found.Details, found.Code)
 	}
 	return &found, nil
 }
@@ -37,7 +36,9 @@ func (i *Instance) Ready(ctx context.Context, root string, setup bool) (*adapter
 // Prepare returns a fresh plan that may be started in request.Root, and the
 // warnings to print. It runs [Instance.Ready], [Instance.Resolve] and
 // [adapter.ValidatePlan], and is meant to be called just before each spawn.
-func (i *Instance) Prepare(ctx context.Context, request adapter.LaunchRequest, session bool) (adapter.Plan, []adapter.Warning, error) {
+func (i *Instance) Prepare(
+	ctx context.Context, request adapter.LaunchRequest, session bool,
+) (adapter.Plan, []adapter.Warning, error) {
 	if strings.Contains(request.Prompt, "\x00") {
 		return adapter.Plan{}, nil, adapter.Errorf(adapter.CodeInvalidInput, "",
 			"the prompt holds a NUL character, which no agent can receive")
@@ -50,7 +51,8 @@ func (i *Instance) Prepare(ctx context.Context, request adapter.LaunchRequest, s
 	if err != nil {
 		return adapter.Plan{}, nil, err
 	}
-	failures, warnings := adapter.ValidatePlan(plan, adapter.Expectation{Request: request, Session: session, Detection: found})
+	want := adapter.Expectation{Request: request, Session: session, Detection: found}
+	failures, warnings := adapter.ValidatePlan(plan, want)
 	if len(failures) > 0 {
 		return adapter.Plan{}, nil, failures[0]
 	}

@@ -49,7 +49,7 @@ func callMethod[T any](
 		return value, err
 	}
 	if result.Kind() != jsondoc.Object {
-		return value, adapter.Errorf(adapter.CodeInvalidConfig, method, "returned %s, and must return an object", result.Kind())
+		return value, invalid(method, "returned %s, and must return an object", result.Kind())
 	}
 	object := ReadObject(result, method)
 	value = read(object)
@@ -58,13 +58,16 @@ func callMethod[T any](
 
 // Detect implements [adapter.Detector].
 func (r *Remote) Detect(ctx context.Context, request adapter.DetectRequest) (adapter.Detection, error) {
-	return callMethod(ctx, r, "detect", map[string]any{"root": request.Root, "version": request.Version}, ReadDetection)
+	params := map[string]any{"root": request.Root, "version": request.Version}
+	return callMethod(ctx, r, "detect", params, ReadDetection)
 }
 
 // ValidateConfiguration implements [adapter.ConfigurationValidator].
-func (r *Remote) ValidateConfiguration(ctx context.Context, request adapter.ConfigurationRequest) (adapter.Compatibility, error) {
-	return callMethod(ctx, r, "validateConfiguration",
-		map[string]any{"root": request.Root, "setup": request.Setup}, ReadCompatibility)
+func (r *Remote) ValidateConfiguration(
+	ctx context.Context, request adapter.ConfigurationRequest,
+) (adapter.Compatibility, error) {
+	params := map[string]any{"root": request.Root, "setup": request.Setup}
+	return callMethod(ctx, r, "validateConfiguration", params, ReadCompatibility)
 }
 
 // ResolveLaunch implements [adapter.OneShotLauncher].
@@ -78,7 +81,9 @@ func (r *Remote) ResolveSessionLaunch(ctx context.Context, request adapter.Launc
 }
 
 func launchParams(request adapter.LaunchRequest, promptKey string) map[string]any {
-	return map[string]any{"root": request.Root, promptKey: request.Prompt, "agent": request.Agent, "language": request.Language}
+	return map[string]any{
+		"root": request.Root, promptKey: request.Prompt, "agent": request.Agent, "language": request.Language,
+	}
 }
 
 // LaunchPolicy implements [adapter.Adapter].
@@ -99,15 +104,15 @@ func ReplyResult(reply jsondoc.Value, method string) (jsondoc.Value, error) {
 	result, failure := reply.Get("result"), reply.Get("error")
 	switch {
 	case reply.Get("jsonrpc").Str() != "2.0":
-		return result, adapter.Errorf(adapter.CodeInvalidConfig, method, `has a reply without "jsonrpc": "2.0"`)
+		return result, invalid(method, `has a reply without "jsonrpc": "2.0"`)
 	case failure.Kind() == jsondoc.Object:
 		message, data := failure.Get("message").Str(), failure.Get("data")
 		if code := data.Get("code").Str(); code != "" {
 			return result, &adapter.Error{Code: adapter.Code(code), Path: data.Get("path").Str(), Message: message}
 		}
-		return result, adapter.Errorf(adapter.CodeMethodFailed, method, "failed: %s", message)
+		return result, failed(method, "failed: %s", message)
 	case !result.Exists():
-		return result, adapter.Errorf(adapter.CodeInvalidConfig, method, "has a reply with neither a result nor an error object")
+		return result, invalid(method, "has a reply with neither a result nor an error object")
 	}
 	return result, nil
 }

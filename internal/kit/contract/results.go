@@ -2,6 +2,7 @@ package contract
 
 import (
 	"encoding/json"
+	"strings"
 
 	"github.com/dryfit/dryfit/adapter"
 	"github.com/dryfit/dryfit/internal/jsondoc"
@@ -46,8 +47,9 @@ func ReadCapabilities(object Object) adapter.Capabilities {
 func ReadDetection(result Object) adapter.Detection {
 	result.Require("available")
 	return adapter.Detection{
-		Available: result.Bool("available"), Command: result.String("command"), RuntimeCommand: result.String("runtimeCommand"),
-		ResolvedCommand: result.String("resolvedCommand"), Prefix: result.Strings("prefix"), Version: result.String("version"),
+		Available: result.Bool("available"), Command: result.String("command"),
+		RuntimeCommand: result.String("runtimeCommand"), ResolvedCommand: result.String("resolvedCommand"),
+		Prefix: result.Strings("prefix"), Version: result.String("version"),
 		Code: result.String("code"), Details: result.String("details"),
 	}
 }
@@ -55,13 +57,16 @@ func ReadDetection(result Object) adapter.Detection {
 // ReadCompatibility reads the result of validateConfiguration.
 func ReadCompatibility(result Object) adapter.Compatibility {
 	result.Require("compatible")
-	return adapter.Compatibility{Compatible: result.Bool("compatible"), Code: result.String("code"), Details: result.String("details")}
+	return adapter.Compatibility{
+		Compatible: result.Bool("compatible"), Code: result.String("code"), Details: result.String("details"),
+	}
 }
 
 // ReadLaunchPolicy reads the result of launchPolicy.
 func ReadLaunchPolicy(result Object) adapter.LaunchPolicy {
 	result.Require("mode")
-	return adapter.LaunchPolicy{Mode: adapter.Mode(result.String("mode")), PollIntervalMs: result.Positive("pollIntervalMs")}
+	mode := adapter.Mode(result.String("mode"))
+	return adapter.LaunchPolicy{Mode: mode, PollIntervalMs: result.Positive("pollIntervalMs")}
 }
 
 // ReadPlan reads the result of resolveLaunch.
@@ -71,9 +76,9 @@ func ReadPlan(result Object) adapter.Plan {
 		result.Fail("shell", "is set, but a host never starts a shell")
 	}
 	return adapter.Plan{
-		Command: result.String("command"), Prefix: result.Strings("prefix"), Args: result.Strings("args"), Cwd: result.String("cwd"),
-		ResolvedCommand: result.String("resolvedCommand"), PromptOnStdin: result.Bool("promptOnStdin"),
-		HasEnv: hasMembers(result.value.Get("env")),
+		Command: result.String("command"), Prefix: result.Strings("prefix"), Args: result.Strings("args"),
+		Cwd: result.String("cwd"), ResolvedCommand: result.String("resolvedCommand"),
+		PromptOnStdin: result.Bool("promptOnStdin"), HasEnv: hasMembers(result.value.Get("env")),
 	}
 }
 
@@ -100,4 +105,42 @@ func ReadMetadata(result Object) (facts map[string]any) {
 		result.Fail("", "holds a number that is out of range")
 	}
 	return facts
+}
+
+// CheckDetection validates the result of detect.
+func CheckDetection(found adapter.Detection) error {
+	if found.Available {
+		return nil
+	}
+	return requireExplanation("detect", found.Code, found.Details)
+}
+
+// CheckCompatibility validates the result of validateConfiguration.
+func CheckCompatibility(verdict adapter.Compatibility) error {
+	if verdict.Compatible {
+		return nil
+	}
+	return requireExplanation("validateConfiguration", verdict.Code, verdict.Details)
+}
+
+// CheckPolicy validates the result of launchPolicy.
+func CheckPolicy(policy adapter.LaunchPolicy) error {
+	switch {
+	case policy.Mode != adapter.ModeOneShot && policy.Mode != adapter.ModeBusSupervised:
+		return invalid("launchPolicy.mode",
+			"is %q, and must be %q or %q", policy.Mode, adapter.ModeOneShot, adapter.ModeBusSupervised)
+	case policy.PollIntervalMs < 0:
+		return invalid("launchPolicy.pollIntervalMs", "is %d, and must be a positive integer", policy.PollIntervalMs)
+	}
+	return nil
+}
+
+// requireExplanation asks for the code and the details of a negative result.
+func requireExplanation(method, code, details string) error {
+	for _, member := range [][2]string{{"code", code}, {"details", details}} {
+		if strings.TrimSpace(member[1]) == "" {
+			return invalid(method+"."+member[0], "is missing; a negative result needs both code and details")
+		}
+	}
+	return nil
 }

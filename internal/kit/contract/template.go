@@ -16,7 +16,8 @@ const promptPlaceholder = "{prompt}"
 // mistypedPrompt matches {prompt} with a letter left out or two swapped, and the
 // name that a session's prompt has in code.
 var mistypedPrompt = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)\{(rompt|pompt|prmpt|propt|promt|promp|rpompt|pormpt|prmopt|propmt|promtp|initial[-_]?prompt)\}`)
+	return regexp.MustCompile(`(?i)\{(rompt|pompt|prmpt|propt|promt|promp|` +
+		`rpompt|pormpt|prmopt|propmt|promtp|initial[-_]?prompt)\}`)
 })
 
 // template is a list of arguments with placeholders. A nil one is absent.
@@ -88,7 +89,7 @@ func (t template) with(extra []string) template {
 // check refuses a NUL, and a likely slip for a placeholder. Other text in braces
 // is literal, since an argument may be JSON.
 func (t template) check() error {
-	slips := [][2]string{
+	slips := []struct{ typed, meant string }{
 		{"{prompt}", "{prompt}"}, {"{root}", "{root}"}, {"{agent}", "{agent}"}, {"{lang}", "{lang}"},
 		{"{ prompt }", "{prompt}"}, {"{role}", "{agent}"}, {"{language}", "{lang}"},
 	}
@@ -97,8 +98,8 @@ func (t template) check() error {
 			return errors.New("holds a NUL character, which no process can receive")
 		}
 		for _, slip := range slips {
-			if strings.Contains(strings.ToLower(strings.ReplaceAll(arg, slip[1], " ")), slip[0]) {
-				return fmt.Errorf("has a misspelt placeholder in %q; write %s", arg, slip[1])
+			if strings.Contains(strings.ToLower(strings.ReplaceAll(arg, slip.meant, " ")), slip.typed) {
+				return fmt.Errorf("has a misspelt placeholder in %q; write %s", arg, slip.meant)
 			}
 		}
 		if mistypedPrompt().MatchString(arg) {

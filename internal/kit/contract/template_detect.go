@@ -24,21 +24,22 @@ const (
 	maxProbeOutput    = 4 << 10
 )
 
-func (e *templateAdapter) Detect(ctx context.Context, request adapter.DetectRequest) (adapter.Detection, error) {
+func (a *templateAdapter) Detect(ctx context.Context, request adapter.DetectRequest) (adapter.Detection, error) {
 	unavailable := func(code string, cause error) (adapter.Detection, error) {
-		return adapter.Detection{Command: e.command, Code: code, Details: cause.Error()}, nil
+		return adapter.Detection{Command: a.command, Code: code, Details: cause.Error()}, nil
 	}
-	plan, err := e.plan(request.Root)
+	plan, err := a.plan(request.Root)
 	switch {
-	case e.command == "" || errors.Is(err, sys.ErrNotFound):
+	case a.command == "" || errors.Is(err, sys.ErrNotFound):
 		return unavailable("COMMAND_NOT_FOUND", err)
 	case err != nil:
 		return unavailable("COMMAND_NOT_EXECUTABLE", err)
 	}
 	found := adapter.Detection{
-		Available: true, Command: e.command, RuntimeCommand: plan.Command, ResolvedCommand: plan.ResolvedCommand, Prefix: plan.Prefix,
+		Available: true, Command: a.command, RuntimeCommand: plan.Command,
+		ResolvedCommand: plan.ResolvedCommand, Prefix: plan.Prefix,
 	}
-	plan.Args = e.versionArgs
+	plan.Args = a.versionArgs
 	if plan.Args == nil {
 		plan.Args = []string{"--version"}
 	}
@@ -46,22 +47,22 @@ func (e *templateAdapter) Detect(ctx context.Context, request adapter.DetectRequ
 		return found, nil
 	}
 	limit := probeLimit
-	if e.generic {
+	if a.generic {
 		limit = genericProbeLimit
 	}
 	cmd := exec.Command(plan.Command, plan.Argv()[1:]...)
 	cmd.Dir = request.Root
 	run, err := sys.RunProgram(ctx, cmd, limit, maxProbeOutput)
 	switch {
-	case err == nil && run.ExitCode == 0 && e.fixture != nil: // the fake agent has no version
+	case err == nil && run.ExitCode == 0 && a.fixture != nil: // the fake agent has no version
 	case err == nil && run.ExitCode == 0:
 		found.Version = versionIn(cmp.Or(strings.TrimSpace(run.Stdout), run.Stderr))
 	case errors.Is(err, sys.ErrTimeout): // it starts, so it is there
 	case err != nil:
-		return unavailable("COMMAND_NOT_EXECUTABLE", fmt.Errorf("%s does not start: %w", e.command, err))
-	case !e.generic:
+		return unavailable("COMMAND_NOT_EXECUTABLE", fmt.Errorf("%s does not start: %w", a.command, err))
+	case !a.generic:
 		return unavailable("VERSION_CHECK_FAILED", fmt.Errorf("`%s %s` exited with code %d; run it to see why",
-			e.command, strings.Join(plan.Args, " "), run.ExitCode))
+			a.command, strings.Join(plan.Args, " "), run.ExitCode))
 	}
 	return found, nil
 }

@@ -63,17 +63,21 @@ func (s *checker) execute(ctx context.Context, kind *launchKind) error {
 	// A short deadline for the adapter is no reason to hurry the kit's own program.
 	run, err := sys.RunProgram(ctx, cmd, max(s.options.Timeout, contract.DefaultTimeout), maxFakeOutput)
 	kind.observation.Executed = cmd.Process != nil
+	processFailed := func(format string, args ...any) error {
+		return adapter.Errorf(adapter.CodeProcessFailed, kind.method(), "its process "+format, args...)
+	}
 	switch seen, printed := parseFakeOutput(run.Stdout); {
 	case err != nil:
-		return adapter.Errorf(adapter.CodeProcessFailed, kind.method(), "its process failed: %w", err)
+		return processFailed("failed: %w", err)
 	case run.ExitCode != 0:
-		return adapter.Errorf(adapter.CodeProcessFailed, kind.method(), "its process exited with code %d", run.ExitCode)
+		return processFailed("exited with code %d", run.ExitCode)
 	case !printed:
-		return adapter.Errorf(adapter.CodeProcessFailed, kind.method(), "its process did not print the fake agent's line")
+		return processFailed("did not print the fake agent's line")
 	case !sys.SamePath(seen.Cwd, s.fixture.Root):
-		return adapter.Errorf(adapter.CodeProcessFailed, kind.method(), "its process ran outside the root")
+		return processFailed("ran outside the root")
 	case !slices.Equal(seen.Argv, plan.Args) || seen.Stdin != stdin:
-		return adapter.Errorf(adapter.CodeInputMismatch, kind.method(), "its process received other arguments or input than were planned")
+		return adapter.Errorf(adapter.CodeInputMismatch, kind.method(),
+			"its process received other arguments or input than were planned")
 	}
 	return nil
 }

@@ -14,11 +14,14 @@ func (s *checker) checkDetection(ctx context.Context) string {
 	if !s.passes(err) {
 		return ""
 	}
-	s.report.Observations.Detection = &DetectionObservation{found.Available, s.scrubber.name(found.Version), s.scrubber.name(found.Code)}
+	s.report.Observations.Detection = &DetectionObservation{
+		found.Available, s.scrubber.name(found.Version), s.scrubber.name(found.Code),
+	}
 	if found.Available {
 		s.detection = &found
 	} else {
-		s.fail(adapter.Errorf(adapter.CodeMethodFailed, "detect", "did not find the fixture's agent (%s): %s", found.Code, found.Details))
+		s.fail(adapter.Errorf(adapter.CodeMethodFailed, "detect",
+			"did not find the fixture's agent (%s): %s", found.Code, found.Details))
 	}
 	return ""
 }
@@ -33,7 +36,8 @@ func (s *checker) checkConfiguration(ctx context.Context) string {
 	}
 	s.report.Observations.Configuration = &ConfigurationObservation{verdict.Compatible, s.scrubber.name(verdict.Code)}
 	if !verdict.Compatible {
-		s.fail(adapter.Errorf(adapter.CodeMethodFailed, "validateConfiguration", "refused the configuration (%s): %s", verdict.Code, verdict.Details))
+		s.fail(adapter.Errorf(adapter.CodeMethodFailed, "validateConfiguration",
+			"refused the configuration (%s): %s", verdict.Code, verdict.Details))
 	}
 	return ""
 }

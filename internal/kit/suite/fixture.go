@@ -30,7 +30,8 @@ func NewFixture(node string) (*Fixture, error) {
 	}
 	f := &Fixture{base: base}
 	if err := f.populate(node); err != nil {
-		return nil, adapter.Errorf(adapter.CodeFixtureFailed, "", "the fixture cannot be made: %w", errors.Join(err, f.Cleanup()))
+		err = errors.Join(err, f.Cleanup())
+		return nil, adapter.Errorf(adapter.CodeFixtureFailed, "", "the fixture cannot be made: %w", err)
 	}
 	return f, nil
 }
@@ -38,9 +39,11 @@ func NewFixture(node string) (*Fixture, error) {
 func (f *Fixture) populate(node string) error {
 	root, script := filepath.Join(f.base, rootName), filepath.Join(f.base, binName, fakeScriptName)
 	f.Fixture = adapter.Fixture{
-		Root: root, Command: node, Script: script, Prefix: []string{script}, Marker: Marker, Prompt: DefaultPrompt, Repository: true,
+		Root: root, Command: node, Script: script, Prefix: []string{script},
+		Marker: Marker, Prompt: DefaultPrompt, Repository: true,
 	}
-	err := errors.Join(sys.InitRepository(root), os.Mkdir(filepath.Dir(script), 0o700), os.WriteFile(script, fakeScript, 0o600))
+	err := errors.Join(sys.InitRepository(root), os.Mkdir(filepath.Dir(script), 0o700),
+		os.WriteFile(script, fakeScript, 0o600))
 	if err == nil && node == "" {
 		f.Command, err = linkSelf(filepath.Dir(script))
 	}

@@ -14,9 +14,9 @@ import (
 
 // launchKind is what the suite has learnt of one-shot or of session plans.
 type launchKind struct {
-	session, declared bool
-	// judged means that at least one plan was sound enough to look for its prompt.
-	judged bool
+	isSession, declared bool
+	// hasSoundPlan means that at least one plan was sound enough to look for its prompt.
+	hasSoundPlan bool
 	// valid is the plan for the fixture's prompt, if the validator accepted it.
 	valid       *adapter.Plan
 	observation *LaunchObservation
@@ -26,7 +26,7 @@ type launchKind struct {
 }
 
 func (k *launchKind) method() string {
-	if k.session {
+	if k.isSession {
 		return "resolveSessionLaunch"
 	}
 	return "resolveLaunch"
@@ -39,23 +39,24 @@ type planFault struct {
 	labels []string
 }
 
-// checkPlans resolves and validates a plan for each prompt of the battery.
+// checkPlans resolves and validates a plan for each of the trial prompts.
 func (s *checker) checkPlans(ctx context.Context, kind *launchKind) string {
 	if !kind.declared {
 		return notDeclared
 	}
 	var faults []*planFault
-	trials := battery(kind.session)
+	trials := trialPrompts(kind.isSession)
 	if s.fixture.Prompt != DefaultPrompt {
 		trials[0] = trial{prompt: s.fixture.Prompt} // no tag, since it may occur in any plan
 	}
 	for _, t := range trials {
-		failures, warnings := s.try(ctx, kind, t)
+		failures, warnings := s.tryPrompt(ctx, kind, t)
 		for _, failure := range failures {
-			faults = merge(faults, planFault{Error: *failure}, t.label)
+			faults = mergeFault(faults, planFault{Error: *failure}, t.label)
 		}
 		for _, w := range warnings {
-			faults = merge(faults, planFault{Error: adapter.Error{Code: w.Code, Path: w.Path, Message: w.Message}, rule: w.Rule}, t.label)
+			problem := adapter.Error{Code: w.Code, Path: w.Path, Message: w.Message}
+			faults = mergeFault(faults, planFault{Error: problem, rule: w.Rule}, t.label)
 		}
 		if s.blocked != "" {
 			faults = append(s.deliveryFaults, faults...) // initial-input will not run
@@ -86,35 +87,38 @@ func (s *checker) checkOversizedPrompt(ctx context.Context) {
 			return
 		}
 	}
-	s.add(ruleByID(ruleLongPrompt), adapter.CodeInvalidInput, "resolveLaunch", "has no route for a prompt over 128 KiB, such as stdin")
+	s.add(ruleByID(ruleLongPrompt), adapter.CodeInvalidInput, "resolveLaunch",
+		"has no route for a prompt over 128 KiB, such as stdin")
 }
 
 func (s *checker) request(prompt string) adapter.LaunchRequest {
 	return adapter.LaunchRequest{Root: s.fixture.Root, Prompt: prompt, Agent: "conformance-agent", Language: "en"}
 }
 
-func (s *checker) try(ctx context.Context, kind *launchKind, t trial) ([]*adapter.Error, []adapter.Warning) {
+func (s *checker) tryPrompt(ctx context.Context, kind *launchKind, t trial) ([]*adapter.Error, []adapter.Warning) {
 	request := s.request(t.prompt)
-	plan, err := s.instance.Resolve(ctx, request, kind.session)
+	plan, err := s.instance.Resolve(ctx, request, kind.isSession)
 	if t.tag != "" {
-		s.sent = append(s.sent, t.tag)
+		s.sentTags = append(s.sentTags, t.tag)
 	}
 	if fault, ok := errors.AsType[*adapter.Error](err); ok {
 		s.blockIfUnusable(err)
 		return []*adapter.Error{fault}, nil
 	}
 	failures, warnings := adapter.ValidatePlan(plan, adapter.Expectation{
-		Request: request, Session: kind.session, Detection: s.detection, Fixture: &s.fixture.Fixture,
+		Request: request, Session: kind.isSession, Detection: s.detection, Fixture: &s.fixture.Fixture,
 	})
-	if !slices.ContainsFunc(failures, func(f *adapter.Error) bool { return f.Code != adapter.CodeInputMismatch }) {
-		kind.judged = true
+	others := slices.DeleteFunc(slices.Clone(failures), func(f *adapter.Error) bool {
+		return f.Code == adapter.CodeInputMismatch
+	})
+	if len(others) == 0 {
+		kind.hasSoundPlan = true
 	}
 	// A stale prompt explains whatever else is wrong with this one's delivery.
-	if slices.ContainsFunc(s.sent, func(tag string) bool { return tag != t.tag && holds(plan.Args, tag) }) {
-		failures = slices.DeleteFunc(failures, func(f *adapter.Error) bool { return f.Code == adapter.CodeInputMismatch })
-		stale := adapter.Errorf(adapter.CodeInputMismatch, kind.method()+".args", "holds a prompt that is left over from an earlier call")
-		failures = append(failures, stale)
-		warnings = nil
+	if slices.ContainsFunc(s.sentTags, func(tag string) bool { return tag != t.tag && anyContains(plan.Args, tag) }) {
+		stale := adapter.Errorf(adapter.CodeInputMismatch, kind.method()+".args",
+			"holds a prompt that is left over from an earlier call")
+		failures, warnings = append(others, stale), nil
 	}
 	if t.label == "" {
 		s.observe(kind, plan)
@@ -125,12 +129,12 @@ func (s *checker) try(ctx context.Context, kind *launchKind, t trial) ([]*adapte
 	return failures, warnings
 }
 
-func holds(args []string, text string) bool {
+func anyContains(args []string, text string) bool {
 	return slices.ContainsFunc(args, func(arg string) bool { return strings.Contains(arg, text) })
 }
 
-// merge adds a fault unless an earlier prompt showed the same one.
-func merge(faults []*planFault, fault planFault, label string) []*planFault {
+// mergeFault adds a fault unless an earlier prompt showed the same one.
+func mergeFault(faults []*planFault, fault planFault, label string) []*planFault {
 	member := func(path string) string { name, _, _ := strings.Cut(path, "["); return name }
 	i := slices.IndexFunc(faults, func(known *planFault) bool {
 		// Other messages may quote the prompt, and so differ each time.
@@ -155,7 +159,7 @@ func (s *checker) reportFault(fault *planFault) {
 		fault.Message = "for a prompt with " + strings.Join(labels, " or ") + ", " + fault.Message
 	}
 	if fault.rule != "" {
-		s.warn(adapter.Warning{Rule: fault.rule, Code: fault.Code, Path: fault.Path, Message: fault.Message})
+		s.add(ruleByID(fault.rule), fault.Code, fault.Path, fault.Message)
 	} else {
 		s.fail(&fault.Error)
 	}
@@ -165,7 +169,7 @@ func (s *checker) checkInitialInput(ctx context.Context) string {
 	for _, fault := range s.deliveryFaults {
 		s.reportFault(fault)
 	}
-	if !s.oneShot.judged && !s.session.judged {
+	if !s.oneShot.hasSoundPlan && !s.session.hasSoundPlan {
 		return "no plan is sound"
 	}
 	// This comes last, so that a prompt that the adapter keeps cannot spoil the other plans.
@@ -181,9 +185,10 @@ func (s *checker) observe(kind *launchKind, plan adapter.Plan) {
 		quoted[i] = strconv.Quote(arg)
 	}
 	kind.observation = &LaunchObservation{
-		ArgumentCount: len(plan.Args), PromptDelivery: "argument", Arguments: s.scrubber.line("[" + strings.Join(quoted, ", ") + "]"),
+		ArgumentCount: len(plan.Args), PromptDelivery: "argument",
+		Arguments: s.scrubber.line("[" + strings.Join(quoted, ", ") + "]"),
 	}
-	if kind.session {
+	if kind.isSession {
 		s.report.Observations.PersistentSession = kind.observation
 		kind.observation.InitialInputConsumed = &plan.InitialInputConsumed
 		if !plan.InitialInputConsumed {

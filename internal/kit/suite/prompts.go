@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// trial is one prompt of the battery.
+// trial is one prompt that an adapter is tried on.
 type trial struct {
 	// label completes "for a prompt with ...". The fixture's own prompt has none.
 	label, prompt string
@@ -19,11 +19,11 @@ const longPrompt = 28 << 10
 // oversizedPrompt is just too long for an argument, on any system.
 func oversizedPrompt() string { return strings.Repeat("x", 128<<10+1) }
 
-// battery returns the prompts for one launch kind. Each holds one hazard, so that
+// trialPrompts returns the prompts for one launch kind. Each holds one hazard, so that
 // a failure names its cause. The two kinds share only the first.
-func battery(session bool) []trial {
+func trialPrompts(session bool) []trial {
 	trials := []trial{{prompt: DefaultPrompt, tag: DefaultPrompt}}
-	for i, hazard := range [][2]string{
+	for i, hazard := range []struct{ label, format string }{
 		{"quotes", "Say \"hi\" and 'bye' to %s, in `C:\\dir\\` please"},
 		{"dollar patterns", "Keep $& and $$ and $1 and $` and $' and $HOME and %%PATH%% in %s as they are"},
 		{"placeholders", "Explain {prompt}, {root}, {agent} and {lang} to %s without filling them in"},
@@ -36,7 +36,7 @@ func battery(session bool) []trial {
 		if session {
 			tag = fmt.Sprintf("session%dprobe", i)
 		}
-		trials = append(trials, trial{hazard[0], fmt.Sprintf(hazard[1], tag), tag})
+		trials = append(trials, trial{hazard.label, fmt.Sprintf(hazard.format, tag), tag})
 	}
 	if session {
 		trials = append(trials, trial{label: "no text"})

@@ -127,7 +127,8 @@ func (r *Report) addProblems(checkName string, findings []check.Finding) {
 	lists := map[check.Level]*[]Problem{check.Fail: &r.Failures, check.Review: &r.Warnings, check.Note: &r.Notes}
 	for _, f := range findings {
 		*lists[f.Level] = append(*lists[f.Level], Problem{
-			Check: checkName, Code: adapter.Code(f.Code), Path: f.Subject, Message: f.Message, Rule: f.Rule, Fix: f.Fix, Waived: f.Waived,
+			Check: checkName, Code: adapter.Code(f.Code), Path: f.Subject, Message: f.Message,
+			Rule: f.Rule, Fix: f.Fix, Waived: f.Waived,
 		})
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -39,31 +40,36 @@ type Options struct {
 	LoadError     error
 }
 
-// step is one check. run reports problems through the suite, and returns a reason
+// step is one check. run reports problems through the checker, and returns a reason
 // if it had nothing to check.
 type step struct {
 	name string
 	// blocking means that its failure leaves nothing for the later checks.
 	blocking bool
-	run      func(*checker, context.Context) (skipReason string)
+	run      func(context.Context) (skipReason string)
 }
 
-// Every plan is resolved and validated before any is started.
-var steps = []step{
-	{"options", true, (*checker).checkOptions},
-	{"descriptor", true, (*checker).checkDescriptor},
-	{"capabilities", true, (*checker).checkCapabilities},
-	{"fixture", true, (*checker).makeFixture},
-	{"instance", true, (*checker).createInstance},
-	{"detection-result", false, (*checker).checkDetection},
-	{"configuration-result", false, (*checker).checkConfiguration},
-	{"launch-policy-result", false, (*checker).checkPolicy},
-	{"runtime-capabilities-result", false, (*checker).checkMetadata},
-	{"one-shot-launch-result", false, func(s *checker, ctx context.Context) string { return s.checkPlans(ctx, &s.oneShot) }},
-	{"persistent-launch-result", false, func(s *checker, ctx context.Context) string { return s.checkPlans(ctx, &s.session) }},
-	{"initial-input", false, (*checker).checkInitialInput},
-	{"one-shot-process", false, func(s *checker, ctx context.Context) string { return s.checkProcess(ctx, &s.oneShot) }},
-	{"persistent-process", false, func(s *checker, ctx context.Context) string { return s.checkProcess(ctx, &s.session) }},
+// steps resolves and validates every plan before it starts any.
+func (s *checker) steps() []step {
+	forKind := func(kind *launchKind, check func(context.Context, *launchKind) string) func(context.Context) string {
+		return func(ctx context.Context) string { return check(ctx, kind) }
+	}
+	return []step{
+		{"options", true, s.checkOptions},
+		{"descriptor", true, s.checkDescriptor},
+		{"capabilities", true, s.checkCapabilities},
+		{"fixture", true, s.makeFixture},
+		{"instance", true, s.createInstance},
+		{"detection-result", false, s.checkDetection},
+		{"configuration-result", false, s.checkConfiguration},
+		{"launch-policy-result", false, s.checkPolicy},
+		{"runtime-capabilities-result", false, s.checkMetadata},
+		{"one-shot-launch-result", false, forKind(&s.oneShot, s.checkPlans)},
+		{"persistent-launch-result", false, forKind(&s.session, s.checkPlans)},
+		{"initial-input", false, s.checkInitialInput},
+		{"one-shot-process", false, forKind(&s.oneShot, s.checkProcess)},
+		{"persistent-process", false, forKind(&s.session, s.checkProcess)},
+	}
 }
 
 const notDeclared = "the capability is not declared"
@@ -88,8 +94,8 @@ type checker struct {
 	instance         *contract.Instance
 	detection        *adapter.Detection
 	oneShot, session launchKind
-	// sent holds the tag of each prompt that the instance has been given.
-	sent []string
+	// sentTags holds the tag of each prompt that the instance has been given.
+	sentTags []string
 	// deliveryFaults wait for the check initial-input.
 	deliveryFaults []*planFault
 	executeOnce    sync.Once
@@ -113,7 +119,7 @@ type Examined struct {
 // removed, also when ctx is cancelled.
 func Examine(ctx context.Context, definition adapter.Definition, options Options) Examined {
 	s := &checker{options: options, defineErr: options.LoadError, scrubber: newScrubber()}
-	s.session.session = true
+	s.session.isSession = true
 	s.target.Name = s.scrubber.name(definition.ID)
 	s.report = &Report{
 		KitVersion: Version, ContractVersion: adapter.ContractVersion, AdapterID: s.target.Name,
@@ -144,14 +150,15 @@ func (e Examined) AddTo(run *result.Run) *Report {
 
 func (s *checker) runSteps(ctx context.Context) {
 	defer s.cleanUp()
-	for _, step := range steps {
+	for _, step := range s.steps() {
 		s.current = step.name
 		if s.blocked == "" && ctx.Err() != nil {
-			s.fail(contract.Unusable(adapter.Errorf(adapter.CodeInvalidInput, "", "the run was interrupted: %w", ctx.Err())))
+			interrupted := adapter.Errorf(adapter.CodeInvalidInput, "", "the run was interrupted: %w", ctx.Err())
+			s.fail(contract.Unusable(interrupted))
 		}
 		skipReason := s.blocked
 		if skipReason == "" {
-			skipReason = step.run(s, ctx)
+			skipReason = step.run(ctx)
 		}
 		failed := s.endStep(skipReason)
 		if failed && step.blocking {
@@ -176,10 +183,8 @@ func (s *checker) endStep(skipReason string) (failed bool) {
 func (s *checker) cleanUp() {
 	s.current = "cleanup"
 	if s.instance != nil && s.instance.StrayLines() > 0 {
-		s.warn(adapter.Warning{
-			Rule: ruleStrayOutput, Code: adapter.CodeInvalidConfig, Path: "stdout",
-			Message: check.Textf("held %d line(s) besides the replies, which were skipped", s.instance.StrayLines()).String(),
-		})
+		message := fmt.Sprintf("held %d line(s) besides the replies, which were skipped", s.instance.StrayLines())
+		s.add(ruleByID(ruleStrayOutput), adapter.CodeInvalidConfig, "stdout", message)
 	}
 	if s.fixture == nil {
 		s.report.Fixture.Cleaned = true
@@ -214,10 +219,6 @@ func (s *checker) blockIfUnusable(err error) {
 	}
 }
 
-func (s *checker) warn(warning adapter.Warning) {
-	s.add(ruleByID(warning.Rule), warning.Code, warning.Path, warning.Message)
-}
-
 func (s *checker) add(rule check.Rule, code adapter.Code, path, message string) {
 	finding := rule.At(s.scrubber.name(path), "%s", s.scrubber.line(message))
 	finding.Code = string(code)
@@ -232,14 +233,14 @@ func (s *checker) checkOptions(context.Context) string {
 	if o.ConfigFunc != nil && (o.Config.Command != "" || o.Config.Args != nil || o.Config.Options != nil) {
 		s.fail(adapter.Errorf(adapter.CodeInvalidInput, "ConfigFunc", "is set, and so is Config; give one of the two"))
 	}
-	s.options.Timeout = cmp.Or(o.Timeout, contract.DefaultTimeout)
 	return ""
 }
 
 // faultyCapabilities reports whether the descriptor's fault is in its capabilities.
 func (s *checker) faultyCapabilities() bool {
 	fault, ok := errors.AsType[*adapter.Error](s.defineErr)
-	return ok && (fault.Code == adapter.CodeUnsupportedCapability || strings.HasPrefix(fault.Path, "descriptor.capabilities"))
+	return ok && (fault.Code == adapter.CodeUnsupportedCapability ||
+		strings.HasPrefix(fault.Path, "descriptor.capabilities"))
 }
 
 func (s *checker) checkDescriptor(context.Context) string {
@@ -289,11 +290,10 @@ func (s *checker) createInstance(ctx context.Context) string {
 func (s *checker) config(ctx context.Context) (config adapter.Config, err error) {
 	config = s.options.Config
 	if s.options.ConfigFunc != nil {
-		own := s.fixture.Fixture
-		own.Prefix = slices.Clone(own.Prefix)
-		config, err = contract.Call(ctx, s.options.Timeout, "ConfigFunc", func(context.Context) (adapter.Config, error) {
-			return s.options.ConfigFunc(own), nil
-		})
+		copied := s.fixture.Fixture
+		copied.Prefix = slices.Clone(copied.Prefix)
+		configure := func(context.Context) (adapter.Config, error) { return s.options.ConfigFunc(copied), nil }
+		config, err = contract.Call(ctx, s.options.Timeout, "ConfigFunc", configure)
 		if fault, ok := errors.AsType[*adapter.Error](err); ok {
 			return config, adapter.Errorf(adapter.CodeInvalidInput, fault.Path, "%s", fault.Message)
 		}
@@ -303,7 +303,8 @@ func (s *checker) config(ctx context.Context) (config adapter.Config, err error)
 			"is not the fixture's command, and the kit starts no other; leave it out")
 	}
 	var tree any
-	if data, err := json.Marshal(config); err == nil && json.Unmarshal(data, &tree) == nil { // invoke.New reports an error
+	data, _ := json.Marshal(config) // contract.NewInstance reports an error
+	if json.Unmarshal(data, &tree) == nil {
 		s.scrubber.hideSecrets(tree, false)
 	}
 	config.Command, config.Fixture = s.fixture.Command, &s.fixture.Fixture
