@@ -76,6 +76,8 @@ func isAccountedFor(finding check.Finding) bool {
 		return false
 	case "rpc.pagination": // the profiles model a null cursor, and then name the clients
 		return finding.Clients != check.Harms{}
+	case "mcp.result-field": // the same goes for the other members of a page of tools
+		return finding.Entry.String() == "tools/list" && finding.Clients != check.Harms{}
 	}
 	return slices.ContainsFunc(accountedFor, func(start string) bool { return strings.HasPrefix(finding.Rule, start) })
 }
