@@ -101,3 +101,18 @@ func BenchmarkLargeSchemas(b *testing.B) {
 	server := serverOf(fmt.Sprintf(`{"name":"find","description":"Finds.","inputSchema":%s}`, schema))
 	benchmarkCheck(b, 0, append(serveOrigins(b, 32, server), "--fail-on=incompatible")...)
 }
+
+// BenchmarkLargestServer checks one target that sends nearly all that it may, and pins one
+// whose entry is nearly as large as it may be.
+func BenchmarkLargestServer(b *testing.B) {
+	serve := func(mebibytes float64) string {
+		pages := bulkPages(mebibytes, 2)
+		server := bulkServer{pages: map[string][][]byte{"tools": pages, "prompts": pages}, bothEras: true}
+		return serveOrigins(b, 1, server)[0]
+	}
+	b.Run("plain", func(b *testing.B) { benchmarkCheck(b, 0, serve(23), "--fail-on=incompatible") })
+	b.Run("pinned", func(b *testing.B) {
+		url := serve(15)
+		benchmarkCheck(b, 0, url, "--fail-on=incompatible", "--pin", recordPin(b, url), "--update-pin")
+	})
+}

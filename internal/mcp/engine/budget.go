@@ -18,6 +18,8 @@ var (
 	ownBytes = 1 << 20
 	// sharedBytes is what the targets being checked may receive beyond that, together.
 	sharedBytes = 64 << 20
+	// mostBytes is what one target may receive even alone.
+	mostBytes = 96 << 20
 )
 
 const (
@@ -31,6 +33,9 @@ const (
 
 // errPutOff ends the check of a target for which the budget has no room.
 var errPutOff = errors.New("put off until later, because the targets being checked have reached their shared limit on memory")
+
+// errTooMuch ends the check of a target that has sent more than mostBytes.
+var errTooMuch = errors.New("the server has sent too much")
 
 // budget is the memory that the jobs of a run share.
 //
@@ -71,21 +76,25 @@ type share struct {
 	budget *budget
 	// The budget's lock guards the other fields.
 	received int
-	// closed means that the share was refused or released, and takes nothing more.
-	closed bool
+	// refusal is set once the share is refused or released, and takes nothing more.
+	refusal error
 }
 
-// take counts bytes that have arrived, or returns errPutOff from now on. It never
-// refuses a target that has the budget to itself.
+// take counts bytes that have arrived, or refuses them and all that follow. It never
+// puts off a target that has the budget to itself.
 func (s *share) take(bytes int) error {
 	s.budget.mu.Lock()
 	defer s.budget.mu.Unlock()
 	others, wanted := s.budget.used-beyondOwn(s.received), beyondOwn(s.received+bytes)
-	if wanted > 0 && others > 0 && wanted+others > sharedBytes {
-		s.closed = true
+	switch {
+	case s.refusal != nil:
+	case s.received+bytes > mostBytes:
+		s.refusal = errTooMuch
+	case wanted > 0 && others > 0 && wanted+others > sharedBytes:
+		s.refusal = errPutOff
 	}
-	if s.closed {
-		return errPutOff
+	if s.refusal != nil {
+		return s.refusal
 	}
 	s.received += bytes
 	s.budget.used = others + wanted
@@ -97,7 +106,7 @@ func (s *share) release() {
 	s.budget.mu.Lock()
 	defer s.budget.mu.Unlock()
 	s.budget.used -= beyondOwn(s.received)
-	s.received, s.closed = 0, true
+	s.received, s.refusal = 0, errPutOff
 }
 
 func beyondOwn(received int) int { return max(0, received-ownBytes) }

@@ -17,6 +17,7 @@ import (
 	"github.com/dryfit/dryfit/internal/mcp/probe"
 	"github.com/dryfit/dryfit/internal/mcp/wire"
 	"github.com/dryfit/dryfit/internal/safehttp"
+	"github.com/dryfit/dryfit/internal/sys"
 )
 
 // timeLimit bounds the exchange with one server, and then its judging. Without
@@ -56,13 +57,13 @@ func (r *run) observe(parent context.Context, target Target, client *safehttp.Cl
 	limit := timeLimit(r.http.Timeout) + r.caller.timeLimit(r.http.Timeout)
 	ctx, cancel := context.WithTimeout(parent, limit)
 	defer cancel()
-	var isPutOff atomic.Bool
+	var refusal atomic.Value
 
 	opts := probe.Options{Revision: r.observing.revision, Timeout: r.http.Timeout, KeepPages: len(r.installed.clis) > 0}
 	opts.Count = func(bytes int) error {
 		err := target.share.take(bytes)
 		if err != nil {
-			isPutOff.Store(true)
+			refusal.Store(err)
 			cancel()
 		}
 		return err
@@ -83,7 +84,12 @@ func (r *run) observe(parent context.Context, target Target, client *safehttp.Cl
 	default:
 		seen = observeSaved(*target.saved, opts.Revision)
 	}
-	if isPutOff.Load() {
+	switch refusal.Load() {
+	case errTooMuch:
+		const sent = "the server sent more than the limit of %s in all"
+		finding := ruleSizeLimit.At(check.Text{}, sent, sys.FormatSize(int64(mostBytes)))
+		return mcp.Observation{Findings: []check.Finding{finding}}, nil
+	case errPutOff:
 		if opts.Log != nil {
 			opts.Log(errPutOff.Error())
 		}

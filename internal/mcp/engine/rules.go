@@ -18,6 +18,11 @@ var (
 		Requirement: "The whole exchange with one server ends within a minute plus ten timeouts.",
 		Fix:         "Send fewer, larger pages, or raise --timeout.",
 	}
+	ruleSizeLimit = check.Rule{
+		ID: "mcp.size-limit", Level: check.Fail, Source: "dryfit's limits",
+		Requirement: "All that one server sends in a check takes at most 96 MiB.",
+		Fix:         "Send shorter lists, or check one era at a time with --revision.",
+	}
 	rulePinMissing = check.Rule{
 		ID: "pin.target-missing", Level: check.Review, Source: sourcePin,
 		Requirement: "Every checked target has an entry in the pin.",
@@ -54,5 +59,5 @@ func Rules() []check.Rule {
 }
 
 func ownRules() []check.Rule {
-	return []check.Rule{ruleTimeLimit, rulePinMissing, rulePinUnread, rulePinSkipped, rulePinPartial, rulePinRecorded}
+	return []check.Rule{ruleTimeLimit, ruleSizeLimit, rulePinMissing, rulePinUnread, rulePinSkipped, rulePinPartial, rulePinRecorded}
 }

@@ -36,6 +36,11 @@ var ruleFixtures = []struct {
 		timeLimit = func(time.Duration) time.Duration { return 50 * time.Millisecond }
 		return checkAll(t, Options{}, urlTarget(t, listen(t, testenv.Stall)))[0]
 	}},
+	{"a server that sends too much", "mcp.size-limit", check.Incompatible, func(t *testing.T) Result {
+		defer func(usual int) { mostBytes = usual }(mostBytes)
+		mostBytes = 16 << 10
+		return checkAll(t, Options{}, gated(t, largeBoard(), func(string) {}))[0]
+	}},
 	{"a waived handshake", "policy.unchecked", check.ReviewNeeded, func(t *testing.T) Result {
 		ignore := []string{"http.status", "policy.unchecked"}
 		return checkAll(t, Options{Ignore: ignore}, urlTarget(t, listen(t, testenv.Reply(http.StatusInternalServerError, ""))))[0]
