@@ -30,7 +30,11 @@ type Result struct {
 	// Name is the server's key in a client's configuration.
 	Name check.Text `json:"name,omitzero"`
 	// Project is the name of the folder of the project that the key is under, if any.
-	Project check.Text    `json:"project,omitzero"`
+	Project check.Text `json:"project,omitzero"`
+	// Client names the client whose configuration has the key, if that is known, and File
+	// is the end of that file's path.
+	Client  string        `json:"client,omitempty"`
+	File    check.Text    `json:"file,omitzero"`
 	Outcome check.Outcome `json:"outcome"`
 	// Transport is "streamable-http", "http+sse", "stdio" or "file".
 	Transport       string       `json:"transport,omitempty"`
@@ -81,6 +85,7 @@ func reportOf(from *engine.Report) *Report {
 func resultOf(from engine.Result) Result {
 	converted := Result{
 		Target: from.Target, Name: from.Name, Project: from.Project, Outcome: from.Outcome,
+		Client: from.Client, File: from.File,
 		Transport: from.Transport, ProtocolVersion: from.ProtocolVersion,
 		ServerName: from.ServerName, ToolNames: from.ToolNames,
 		RefusedBy: from.RefusedBy, ElapsedMs: from.ElapsedMs, Findings: from.Findings,

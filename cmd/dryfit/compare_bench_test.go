@@ -26,8 +26,12 @@ type contender struct {
 // compare has commands take turns, so that a busy moment slows all of them. It
 // reports the peak memory and the median time of each, and returns those times.
 func compare(b *testing.B, contenders ...contender) (medianMs map[string]float64) {
+	return compareIn(b, b.TempDir(), contenders...)
+}
+
+func compareIn(b *testing.B, home string, contenders ...contender) (medianMs map[string]float64) {
 	const rounds = 5 // so that the shortest run has a median
-	home, times := b.TempDir(), map[string][]float64{}
+	times := map[string][]float64{}
 	for b.Loop() {
 		for _, c := range slices.Repeat(contenders, rounds) {
 			for range c.runs {

@@ -140,6 +140,7 @@ agent board.
 
 ` + exitCodeHelp,
 		Example: `  dryfit demo
+  dryfit doctor
   dryfit check mcp https://mcp.example/mcp
   dryfit check adapter ./my-cli.json
   dryfit check board --base-url https://board.example`,
@@ -162,7 +163,7 @@ agent board.
 	choiceFlag(root, root.PersistentFlags(), &a.color, "color", "colour the output", "auto", "always", "never")
 
 	checks := group("check", "Check a board, an adapter or an MCP server", a.checkBoardCommand(), a.checkMCPCommand(), a.checkAdapterCommand())
-	root.AddCommand(checks, a.callCommand(), a.adapterCommand(), a.demoCommand(), a.rulesCommand())
+	root.AddCommand(checks, a.doctorCommand(), a.callCommand(), a.adapterCommand(), a.demoCommand(), a.rulesCommand())
 	root.AddCommand(a.clientsCommand())
 	root.AddCommand(a.runtimeCommands()...)
 

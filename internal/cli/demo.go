@@ -17,8 +17,8 @@ func (a *app) demoCommand() *cobra.Command {
 		Use:   "demo [" + strings.Join(demo.Parts(), "|") + "]",
 		Short: "See every check at work on local samples, offline",
 		Long: `Take a short tour of the real checks, on samples on this machine: an MCP server,
-its login, a board, an adapter, and a task on a fake agent. Name a part to see
-more of it.
+its login, a made-up home, a board, an adapter, and a task on a fake agent. Name
+a part to see more of it.
 
 It needs no network, account or agent CLI, and leaves nothing behind.`,
 		Example: `  dryfit demo

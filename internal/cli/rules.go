@@ -10,12 +10,13 @@ import (
 	"github.com/dryfit/dryfit/internal/board"
 	"github.com/dryfit/dryfit/internal/kit"
 	"github.com/dryfit/dryfit/internal/mcp/call"
+	"github.com/dryfit/dryfit/internal/mcp/doctor"
 	"github.com/dryfit/dryfit/internal/mcp/engine"
 	"github.com/dryfit/dryfit/internal/render"
 )
 
 func rulesOfEveryCheck() []check.Rule {
-	return slices.Concat(board.Rules(), engine.Rules(), call.Rules(), kit.Rules())
+	return slices.Concat(board.Rules(), engine.Rules(), doctor.Rules(), call.Rules(), kit.Rules())
 }
 
 // catalogue returns every rule once, although checks share some.

@@ -97,4 +97,6 @@ var _ = add(Record{
 			`^Paste code here if prompted`,
 		},
 	},
+
+	Config: &claudeCodeConfig,
 })

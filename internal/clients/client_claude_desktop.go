@@ -2,4 +2,6 @@ package clients
 
 var _ = add(Record{
 	Name: "claude-desktop", Title: "Claude Desktop",
+
+	Config: &claudeDesktopConfig,
 })

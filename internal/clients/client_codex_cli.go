@@ -80,4 +80,6 @@ startup_timeout_sec = ` + patientSeconds,
 			`^Paste or type your API key`,
 		},
 	},
+
+	Config: &codexConfig,
 })

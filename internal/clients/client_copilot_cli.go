@@ -67,4 +67,6 @@ var _ = add(Record{
 			`^↑/↓ to navigate · enter to select`,
 		},
 	},
+
+	Config: &copilotConfig,
 })

@@ -11,4 +11,6 @@ var _ = add(Record{
 		{Trait: CursorNameLength, Limit: 59, Effect: check.ToolLost},
 		{Trait: CursorToolCount, Limit: 80, Effect: check.Changed},
 	},
+
+	Config: &cursorConfig,
 })

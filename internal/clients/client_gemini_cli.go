@@ -69,4 +69,6 @@ var _ = add(Record{
 		},
 		Restarts: true,
 	},
+
+	Config: &geminiCLIConfig,
 })

@@ -2,4 +2,6 @@ package clients
 
 var _ = add(Record{
 	Name: "goose", Title: "Goose",
+
+	Config: &gooseConfig,
 })

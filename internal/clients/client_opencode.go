@@ -67,4 +67,6 @@ var _ = add(Record{
 			`\b(?:Connect a provider|Select auth method|API key) {10,}esc\b`,
 		},
 	},
+
+	Config: &opencodeConfig,
 })

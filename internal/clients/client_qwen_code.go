@@ -68,4 +68,6 @@ var _ = add(Record{
 			`Waiting for user confirmation\.\.\.$`,
 		},
 	},
+
+	Config: &qwenCodeConfig,
 })

@@ -12,4 +12,6 @@ var _ = add(Record{
 		{Trait: VSCodeSchemaDraft, Effect: check.ToolLost},
 		{Trait: VSCodeToolCount, Limit: 128, Effect: check.Changed},
 	},
+
+	Config: &vsCodeConfig,
 })

@@ -2,4 +2,6 @@ package clients
 
 var _ = add(Record{
 	Name: "zed", Title: "Zed",
+
+	Config: &zedConfig,
 })

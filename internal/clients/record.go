@@ -39,6 +39,9 @@ type Record struct {
 	// it with the login and the start, and the result of a call.
 	List, Exchange, Result []Reaction
 
+	// Config is set for a client that takes its servers from files.
+	Config *Config
+
 	// CLI is set for an agent CLI that runs against the stand-in model.
 	CLI *CLI
 	// Adapter is set for an agent CLI with a built-in adapter, whose id is Name.

@@ -28,7 +28,10 @@ type Tour struct {
 var parts = []struct {
 	name string
 	play func(Tour, context.Context) error
-}{{"mcp", Tour.mcp}, {"call", Tour.call}, {"login", Tour.login}, {"board", Tour.board}, {"adapter", Tour.adapters}, {"runtime", Tour.runtime}}
+}{
+	{"mcp", Tour.mcp}, {"call", Tour.call}, {"login", Tour.login}, {"doctor", Tour.doctor},
+	{"board", Tour.board}, {"adapter", Tour.adapters}, {"runtime", Tour.runtime},
+}
 
 // Parts returns the names that [Tour.Play] takes.
 func Parts() []string {

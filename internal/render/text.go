@@ -63,7 +63,7 @@ func isAboutUsersInput(finding check.Finding) bool {
 }
 
 func (c console) target(target *result.Target) {
-	c.line(c.Bold(target.Title().String()), "  ", c.Dim(check.Join(target.Facts, " · ").String()))
+	c.line(c.Bold(target.Title().String()), "  ", c.Dim(check.Join(append([]check.Text{target.Origin()}, target.Facts...), " · ").String()))
 	width := 0
 	for _, step := range target.Steps {
 		width = max(width, columns(step.Name))
@@ -155,15 +155,19 @@ func more(rest group) string {
 }
 
 func (c console) table(targets []*result.Target) {
-	nameWidth, wordWidth := 0, 0
+	nameWidth, wordWidth, originWidth := 0, 0, 0
 	for _, target := range targets {
 		nameWidth = max(nameWidth, min(columns(target.Title().String()), widestName))
+		if origin := target.Origin(); !origin.IsZero() {
+			originWidth = max(originWidth, columns(origin.String())+2)
+		}
 		wordWidth = max(wordWidth, len(outcomeLooks[target.Outcome].word))
 	}
 	for _, target := range targets {
 		verdict := outcomeLooks[target.Outcome]
 		c.line("  ", c.paint(verdict.ink, verdict.mark), " ", pad(target.Title().String(), nameWidth), "  ",
-			c.paint(verdict.ink, pad(strings.ToLower(verdict.word), wordWidth)), "  ", c.Dim(remarkOn(target)))
+			c.paint(verdict.ink, pad(strings.ToLower(verdict.word), wordWidth)), "  ",
+			c.Dim(pad(target.Origin().String(), originWidth)+remarkOn(target)))
 	}
 }
 

@@ -62,6 +62,10 @@ type Target struct {
 	Key check.Text
 	// Project names the project that the key is under, if any.
 	Project check.Text
+	// Reader is the client whose configuration has the key, if that is known, and File is
+	// the end of that file's path.
+	Reader string
+	File   check.Text
 	// Source is where a file names the target, if one does.
 	Source Source
 	// ToolLines holds the line in Source's file of each tool of a saved list.
@@ -163,6 +167,25 @@ func (t *Target) Title() check.Text {
 		return check.Textf("%s (%s, in %s)", t.Name, t.Key, t.Project)
 	}
 	return check.Textf("%s (%s)", t.Name, t.Key)
+}
+
+// Origin names the client and the file that a configured target comes from, if it does.
+func (t *Target) Origin() check.Text {
+	if t.File.IsZero() {
+		return check.Text{}
+	}
+	return check.Join([]check.Text{check.Name(t.Reader), check.Textf("%s:%d", t.File, t.Source.Line)}, " ")
+}
+
+// Clone returns a copy that another [Run] can add.
+func (t *Target) Clone() *Target {
+	own := *t
+	own.Findings, own.Steps = slices.Clone(t.Findings), slices.Clone(t.Steps)
+	for i := range own.Steps {
+		own.Steps[i].Findings = slices.Clone(own.Steps[i].Findings)
+	}
+	own.Ledger.Accounts = slices.Clone(t.Ledger.Accounts)
+	return &own
 }
 
 // AllFindings returns the target's own findings, and then those of its steps.

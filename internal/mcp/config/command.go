@@ -2,166 +2,114 @@ package config
 
 import (
 	"cmp"
-	"maps"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/clients"
 	"github.com/dryfit/dryfit/internal/jsondoc"
 )
 
 // readCommand works out how the client would start a stdio server.
-func (e *entryReader) readCommand() {
-	words := e.commandLine()
-	if len(words) == 0 || words[0] == "" {
-		e.reject(ruleInvalid.At(nowhere, `its "command" is empty`))
+func (r *reader) readCommand() {
+	e := r.e
+	command := r.fields[cmp.Or(r.name(roleCommand), "command")]
+	written := append(wordsOf(command), wordsOf(r.get(roleArgs))...)
+	if len(written) == 0 || written[0] == "" {
+		e.lose(withFix(ruleInvalid.At(nowhere, "its command is empty"), "Name the program that serves MCP."))
 		return
 	}
-	env, unset := e.readEnv()
-	dir, envFile := e.applied("cwd"), e.applied("envFile")
-	if !e.start {
+	if !r.seesMachine {
 		e.skip(check.Textf("a command is started only with --run-commands"))
 	}
+	words := []filledText{r.fill(written[0], "command")}
+	for _, word := range written[1:] {
+		words = append(words, r.fill(word, "args"))
+		e.Args = append(e.Args, words[len(words)-1].text)
+	}
+	e.Command = words[0].text
+	e.Unresolved = words[0].gap != noGap && strings.ContainsAny(filepath.Base(e.Command), "${")
 
-	e.Command = e.expandPath(words[0], "command")
-	for _, word := range words[1:] {
-		e.Args = append(e.Args, e.expandPath(word, "args"))
+	e.Dir = r.startFolder()
+	cwd := r.fill(r.get(roleCwd).Str(), "cwd")
+	if cwd.text != "" {
+		e.Dir = under(r.workspaceFolder(), cwd.text)
 	}
-	for _, name := range slices.Sorted(maps.Keys(env)) {
-		env[name] = e.expand(env[name], "env")
+	if envFile := r.fill(r.get(roleEnvFile).Str(), "envFile"); envFile.text != "" && envFile.gap != askedFor {
+		e.EnvFile = under(r.workspaceFolder(), envFile.text)
 	}
-	e.Dir, e.NoWorkspace = e.startFolder(), e.client.startsAtRoot && dir == ""
-	if dir != "" {
-		e.Dir = e.inWorkspace(e.expandPath(dir, "cwd"))
+	path := r.readEnvironment()
+	r.checkKey()
+	if r.seesMachine && e.State != Unknown && !e.isOffFile {
+		r.checkStart(launch{words: words, written: written[0], cwd: cwd, path: path})
 	}
-	if envFile != "" {
-		envFile = e.inWorkspace(e.expandPath(envFile, "envFile"))
+	if e.State == NotLoaded {
+		return // the cause says it
 	}
-	if e.Skip.IsZero() {
-		e.setEnvironment(e.readEnvFile(envFile), env, unset)
-	}
-}
-
-// commandLine returns the program and its arguments, as they are written.
-func (e *entryReader) commandLine() []string {
-	field := e.firstOf("command", "cmd")
-	command := e.fields[field]
-	switch kind := command.Kind(); {
-	case kind == jsondoc.Array && (e.client == &opencode || e.client == &anyClient):
-		words := e.words(field)
-		if !e.isIgnored("args") {
-			words = append(words, e.words("args")...)
+	for i, word := range words {
+		// The command has been found, and a bare name among the arguments may be meant for a shell.
+		if i > 0 && !strings.HasPrefix(word.variable, "a $") && strings.Contains(written[i], "{") {
+			r.noteGap(word, check.Textf("argument %d", i))
 		}
-		return words
-	case kind == jsondoc.Object && e.client == &zed: // its older form
-		e.fields[field], e.fields["args"], e.fields["env"] = command.Get("path"), command.Get("args"), command.Get("env")
-	case kind == jsondoc.String && e.client == &opencode:
-		e.add(ruleUnread.At(nowhere, `opencode needs "command" to be a list of the program and its arguments`))
 	}
-	return append([]string{e.text(field)}, e.words("args")...)
 }
 
-func (e *entryReader) words(field string) (words []string) {
-	for _, item := range e.get(field, jsondoc.Array).Items() {
-		words = append(words, e.word(field, item))
+// fill is expand for a part of a command, which cannot be checked without all its values.
+func (r *reader) fill(text, field string) filledText {
+	filled := r.expand(text, field)
+	// Doctor starts a server as its client would. With a named file, the variable is likelier
+	// to be missing here than on the machine that the file is for.
+	if filled.gap == askedFor || (filled.isLeft && r.named != "") {
+		r.e.skip(check.Textf("it needs %s, which has no value here", filled.variable))
+	}
+	return filled
+}
+
+// noteGap notes a value that will not arrive. Only the server knows whether it needs that.
+func (r *reader) noteGap(filled filledText, part check.Text) {
+	if filled.gap == foreign || (filled.gap == unset && r.named == "") {
+		r.e.add(r.gapFinding(ruleNoEffect, filled, part))
+	}
+}
+
+// wordsOf returns a string or the items of an array, with a number or a boolean as it is written.
+func wordsOf(value jsondoc.Value) (words []string) {
+	if value.Kind() == jsondoc.String {
+		return []string{strings.Clone(value.Str())}
+	}
+	for _, item := range value.Items() {
+		words = append(words, wordOf(item))
 	}
 	return words
 }
 
-// word returns a string, or a number or a boolean as it is written.
-func (e *entryReader) word(field string, value jsondoc.Value) string {
-	switch value.Kind() {
-	case jsondoc.String:
+func wordOf(value jsondoc.Value) string {
+	if value.Kind() == jsondoc.String {
 		return strings.Clone(value.Str())
-	case jsondoc.Number, jsondoc.Bool:
-		e.needString(field, value)
-		return strings.Clone(value.Raw())
 	}
-	e.reject(ruleInvalid.At(nowhere, "%q holds %s, not a string", field, value.Kind()))
-	return ""
+	return strings.Clone(value.Raw())
 }
 
-func (e *entryReader) needString(field string, value jsondoc.Value) {
-	if e.client.stringsOnly {
-		e.add(ruleUnread.At(nowhere, "%s refuses an entry whose %q holds %s; write a string in quotes", e.client.name, field, value.Kind()))
+// workspaceFolder returns the project folder that the entry belongs to.
+func (r *reader) workspaceFolder() string {
+	switch file := r.source.File; {
+	case r.e.Project != "" && r.named != "":
+		return r.e.Project
+	case r.config.Start.Desktop && file.place.Scope == clients.Project:
+		return file.base
 	}
+	return r.workspace
 }
 
-// readEnv returns the variables that the entry sets, and those that it takes away with a null.
-func (e *entryReader) readEnv() (env map[string]string, unset []string) {
-	field := "env"
-	switch e.client {
-	case &opencode:
-		field = "environment"
-	case &goose:
-		field = "envs"
-	case &anyClient:
-		field = e.firstOf("env", "environment", "envs")
+// startFolder returns where a server starts if its entry does not say.
+func (r *reader) startFolder() string {
+	switch {
+	case r.e.File.place.Single:
+		return r.e.File.base
+	case r.config.Start.AtRoot:
+		return string(filepath.Separator)
+	case r.client == clients.AnyClient:
+		return r.e.Project
 	}
-	if other := e.firstOf("env", "environment", "envs"); other != "" && e.firstOf(field) == "" {
-		e.add(ruleNoEffect.At(nowhere, "%s reads variables under %q, not %q", e.client.name, field, other))
-	}
-	env = map[string]string{}
-	for name, value := range e.get(field, jsondoc.Object).Members() {
-		name = strings.Clone(canonical(name))
-		if _, repeated := env[name]; repeated {
-			e.add(ruleRepeatedKey.At(nowhere, "the variable %s is repeated, so its first value is lost", name))
-		}
-		if value.Kind() == jsondoc.Null {
-			e.needString(field, value)
-			unset = append(unset, name)
-			delete(env, name)
-			continue
-		}
-		env[name] = e.word(field, value)
-	}
-	for _, name := range stringsOf(e.fields["env_keys"]) { // Goose looks in its keyring next
-		if _, given := env[name]; !given && e.start && e.environ[canonical(name)] == "" {
-			e.skip(check.Textf("it needs %s, which has no value here", name))
-		}
-	}
-	return env, unset
-}
-
-// applied returns a field's text, unless this client ignores the field.
-func (e *entryReader) applied(field string) string {
-	if e.isIgnored(field) {
-		return ""
-	}
-	return e.text(field)
-}
-
-// isIgnored reports whether the entry has a field that this client ignores, and notes it if so.
-func (e *entryReader) isIgnored(field string) bool {
-	ignored := e.firstOf(field) != "" && slices.Contains(e.client.ignores, field)
-	if ignored {
-		e.add(ruleNoEffect.At(nowhere, "%s ignores %q", e.client.name, field))
-	}
-	return ignored
-}
-
-// setEnvironment lays env over the envFile, and both over what the client passes on.
-func (e *entryReader) setEnvironment(given, env map[string]string, unset []string) {
-	if path, isSet := env["PATH"]; isSet && e.client.appendsPath {
-		env["PATH"] = cmp.Or(given["PATH"], e.environ["PATH"]) + string(filepath.ListSeparator) + path
-	}
-	for _, name := range unset {
-		delete(given, name)
-	}
-	maps.Copy(given, env)
-	for _, name := range slices.Sorted(maps.Keys(given)) {
-		e.Env = append(e.Env, name+"="+given[name])
-	}
-	forwarded := stringsOf(e.fields["env_vars"])
-	for _, name := range slices.Sorted(maps.Keys(e.environ)) {
-		_, isGiven := given[name]
-		switch {
-		case isGiven:
-		case slices.Contains(unset, name):
-			e.Unset = append(e.Unset, name)
-		case e.client.passes != nil && !e.client.passes(name) && !slices.Contains(forwarded, name):
-			e.Withheld = append(e.Withheld, name)
-		}
-	}
+	return r.workspaceFolder()
 }

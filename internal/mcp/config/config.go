@@ -1,23 +1,49 @@
-// Package config reads an MCP client's configuration file as that client does. It
-// says what is wrong with each entry, and how the client would reach or start its
-// server. Such files hold secrets, so no error or finding quotes a value.
+// Package config reads the files of an MCP client as that client does. It finds and merges
+// them, and says for each server whether the client will load it, and how the client would
+// reach or start it. What differs between clients is data in their records. The files hold
+// secrets, so no error or finding quotes a value or an argument.
 package config
 
 import (
-	"fmt"
-	"path/filepath"
 	"slices"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/clients"
+	"github.com/dryfit/dryfit/internal/sys"
 )
 
-// Transport is one of the two ways to speak MCP over HTTP.
-type Transport string
+// Machine is where a client runs.
+type Machine struct {
+	// OS is a value of runtime.GOOS, and Dir the absolute path of the working folder.
+	OS, Dir string
+	// Environ is the client's environment as NAME=value pairs, which also names the home folder.
+	Environ []string
+	// Root stands for the top of the file system on a made-up machine, and is otherwise empty.
+	Root string
+}
 
-// The transports, under the names that a report gives them.
+// Setup is what one client makes of a machine.
+type Setup struct {
+	Files []*File
+	// Entries has one for each file that defines a key, with the one in force first.
+	Entries []*Entry
+	// Tried names the usual files for servers, whether or not they exist.
+	Tried []string
+	// Inputs holds the path of each file that was read.
+	Inputs []string
+	// InUse says that the machine has a file or a folder that is this client's alone.
+	InUse bool
+}
+
+// State says whether a client loads a server.
+type State string
+
+// Loads means that the client will try, and Asks that it will once the user agrees.
 const (
-	Streamable Transport = "streamable-http"
-	SSE        Transport = "http+sse"
+	Loads     State = "loads"
+	Asks      State = "asks"
+	NotLoaded State = "not-loaded"
+	Unknown   State = "unknown"
 )
 
 // Entry is one server in a configuration. Unless Skip is set, it has either a URL
@@ -27,68 +53,75 @@ type Entry struct {
 	Key string
 	// Project is the folder of the Claude Code project that the entry is under, if any.
 	Project string
+	// Elsewhere says that this is not the project in the working folder.
+	Elsewhere bool
+	File      *File
 	// Line is where the entry starts, counted from 1.
-	Line int
-	// Client names the program that reads the file, for use in a sentence.
-	Client string
+	Line   int
+	Client *clients.Record
+	State  State
 
 	URL string
 	// Only is the transport that the client tries, if it does not fall back to the other.
-	Only Transport
-	// HasHeaders says that the client would send headers from the file.
+	Only clients.Transport
+	// HasHeaders says that the client would send headers or a credential from the file.
 	HasHeaders bool
 
 	Command string
 	Args    []string
 	// Env holds the NAME=value pairs that the server gets beside the inherited ones.
 	Env []string
+	// EnvFile is the file that some of them come from, if any.
+	EnvFile string
 	// Unset names the variables that the file takes from the server, and Withheld
 	// those that the client does not pass on.
 	Unset, Withheld []string
 	// Dir is where to start Command. Empty means the current folder.
 	Dir string
-	// NoWorkspace says that Dir is the client's choice, and has no tie to the file.
-	NoWorkspace bool
 
-	// Include, unless it is empty, and Exclude choose among the server's tools.
-	Include, Exclude []string
+	// include, unless it is nil, and exclude choose among the server's tools. Both are sorted.
+	include, exclude []string
 	// Alternative says that the file's other entries are ways to reach the same server.
 	Alternative bool
+	// Unvetted says that a project's own file defines or changes the entry, and that the
+	// user has neither trusted that folder nor approved the entry.
+	Unvetted bool
 
-	// Findings are the faults of the file that concern this entry.
+	// Findings are the faults of the files that concern this entry.
 	Findings []check.Finding
-	// Skip says why the server cannot be checked, such as that it is disabled.
+	// Skip says why dryfit cannot check the server, such as that it is disabled.
 	Skip check.Text
 	// Unresolved says that the URL or the program is unknown, as when it needs a variable.
 	Unresolved bool
+
+	draft
 }
 
-// Options say what reading a file may draw on.
-type Options struct {
-	// Start prepares the stdio servers to be started, which reads Environ and each
-	// envFile. Without it they are skipped.
-	Start bool
-	// Environ is the environment that the client is taken to have, as NAME=value
-	// pairs. It is never used for a URL, since that could send a credential.
-	Environ []string
+// Survey reads every file that a client would on a machine. It writes and starts nothing.
+// A file that cannot be read has a finding, and is no error.
+func Survey(client *clients.Record, machine Machine) Setup {
+	s := newSurvey(client, machine)
+	s.seesMachine = true
+	s.locateProject()
+	s.findFiles()
+	s.decide()
+	s.excuseReplaced()
+	return Setup{Files: s.reportedFiles(), Entries: s.entries, Tried: s.tried, Inputs: s.inputs, InUse: s.inUse}
 }
 
-// Read returns the entries of a configuration in file order: at least one. A
-// fault in one entry is a finding of that entry, and no error.
-func Read(path string, opts Options) ([]Entry, error) {
-	doc, err := readDocument(path)
-	if err != nil {
-		return nil, err
+// Offers reports whether the entry's filters let a tool through.
+func (e *Entry) Offers(tool string) bool {
+	_, isIncluded := slices.BinarySearch(e.include, tool)
+	_, isExcluded := slices.BinarySearch(e.exclude, tool)
+	return (isIncluded || e.include == nil) && !isExcluded
+}
+
+// Files returns the paths that the entry's command may name, so that no output replaces one.
+func (e *Entry) Files() []string {
+	if e.Command == "" {
+		return nil
 	}
-	absolute, err := filepath.Abs(path)
-	if err != nil {
-		return nil, err
-	}
-	entries, err := readEntries(doc, absolute, opts)
-	if err != nil {
-		return nil, fmt.Errorf("cannot use the configuration %s: %w", path, err)
-	}
-	return entries, nil
+	return append(sys.CommandFiles(e.Command, slices.Concat(e.Args, e.Env), e.Dir), e.EnvFile)
 }
 
 // skip gives the entry its first cause for not being checked.
@@ -98,18 +131,27 @@ func (e *Entry) skip(cause check.Text) {
 	}
 }
 
-// add records a finding once, however many fields repeat it.
+// add records a finding once. Each level has its own cap, so that no note hides a review.
 func (e *Entry) add(finding check.Finding) {
-	const maxFindings = 20
-	if len(e.Findings) < maxFindings && !slices.Contains(e.Findings, finding) {
+	const maxOfALevel = 20
+	count := 0
+	for _, other := range e.Findings {
+		if other.Level == finding.Level {
+			count++
+		}
+	}
+	if count < maxOfALevel && !slices.Contains(e.Findings, finding) {
 		e.Findings = append(e.Findings, finding)
 	}
 }
 
-// reject records a fault that leaves nothing to check.
-func (e *Entry) reject(finding check.Finding) {
-	if e.Skip.IsZero() {
-		e.Findings = append(e.Findings, finding)
-		e.Skip = check.Textf("its entry cannot be used")
-	}
+// lose records why the client does not load the server.
+func (e *Entry) lose(cause check.Finding) {
+	e.State = NotLoaded
+	e.add(cause)
+}
+
+// setAside is lose for a cause that the user meant, after which no fault of the entry matters.
+func (e *Entry) setAside(cause check.Finding) {
+	e.State, e.Findings, e.Skip = NotLoaded, []check.Finding{cause}, cause.Message
 }

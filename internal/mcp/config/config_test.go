@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -27,11 +28,13 @@ func save(t testing.TB, root, name, content string) string {
 }
 
 // describe writes the parts of an entry that are set, on one line.
-func describe(e Entry) string {
+func describe(e *Entry) string {
+	// The commands are made up. Package doctor tests those that cannot start.
+	rules := slices.DeleteFunc(testenv.RuleIDs(e.Findings), func(id string) bool { return id == ruleCannotStart.ID })
 	parts := []string{fmt.Sprintf("%s:%d", e.Key, e.Line), e.URL, e.Command, strings.Join(e.Args, " ")}
 	for _, part := range [][2]string{
 		{"only", string(e.Only)}, {"in", e.Dir}, {"env", strings.Join(e.Env, ",")}, {"unset", strings.Join(e.Unset, ",")},
-		{"withheld", strings.Join(e.Withheld, ",")}, {"skip", e.Skip.String()}, {"rules", strings.Join(testenv.RuleIDs(e.Findings), ",")},
+		{"withheld", strings.Join(e.Withheld, ",")}, {"skip", e.Skip.String()}, {"rules", strings.Join(rules, ",")},
 	} {
 		if part[1] != "" {
 			parts = append(parts, part[0]+"="+part[1])
@@ -49,46 +52,52 @@ var files = []struct{ name, content, want string }{
 	{"x.code-workspace", `{"settings": {"mcp": {"servers": {"a": {"url": "https://a"}}}}}`, "a:1 https://a"},
 	{".vscode/settings.json", `{"mcp.servers": {"a": {"type": "sse", "url": "https://a"}}}`, "a:1 https://a"},
 	{".claude.json", `{"projects": {"/p": {"mcpServers": {"a": {"command": "x"}, "b": {"command": "y"}}, "disabledMcpServers": ["b"]}}}`,
-		"a:1 x in=/p | b:1 y in=/p skip=it is disabled in the configuration"},
+		`a:1 x in=/p | b:1 y in=/p skip=it is turned off by "disabledMcpServers" in .claude.json:1`},
 	{".mcp.json", `{"a": {"command": "${CLAUDE_PLUGIN_ROOT}/x"}}`, "a:1 W/x in=W"},
-	{"other/.mcp.json", `{"a": {"type": "sse", "url": "https://a"}}`, "a:1 https://a only=http+sse rules=config.no-effect"},
+	{"other/.mcp.json", `{"a": {"type": "sse", "url": "https://a"}}`, "a:1 https://a rules=config.entry-unread"},
 	{".gemini/settings.json", `{"mcp": {"excluded": ["b"]}, "mcpServers": {"a": {"httpUrl": "https://a"}, "b": {"url": "https://b"},
 		"c": {"command": "x", "args": ["$SITE", "$1", "$NONE"], "env": {"A": "$SITE"}}}}`,
-		"a:1 https://a only=streamable-http | b:1 https://b skip=it is excluded in the configuration | c:2 x one $1 $NONE in=W env=A=one withheld=MY_TOKEN"},
+		"a:1 https://a only=streamable-http | b:1 https://b skip=it is turned off by \"mcp.excluded\" in .gemini/settings.json:1 | " +
+			"c:2 x one $1 $NONE in=W env=A=one withheld=MY_TOKEN"},
 	{".qwen/settings.json", `{"mcp": {"allowed": ["a"]}, "mcpServers": {"a": {"type": "http", "url": "https://a"}, "b": {"httpUrl": "https://b"}}}`,
-		"a:1 https://a only=http+sse | b:1 https://b only=streamable-http skip=it is not among the servers that the configuration allows"},
+		"a:1 https://a only=http+sse | b:1 https://b only=streamable-http skip=it is not allowed by \"mcp.allowed\" in .qwen/settings.json:1"},
 	{".codex/config.toml", "[[hooks]]\nx = 1\n[hooks.y]\n[mcp_servers.'a.b'.env]\nA = 'C:\\x'\n[mcp_servers.'a.b']\ncommand = \"x\"\nargs = [\n'1',\n]\n" +
 		"env_vars = ['SITE', 'USERPROFILE']\n[mcp_servers]\nc = { url = \"https://c\", enabled = false }\nd.url = 'https://d'",
 		`a.b:4 x 1 in=W env=A=C:\x withheld=MY_TOKEN | c:13 https://c only=streamable-http skip=it is disabled in the configuration | ` +
 			"d:14 https://d only=streamable-http"},
 	{"opencode.jsonc", `{"mcp": {"a": {"type": "local", "command": ["x", "{env:SITE}"], "environment": {"A": "{env:NONE}"}}, "b": {"enabled": true}}}`,
-		"a:1 x one in=W env=A= | b:1 skip=it only turns on a server that another file defines"},
+		"a:1 x one in=W env=A= | b:1 skip=it only changes a server that another file defines"},
 	{".copilot/mcp-config.json", `{"mcpServers": {"a": {"type": "local", "command": "x", "args": ["${NONE:-d}"], "tools": ["*"]}}}`, "a:1 x d in=W"},
 	{".zed/settings.json", `{"context_servers": {"a": {"command": {"path": "x", "args": ["1"]}}, "b": {"settings": {}}}}`,
 		"a:1 x 1 in=W | b:1 skip=the client gets it from an extension or a hub, so the file does not say how to start it"},
 	{".continue/mcpServers/a.yaml", "base: &base {command: x, args: [007, 1.10, no, 2026-01-02]}\nmcpServers:\n  - name: a\n    <<: *base\n" +
 		"  - {name: b, command: y, <<: [*base], env: {K: '${{ secrets.K }}'}}\n",
-		"a:3 x 007 1.10 no 2026-01-02 in=W | b:5 y 007 1.10 no 2026-01-02 in=W skip=it needs ${{ secrets.K }}, which has no value here"},
+		"a:3 x 007 1.10 no 2026-01-02 in=W | b:5 y 007 1.10 no 2026-01-02 in=W env=K=${{ secrets.K }} skip=it needs ${{ secrets.K }}, which has no value here"},
 	{"config.yaml", "extensions:\n  dev: {type: builtin, bundled: true}\n  a:\n    type: streamable_http\n    uri: https://a\n    enabled: True\n",
-		"dev:2 skip=it is built into the client | a:3 https://a only=streamable-http"},
+		"dev:2 skip=its type, builtin, is not an MCP transport that dryfit speaks | a:3 https://a only=streamable-http"},
 	{"server.json", `{"remotes": [{"type": "sse", "url": "https://a"}, {"type": "sse", "url": "https://{tenant}.a"}]}`,
 		"remotes[0]:1 https://a only=http+sse | remotes[1]:1 https://{tenant}.a only=http+sse skip=its URL is a template, which each user fills in"},
+
+	{"notes/manifest.json", `{"name": "n", "user_config": {"size": {"default": 5}}, "server": {"mcp_config":
+		{"command": "x", "args": ["${__dirname}${/}a", "${user_config.size}"], "platform_overrides": {"plan9": {"command": "y"}}}}}`,
+		"n:2 x W/notes/a 5 in=W/notes withheld=MY_TOKEN,SITE"},
+	{"cline_mcp_settings.json", `{"mcpServers": {"a": {"transport": {"type": "sse", "url": "https://a"}}}}`, "a:1 https://a only=http+sse"},
 
 	// How a server is started.
 	{".vscode/mcp.json", `{"servers": {"a": {"command": "~/x", "args": ["${workspaceFolder}", "${env:NONE}", "${1%.c}"], "cwd": "sub",
 		"envFile": ".env", "env": {"B": "env", "C": null, "PATH": "/more"}}}}`,
-		"a:1 /home/u/x W ${1%.c} in=W/sub env=A=pa$SITE x,B=env,PATH=/bin" + string(filepath.ListSeparator) + "/more"},
+		"a:1 /home/u/x W ${1%.c} in=W/sub env=A=pa$SITE x,B=env,PATH=/bin" + string(filepath.ListSeparator) + "/more unset=C"},
 	{".vscode/mcp.json", `{"servers": {"a": {"command": "x", "args": ["${input:key}"]}, "b": {"command": "x", "envFile": "none"}}}`,
 		"a:1 x ${input:key} in=W skip=it needs ${input:key}, which has no value here | b:1 x in=W skip=its entry cannot be used rules=config.env-file"},
 	{".mcp.json", `{"mcpServers": {"a": {"command": "~/x", "args": ["${env:SITE}", "${SITE}"], "cwd": "sub"}}}`,
 		"a:1 ~/x ${env:SITE} one in=W rules=config.no-effect"},
-	{"mcp.json", `{"servers": {"a": {"url": "https://a/${env:MY_TOKEN}"}, "b": {"url": "${MY_TOKEN:-https://b}/mcp"}, "c": {"url": "unix:///s"}}}`,
+	{"mcp.json", `{"servers": {"a": {"url": "https://a/${env:MY_TOKEN}"}, "b": {"url": "${NONE:-https://b}/mcp"}, "c": {"url": "unix:///s"}}}`,
 		"a:1 https://a/${env:MY_TOKEN} skip=its URL needs ${env:MY_TOKEN}, and dryfit puts no variable in a URL | b:1 https://b/mcp | " +
 			"c:1 unix:///s skip=its URL is for a transport that dryfit does not speak"},
 
 	// An odd byte counts only where it is used.
 	{"mcp.json", "// \xe9\n{\"theme\": \"\xe9\", \"servers\": {\"a\": {\"command\": \"x\" /* \xe9 */}}}", "a:2 x"},
-	{"mcp.json", `{"servers": {"a": {"command": "x", "envFile": "odd.env"}}}`, "a:1 x env=A=caf\ufffd skip=its entry cannot be used rules=config.env-file"},
+	{"mcp.json", `{"servers": {"a": {"command": "x", "envFile": "odd.env"}}}`, "a:1 x skip=its entry cannot be used rules=config.env-file"},
 
 	// Faults of the file.
 	{".mcp.json", `{"mcpServers": {"a": {"url": "https://a"}, "b": {"type": "streamableHttp", "url": "https://b"}, "c": {"command": "x", "args": [1]}}}`,
@@ -97,10 +106,11 @@ var files = []struct{ name, content, want string }{
 	{"claude_desktop_config.json", `{"mcpServers": {"a": {"url": "https://a"}}}`, "a:1 https://a rules=config.entry-unread"},
 	{".vscode/mcp.json", `{"servers": {"a": {"url": "https://a"}}, "mcpServers": {"b": {"url": "https://b"}}}`,
 		"a:1 https://a | b:1 https://b rules=config.entry-unread"},
-	{"config.toml", "[mcp_servers.a]\nurl = 'https://a'\ncommand = 'x'", "a:1 https://a only=streamable-http rules=config.entry-unread"},
+	{".codex/config.toml", "[mcp_servers.a]\nurl = 'https://a'\ncommand = 'x'\n[mcp_servers.b]\nurl = 'https://b'",
+		"a:1 x in=W withheld=MY_TOKEN,SITE rules=config.entry-unread | b:4 https://b only=streamable-http rules=config.lost-with-others"},
 	{"opencode.json", `{"mcp": {"a": {"type": "local", "command": ["x"], "args": ["1"]}, "b": {"command": ["y"]}}}`,
 		"a:1 x in=W rules=config.no-effect | b:1 y in=W rules=config.entry-unread"},
-	{"config.toml", "[mcp.servers.a]\nurl = 'https://a'", "a:1 https://a only=streamable-http rules=config.entry-unread"},
+	{"config.toml", "[mcp.servers.a]\nurl = 'https://a'", "a:1 https://a rules=config.entry-unread"},
 	{"mcp.json", "{\"servers\": {\"a\": {\"command\": \"x\"},\n\"a\": {\"command\": \"y\"}, \"b\": {\"url\": \"x\", \"url\": \"https://b\"}}}",
 		"a:2 y rules=config.repeated-key | b:2 https://b rules=config.repeated-key"},
 	{"mcp.json", `{"servers": {"a": {"command": "x"}}, "servers": {"b": {"command": "y"}}}`, "a:1 x rules=config.repeated-key | b:1 y"},
@@ -120,7 +130,6 @@ func TestRead(t *testing.T) {
 		var lines []string
 		for _, entry := range entries {
 			lines = append(lines, strings.ReplaceAll(describe(entry), root, "W"))
-			testenv.Saw(entry.Findings...)
 		}
 		if got := strings.Join(lines, " | "); err != nil || filepath.ToSlash(got) != filepath.ToSlash(file.want) {
 			t.Errorf("%s: %s\n got %s (%v)\nwant %s", file.name, file.content, got, err, file.want)
@@ -178,12 +187,17 @@ func TestErrorsNameTheCauseAndQuoteNothing(t *testing.T) {
 	for _, c := range []struct{ name, content, want string }{
 		{"a.json", "{\n\"a\": CANARY}", "line 2"},
 		{"a.json", `["CANARY"]`, `no server under "mcpServers"`},
-		{"a.json", `{"mcpServers": ["CANARY"]}`, `"mcpServers" is an array`},
+		{"a.json", `{"mcpServers": ["CANARY"]}`, `no server under "mcpServers"`},
 		{"a.json", strings.Repeat("[", 600), "limit of 512 levels"},
 		{"a.json", "{\"servers\": {\n\"a\": {\"command\": \"CANARY\xe9\"}}}", "line 2: it is not UTF-8"},
 		{"a.json", "{\x00}\x00", "save the file as UTF-8"},
 		{"a.toml", "# \xe9", "save the file as UTF-8"},
 		{"a.yaml", "a: \xe9", "save the file as UTF-8"},
+		{"package.json", `{"name": "a", "author": {"url": "https://CANARY"}}`, "no MCP client's configuration"},
+		{"links.json", `{"repository": {"url": "https://CANARY"}}`, "no MCP client's configuration"},
+		{"manifest.json", `{"name": "a", "icons": [{"url": "https://CANARY"}]}`, "no MCP client's configuration"},
+		{"a.json", `{"servers": {"a": {"command": "` + strings.Repeat("x", maxEntry) + `"}}}`, "limit of 256 KiB"},
+		{"a.json", `{"servers": [` + strings.Repeat(`{"cmd": 1},`, maxEntries+1) + `]}`, "limit of 50000 servers"},
 		{"server.json", `{"packages": []}`, "give the command after --"},
 		{"a.toml", "a = 1\nb = CANARY\n\n", "invalid at line 2"},
 		{"a.toml", "\nb = \"C:\\Users\\CANARY\"\n", "line 2; put a Windows path"},

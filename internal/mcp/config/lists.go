@@ -2,196 +2,196 @@ package config
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"iter"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/clients"
 	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/sys"
 )
 
 // usualLists are where some client keeps servers. One that this client does not
 // read is likely to have been copied from another's instructions.
-var usualLists = []string{"mcpServers", "servers", "mcp_servers", "context_servers", "mcp/servers", "mcp.servers"}
-
-// reader finds the entries of one file, for one client.
-type reader struct {
-	document
-	client *client
-	path   string
-	start  bool
-	// environ holds the client's variables by their canonical names.
-	environ map[string]string
-	// project is the folder of the Claude Code project being read, if any.
-	project string
-	// off gives the cause for which the file turns a key off outside its entry, if it does.
-	off     func(key string) check.Text
-	entries []Entry
+var usualLists = []string{
+	"mcpServers", "servers", "mcp_servers", "context_servers", "mcp", "mcp/servers", "mcp.servers", "mcp/mcpServers",
+	"mcpservers", "mcp-servers", "mcpServer", "mcp_server", "MCPServers",
 }
 
-func readEntries(doc document, path string, opts Options) ([]Entry, error) {
-	r := reader{document: doc, path: path, start: opts.Start, environ: map[string]string{}}
-	for _, pair := range opts.Environ {
-		name, value, _ := strings.Cut(pair, "=")
-		if name != "" { // Windows keeps each drive's folder under "=C:"
-			r.environ[canonical(name)] = value
+// lister finds the entries of one file.
+type lister struct {
+	*survey
+	file    *File
+	form    *clients.Form
+	entries []*Entry
+	size    int
+	// err says why dryfit stopped reading.
+	err error
+}
+
+// entriesOf returns a file's entries in its order. Those that the client never gets to are lost.
+func (s *survey) entriesOf(file *File) []*Entry {
+	l := lister{survey: s, file: file, form: cmp.Or(file.place.Form, &s.config.Form)}
+	for i, path := range file.place.Lists {
+		if path != "" {
+			l.readLists(path, i > 0)
 		}
 	}
-	r.client = cmp.Or(clientNamed(path), clientOfContent(doc.root))
-	if err := r.readFile(); err != nil {
-		return nil, err
+	if file.whole == nil && !file.place.Single {
+		l.readMisplaced()
 	}
-	switch {
-	case len(r.entries) > 0:
-	case r.client == &registry:
-		return nil, errors.New(`it lists no server under "remotes"; dryfit installs none of its "packages", so give the command after --`)
-	default:
-		return nil, fmt.Errorf("it lists no server under %q", r.ownList())
-	}
-	slices.SortStableFunc(r.entries, func(a, b Entry) int { return a.Line - b.Line })
-	return r.entries, nil
-}
-
-// clientOfContent guesses the client from what a file holds, for a name that points to none.
-func clientOfContent(root jsondoc.Value) *client {
-	switch {
-	case root.Get("mcpServers").Kind() == jsondoc.Array && holdsEntry(root.Get("mcpServers")):
-		return &continueDev
-	case slices.ContainsFunc(anyClient.lists, func(list string) bool { return len(find(root, list)) > 0 }):
-		return &anyClient
-	case root.Get("context_servers").Exists():
-		return &zed
-	case holdsEntry(root.Get("mcp")):
-		return &opencode
-	case holdsEntry(root.Get("extensions")):
-		return &goose
-	case root.Get("remotes").Exists() || root.Get("packages").Kind() == jsondoc.Array:
-		return &registry
-	}
-	return &anyClient
-}
-
-// ownList names the member in which the client looks for servers in this file.
-func (r *reader) ownList() string {
-	if r.client == &vsCode && filepath.Base(r.path) != "mcp.json" {
-		return "mcp.servers"
-	}
-	return r.client.lists[0]
-}
-
-func (r *reader) readFile() error {
-	r.off = switchesOf(r.root)
-	for _, list := range r.client.lists {
-		if err := r.readLists(r.root, list); err != nil {
-			return err
-		}
-	}
-	for _, list := range usualLists {
-		if err := r.readMisplaced(list); err != nil {
-			return err
-		}
-	}
-	if r.client != &claudeCode && r.client != &anyClient {
+	if l.err != nil {
+		file.State, file.cause, file.doc = Refused, nil, &document{err: l.err}
+		file.Findings = []check.Finding{ruleUnreadable.At(nowhere, "%s: %s", errUnread, check.Line(l.err.Error()))}
 		return nil
 	}
-	if len(r.entries) == 0 && holdsEntry(r.root) {
-		return r.readFlat()
-	}
-	for folder, project := range r.root.Get("projects").Members() {
-		r.project, r.off = strings.Clone(folder), switchesOf(project)
-		if err := r.readLists(project, "mcpServers"); err != nil {
-			return err
+	s.checkReferences(file)
+	file.hasEntries = len(l.entries) > 0
+	for _, e := range l.entries {
+		if cause := cmp.Or(file.cause, file.barred); cause != nil {
+			e.isOffFile = true
+			e.lose(*cause)
 		}
 	}
-	return nil
+	slices.SortStableFunc(l.entries, func(a, b *Entry) int { return a.Line - b.Line })
+	return l.entries
 }
 
 // readLists reads a list that the client knows. If its key is repeated, only the last counts.
-func (r *reader) readLists(scope jsondoc.Value, path string) error {
-	lists := find(scope, path)
-	for i, list := range lists {
-		var faults []check.Finding
+func (l *lister) readLists(path string, isAlone bool) {
+	found := find(l.file.doc.root, path)
+	for i, list := range found {
+		var cause *check.Finding
 		isArray := list.Kind() == jsondoc.Array
-		isArrayOfServers := isArray && (r.client.asArray || holdsEntry(list))
 		switch {
-		case list.Kind() == jsondoc.Null:
-		case list.Kind() != jsondoc.Object && !isArrayOfServers:
-			return fmt.Errorf("%q is %s, not a list of servers", path, list.Kind())
-		case i < len(lists)-1:
-			last := r.lineOf(lists[len(lists)-1])
-			faults = append(faults, ruleRepeatedKey.At(nowhere, "%q is repeated at line %d, so the servers in this one are lost", path, last))
-		case isArray != r.client.asArray:
-			faults = append(faults, ruleUnread.At(nowhere, "%s does not read %q when it is %s", r.client.name, path, list.Kind()))
+		case l.file.place.Single:
+			l.add(cmp.Or(l.file.doc.root.Get("name").Str(), "server"), list.Value, "", nil)
+			continue
+		case isArray && !l.form.AsArray && !holdsEntry(list.Value):
+			continue
+		case i+1 < len(found) && found[i+1].folder == list.folder:
+			line := l.file.doc.lineOf(found[i+1].Value)
+			cause = new(ruleRepeatedKey.At(nowhere, "%q is repeated at line %d, so the servers in this one are lost", dotted(path), line))
+		case isArray != l.form.AsArray:
+			cause = new(ruleUnread.At(nowhere, "%s does not read %q when it is %s", l.client.Title, dotted(path), list.Kind()))
 		}
-		if err := r.readList(list, faults...); err != nil {
-			return err
+		first := len(l.entries)
+		l.readList(list, path, cause)
+		for _, e := range l.entries[first:] {
+			e.isAlone = isAlone
 		}
 	}
-	return nil
 }
 
-// readMisplaced reads a list that only other clients know.
-func (r *reader) readMisplaced(path string) error {
-	top, _, _ := strings.Cut(path, "/")
-	if slices.Contains(r.client.lists, path) || slices.Contains(r.client.lists, top) {
-		return nil
+// readMisplaced reads the lists that only other clients know, and servers that are in no list.
+func (l *lister) readMisplaced() {
+	root, own, title := l.file.doc.root, l.file.place.Lists, l.client.Title
+	causeOf := func(where check.Text) *check.Finding {
+		switch {
+		case l.file.place.Unread:
+			return new(withFix(ruleUnread.At(nowhere, "%s does not read this file", title), l.moveAdvice()))
+		case len(own) == 0:
+			return new(withFix(ruleUnread.At(nowhere, "%s takes no server from this file", title), l.moveAdvice()))
+		case l.client == clients.AnyClient:
+			return nil
+		}
+		finding := ruleUnread.At(nowhere, "%s reads servers under %q, and skips those %s", title, dotted(own[0]), where)
+		return new(withFix(finding, fmt.Sprintf("Put the entry under %q.", dotted(own[0]))))
 	}
-	var faults []check.Finding
-	if r.client != &anyClient {
-		shown := strings.ReplaceAll(path, "/", ".")
-		faults = append(faults, ruleUnread.At(nowhere, "%s reads servers under %q, and skips those under %q", r.client.name, r.ownList(), shown))
+	isSwitch := func(path string) bool {
+		return slices.ContainsFunc(l.file.place.Switches, func(s clients.Switch) bool { return s.Path == path || s.Path == "" })
 	}
-	for _, list := range find(r.root, path) {
-		if !holdsEntry(list) {
+	// One pass over the keys spares a large file a pass for each list.
+	keys := map[string]bool{}
+	for key := range root.Members() {
+		keys[key] = true
+	}
+	for _, path := range usualLists {
+		top, _, _ := strings.Cut(path, "/")
+		if !keys[top] || slices.Contains(own, path) || slices.Contains(own, top) || isSwitch(path) {
 			continue
 		}
-		if err := r.readList(list, faults...); err != nil {
-			return err
+		for _, list := range find(root, path) {
+			if holdsEntry(list.Value) {
+				l.readList(list, path, causeOf(check.Textf("under %q", dotted(path))))
+			}
 		}
 	}
-	return nil
-}
-
-// readFlat reads a plugin's file, whose servers are at the top level. A plugin
-// need not have a manifest, so the lack of one proves nothing.
-func (r *reader) readFlat() error {
-	_, err := os.Stat(filepath.Join(filepath.Dir(r.path), ".claude-plugin"))
-	if err != nil && r.client == &claudeCode {
-		return r.readList(r.root, ruleNoEffect.At(nowhere, `Claude Code reads a server outside "mcpServers" only if this folder is a plugin`))
+	// Other settings, such as a status line, have a command too, so only a file for servers can be flat.
+	isForServers := strings.Contains(strings.ToLower(filepath.Base(l.file.Path)), "mcp") || l.client == clients.AnyClient
+	if len(l.entries) > 0 || !isForServers || !isFlat(root) {
+		return
 	}
-	return r.readList(r.root)
+	if slices.Contains(own, "") {
+		l.readList(located{Value: root}, "", nil)
+		return
+	}
+	l.readList(located{Value: root}, "", causeOf(check.Textf("at the top level")))
 }
 
-// readList adds the entries of an object or an array, each with the faults of the list.
-func (r *reader) readList(list jsondoc.Value, faults ...check.Finding) error {
+// isFlat reports whether a file is a list of servers and nothing else. A package's manifest
+// has objects with a "url" too, but also a name and a version.
+func isFlat(root jsondoc.Value) bool {
+	for key, value := range root.Members() {
+		kind := value.Get("type").Str()
+		isLink := slices.Contains([]string{"author", "repository", "bugs", "funding", "license"}, key) || kind == "git"
+		if !isRemark(key) && (!isEntry(value) || (isLink && !value.Get("command").Exists())) {
+			return false
+		}
+	}
+	return holdsEntry(root)
+}
+
+// readList adds the entries of an object or an array. If cause is set, the client skips them.
+func (l *lister) readList(list located, path string, cause *check.Finding) {
 	position := map[string]int{}
-	for key, value := range r.keyed(list) {
-		if len(r.entries) == maxEntries {
-			return fmt.Errorf("it has more than the limit of %d servers", maxEntries)
-		}
-		if value.Kind() == jsondoc.String && isRemark(key) {
+	for key, value := range keyed(list.Value, path) {
+		isSetting := (path == "mcp" && !isEntry(value) && (key == "servers" || key == "timeout" || cause != nil)) ||
+			(value.Kind() == jsondoc.String && isRemark(key))
+		if isSetting {
 			continue
 		}
-		if r.hasOddBytes && !sys.IsDecoded(key+value.Raw()) {
-			return fmt.Errorf("the entry at line %d: %w", r.lineOf(value), sys.ErrEncoding)
+		e := l.add(key, value, list.folder, cause)
+		if l.err != nil {
+			return
 		}
-		entry := r.entry(key, value)
-		entry.Findings = slices.Concat(faults, entry.Findings)
-		i, repeated := position[key]
-		if !repeated || list.Kind() == jsondoc.Array {
-			position[key] = len(r.entries)
-			r.entries = append(r.entries, entry)
+		i, isRepeated := position[key]
+		if !isRepeated || list.Kind() == jsondoc.Array {
+			position[key] = len(l.entries) - 1
 			continue
 		}
-		entry.add(ruleRepeatedKey.At(nowhere, "its key is repeated, so the entry at line %d is lost", r.entries[i].Line))
-		r.entries[i] = entry
+		e.add(ruleRepeatedKey.At(nowhere, "its key is repeated, so the entry at line %d is lost", l.entries[i].Line))
+		l.entries[i], l.entries = e, l.entries[:len(l.entries)-1]
 	}
-	return nil
+}
+
+func (l *lister) add(key string, value jsondoc.Value, project string, cause *check.Finding) *Entry {
+	e := &Entry{
+		Key: strings.Clone(key), Project: strings.Clone(project), File: l.file, Line: l.file.doc.lineOf(value),
+		Client: l.client, State: Loads, Alternative: l.client == clients.Registry,
+		Elsewhere: project != "" && !l.samePath(project, l.project),
+		draft:     draft{value: value, form: l.form},
+	}
+	l.size += len(key) + len(value.Raw())
+	switch {
+	case len(l.entries) == maxEntries:
+		l.err = fmt.Errorf("it has more than the limit of %d servers", maxEntries)
+	case len(value.Raw()) > maxEntry:
+		l.err = fmt.Errorf("the entry at line %d is larger than the limit of %s", e.Line, sys.FormatSize(maxEntry))
+	case l.size > maxServers:
+		l.err = fmt.Errorf("its entries together are larger than the limit of %s", sys.FormatSize(maxServers))
+	case l.file.doc.hasOddBytes && !sys.IsDecoded(key+value.Raw()):
+		l.err = fmt.Errorf("the entry at line %d: %w", e.Line, sys.ErrEncoding)
+	case cause != nil:
+		// It was written for another client, so this one's form says nothing about it.
+		e.form, e.isOffFile = &clients.AnyClient.Config.Form, true
+		e.lose(*cause)
+	}
+	l.entries = append(l.entries, e)
+	return e
 }
 
 // isRemark reports whether a key is one that people use for a comment in JSON.
@@ -199,31 +199,47 @@ func isRemark(key string) bool {
 	return key == "$schema" || strings.HasPrefix(key, "//") || strings.HasPrefix(strings.TrimLeft(key, "_$"), "comment")
 }
 
+func dotted(path string) string {
+	return strings.ReplaceAll(strings.TrimPrefix(path, "projects/*/"), "/", ".")
+}
+
 // keyed yields the members of an object, or the items of an array under their names.
-func (r *reader) keyed(list jsondoc.Value) iter.Seq2[string, jsondoc.Value] {
+func keyed(list jsondoc.Value, path string) iter.Seq2[string, jsondoc.Value] {
 	if list.Kind() != jsondoc.Array {
 		return list.Members()
 	}
 	return func(yield func(string, jsondoc.Value) bool) {
 		for i, item := range list.Items() {
-			key := cmp.Or(item.Get("name").Str(), item.Get("uses").Str(), fmt.Sprintf("%s[%d]", r.ownList(), i))
-			if !yield(key, item) {
+			if !yield(cmp.Or(item.Get("name").Str(), item.Get("uses").Str(), fmt.Sprintf("%s[%d]", dotted(path), i)), item) {
 				return
 			}
 		}
 	}
 }
 
+// located is a value, and the key that a * in its path stood for.
+type located struct {
+	jsondoc.Value
+	folder string
+}
+
 // find returns every value at a path of keys, since a key can be repeated.
-func find(scope jsondoc.Value, path string) (found []jsondoc.Value) {
-	key, rest, nested := strings.Cut(path, "/")
+func find(scope jsondoc.Value, path string) (found []located) {
+	if path == "" {
+		return []located{{Value: scope}}
+	}
+	key, rest, _ := strings.Cut(path, "/")
 	for name, value := range scope.Members() {
-		switch {
-		case name != key:
-		case nested:
-			found = append(found, find(value, rest)...)
-		default:
-			found = append(found, value)
+		if name != key && key != "*" {
+			continue
+		}
+		for _, inner := range find(value, rest) {
+			if key == "*" {
+				inner.folder = name
+			}
+			if len(found) <= maxEntries {
+				found = append(found, inner)
+			}
 		}
 	}
 	return found
@@ -231,12 +247,7 @@ func find(scope jsondoc.Value, path string) (found []jsondoc.Value) {
 
 // holdsEntry reports whether a member or an item of list looks like a server.
 func holdsEntry(list jsondoc.Value) bool {
-	for _, value := range list.Members() {
-		if isEntry(value) {
-			return true
-		}
-	}
-	for _, value := range list.Items() {
+	for _, value := range keyed(list, "") {
 		if isEntry(value) {
 			return true
 		}
@@ -245,21 +256,20 @@ func holdsEntry(list jsondoc.Value) bool {
 }
 
 func isEntry(value jsondoc.Value) bool {
-	for name := range value.Members() {
-		if slices.Contains(urlFields, name) || slices.Contains([]string{"command", "cmd", "uses", "bundled"}, name) {
+	for name, member := range value.Members() {
+		role := knownFields[name].role
+		if (role == roleURL && member.Kind() == jsondoc.String) || role == roleCommand || name == "uses" || name == "bundled" {
 			return true
 		}
 	}
 	return false
 }
 
-// stringsOf returns the strings in arrays.
-func stringsOf(arrays ...jsondoc.Value) (all []string) {
-	for _, array := range arrays {
-		for _, item := range array.Items() {
-			if item.Kind() == jsondoc.String {
-				all = append(all, strings.Clone(item.Str()))
-			}
+// stringsOf returns the strings in an array.
+func stringsOf(array jsondoc.Value) (all []string) {
+	for _, item := range array.Items() {
+		if item.Kind() == jsondoc.String {
+			all = append(all, strings.Clone(item.Str()))
 		}
 	}
 	return all

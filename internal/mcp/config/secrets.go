@@ -12,9 +12,9 @@ import (
 )
 
 // noteSecrets notes each field of an entry that holds a secret.
-func (e *entryReader) noteSecrets(entry jsondoc.Value) {
+func (e *Entry) noteSecrets() {
 	const depth = 3 // as in requestOptions.headers.Authorization
-	for field, value := range entry.Members() {
+	for field, value := range e.value.Members() {
 		if containsSecret(field, value, depth) {
 			e.add(ruleSecret.At(nowhere, "a secret is written in the file, in %q", field))
 		}

@@ -2,157 +2,231 @@ package config
 
 import (
 	"cmp"
+	"fmt"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"sync"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/clients"
+	"github.com/dryfit/dryfit/internal/sys"
 )
 
-// forms is a set of ways to write a variable.
-type forms int
-
-const (
-	braced      forms = 1 << iota // ${NAME}
-	withDefault                   // ${NAME:-default}
-	bare                          // $NAME
-	editor                        // ${env:NAME}, ${input:id}, ${workspaceFolder} and the like
-	pluginRoot                    // ${CLAUDE_PLUGIN_ROOT}
-	curly                         // {env:NAME} and {file:path}
-	template                      // ${{ secrets.NAME }}
-)
+// maxFilledIn bounds what variables add to the entries of one client.
+const maxFilledIn = 16 << 20
 
 // variablePattern matches every form, and nothing that only a shell expands, such as ${1%.c}.
 var variablePattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\$\{\{[^{}]*\}\}|\$\{(?:[A-Za-z_]\w*(?::[^{}]*)?|/)\}|\{(?:env|file):[^{}]+\}|\$[A-Za-z_]\w*`)
+	return regexp.MustCompile(`\$\{\{[^{}]*\}\}|\$\{(?:[A-Za-z_][\w.]*(?::[^{}]*)?|/)\}|\{(?:env|file):[^{}"]+\}|\$[A-Za-z_]\w*`)
 })
 
-// variable is one reference in the file.
-type variable struct {
-	form forms
-	// name is that of an environment variable, or is empty if the value comes from elsewhere.
-	name string
-	// fallback is the value without that variable. If required is set, there is none.
-	fallback string
-	required bool
+// gap is why a variable gets no value.
+type gap int
+
+const (
+	noGap gap = iota
+	unset
+	// foreign is a form that this client does not expand.
+	foreign
+	// askedFor is a value that the client gets from its user or its settings.
+	askedFor
+)
+
+// filledText is a text with its variables filled in.
+type filledText struct {
+	text string
+	// gap is the first that the text has, and variable what a message calls that variable.
+	gap      gap
+	variable string
+	// isPrivate means that a part of the text came from the environment or from a file.
+	isPrivate bool
+	// isLeft means that an unset variable stayed as it was written.
+	isLeft bool
 }
 
-func (e *entryReader) parseVariable(text string) variable {
-	inner := strings.Trim(text, "${}")
+// reference is one variable in a text.
+type reference struct {
+	form clients.Variables
+	// source is "env", "file" or another prefix, and name what follows it.
+	source, name string
+	fallback     string
+}
+
+func parseReference(written string) reference {
+	inner := strings.Trim(written, "${}")
 	prefix, rest, hasColon := strings.Cut(inner, ":")
-	form := editor
 	switch {
-	case strings.HasPrefix(text, "${{"):
-		return variable{form: template, required: true}
-	case text[0] == '{':
-		form = curly
-	case text[1] != '{':
-		return variable{form: bare, name: inner, required: true}
+	case strings.HasPrefix(written, "${{"):
+		return reference{form: clients.Template, source: "secrets"}
+	case written[0] == '{':
+		return reference{form: clients.Curly, source: prefix, name: rest}
+	case written[1] != '{':
+		return reference{form: clients.Bare, source: "env", name: inner}
+	case strings.HasPrefix(inner, "user_config."):
+		return reference{form: clients.UserConfig, source: "user_config", name: inner[len("user_config."):]}
+	case strings.HasPrefix(rest, "-"):
+		return reference{form: clients.WithDefault, source: "env", name: prefix, fallback: rest[1:]}
+	case hasColon:
+		return reference{form: clients.Prefixed, source: prefix, name: rest}
 	}
-	switch {
-	case prefix == "env" && hasColon:
-		return variable{form: form, name: rest}
-	case form == editor && strings.HasPrefix(rest, "-"):
-		return variable{form: withDefault, name: prefix, fallback: rest[1:]}
-	case inner == "workspaceFolder" || inner == "workspaceRoot":
-		return variable{form: editor, fallback: e.workspace()}
-	case inner == "workspaceFolderBasename":
-		return variable{form: editor, fallback: filepath.Base(e.workspace())}
-	case inner == "pathSeparator" || inner == "/":
-		return variable{form: editor, fallback: string(filepath.Separator)}
-	case inner == "userHome":
-		return variable{form: editor, fallback: e.home(), required: e.home() == ""}
-	case inner == "CLAUDE_PLUGIN_ROOT":
-		return variable{form: pluginRoot, fallback: strings.TrimSuffix(filepath.Dir(e.path), string(filepath.Separator)+".claude-plugin")}
-	case hasColon: // the client asks its user, its settings or a file
-		return variable{form: form, required: true}
-	}
-	return variable{form: braced, name: inner, required: true}
+	return reference{form: clients.Braced, source: "env", name: inner}
 }
 
-// expand replaces the variables in a field of a command, as the client does. If
-// one has no value, the entry is skipped.
-func (e *entryReader) expand(text, field string) string {
-	if !strings.ContainsAny(text, "${") {
-		return text
-	}
-	return variablePattern().ReplaceAllStringFunc(text, func(written string) string {
-		v := e.parseVariable(written)
-		if e.client.variables == curly && strings.HasPrefix(written, "${env:") {
-			e.add(ruleNoEffect.At(nowhere, "%s keeps the $ of %s in front of the value", e.client.name, shown(written)))
-			return "$" + e.environ[canonical(v.name)]
-		}
-		value, isSet := e.environ[canonical(v.name)]
-		switch {
-		case v.form&e.client.variables == 0:
-			if v.form != bare { // which is as likely to be a shell's, or a part of a password
-				e.add(ruleNoEffect.At(nowhere, "%s does not expand %s, so the server gets it as written", e.client.name, shown(written)))
+func (s *survey) variable(name string) string { return s.environ[s.canonical(name)] }
+
+// expand fills in the variables of a field, as the client does.
+func (r *reader) expand(text, field string) (filled filledText) {
+	filled.text = text
+	if strings.ContainsAny(text, "${") {
+		filled.text = variablePattern().ReplaceAllStringFunc(text, func(written string) string {
+			value := r.valueOf(written, field, &filled)
+			if r.filledIn += len(value); r.filledIn > maxFilledIn {
+				r.e.State = Unknown
+				r.e.add(ruleUnreadable.At(nowhere, "the variables fill in more than the limit of %s", sys.FormatSize(maxFilledIn)))
+				r.e.skip(check.Textf("its entry cannot be used"))
+				filled.gap = askedFor
+				return ""
 			}
-			return written
-		case v.name != "" && isSet:
-			return cmp.Or(value, v.fallback)
-		case !v.required:
-			return v.fallback
-		case v.form == bare && field == "args": // left for a shell
-			return written
-		case v.form == bare && field == "env":
-			e.skip(check.Textf(`its "env" has a $NAME that has no value here`)) // it may be a part of a password
-		default:
-			e.skip(check.Textf("it needs %s, which has no value here", shown(written)))
-		}
-		return written
-	})
+			return value
+		})
+	}
+	if rest, ok := cutTilde(filled.text); ok && lists(r.e.form.Tilde, field) && r.home != "" {
+		filled.text = r.home + rest
+	}
+	return filled
 }
 
-// shown returns a variable without its default, which may be a secret.
-func shown(written string) string {
-	if name, _, hasDefault := strings.Cut(written, ":-"); hasDefault {
-		return name + ":-…}"
+func cutTilde(text string) (rest string, found bool) {
+	rest, found = strings.CutPrefix(text, "~")
+	return rest, found && (rest == "" || rest[0] == '/' || rest[0] == '\\')
+}
+
+// valueOf returns what the client puts in place of one variable, and records any gap in filled.
+func (r *reader) valueOf(written, field string, filled *filledText) string {
+	ref, known := parseReference(written), r.source.form.Variables
+	value, isSet := r.environ[r.canonical(ref.name)]
+	record := func(cause gap, value string) string {
+		if filled.gap == noGap {
+			filled.gap, filled.variable = cause, shown(written, ref, isSet)
+		}
+		return value
+	}
+	if own, isOwn := r.source.form.Names[ref.name]; isOwn && (ref.form == clients.Braced || ref.form == clients.WithDefault) {
+		return r.fillPlaces(own)
+	}
+	switch {
+	case known&clients.Curly != 0 && strings.HasPrefix(written, "${env:"):
+		return record(foreign, "$"+value)
+	case ref.form == clients.Bare && known&clients.Bare == 0 && !isSet && ref.name != strings.ToUpper(ref.name):
+		return written // as likely to be a part of a password
+	case known&ref.form == 0:
+		return record(foreign, written)
+	case ref.source == "file" && r.seesMachine:
+		text, _ := readRegular(r.referredFile(r.source.File, ref.name), maxEnvFile) // the file has the finding
+		filled.isPrivate, filled.variable = true, cmp.Or(filled.variable, "a file")
+		return strings.TrimSpace(string(text))
+	case ref.source == "user_config" && r.optionDefault(ref.name) != "":
+		return r.optionDefault(ref.name)
+	case ref.source != "env":
+		return record(askedFor, written)
+	case isSet && (value != "" || ref.form != clients.WithDefault || known&clients.DefaultIfEmpty == 0):
+		filled.isPrivate, filled.variable = true, cmp.Or(filled.variable, shown(written, ref, true))
+		if value == "" && field == "headers" {
+			return record(unset, "")
+		}
+		return value
+	case ref.form == clients.WithDefault:
+		return ref.fallback
+	case ref.form == clients.Prefixed || ref.form == clients.Curly:
+		return record(unset, "")
+	}
+	// A bare name among the arguments may be meant for a shell.
+	filled.isLeft = filled.isLeft || ref.form != clients.Bare || field != "args"
+	if known&clients.BlankIfUnset != 0 && (field == "env" || field == "headers") {
+		return record(unset, "")
+	}
+	return record(unset, written)
+}
+
+// shown returns a variable without what may be a secret: a default, a path, or a bare name
+// that is no variable here, and so may be a part of a password.
+func shown(written string, ref reference, isSet bool) string {
+	switch {
+	case ref.form == clients.WithDefault:
+		return "${" + ref.name + "}"
+	case ref.source == "file":
+		return "{file:…}"
+	case ref.form == clients.Bare && !isSet:
+		return "a $NAME"
 	}
 	return written
 }
 
-// expandPath is expand for a field in which some clients take ~ for the home folder.
-func (e *entryReader) expandPath(text, field string) string {
-	text = e.expand(text, field)
-	if field == "command" {
-		e.Unresolved = variablePattern().MatchString(filepath.Base(text))
+func (r *reader) fillPlaces(template string) string {
+	return strings.NewReplacer("{workspace}", r.workspaceFolder(), "{name}", filepath.Base(r.workspaceFolder()),
+		"{base}", r.source.File.base, "{home}", r.home, "{/}", string(filepath.Separator)).Replace(template)
+}
+
+// optionDefault returns the default of an option that a bundle or a plugin asks its user for.
+func (r *reader) optionDefault(name string) string {
+	value := r.source.File.doc.root.Get("user_config", name, "default")
+	if value.Len() > 0 || len(value.Raw()) > maxEntry {
+		return ""
 	}
-	rest, hasTilde := strings.CutPrefix(text, "~")
-	switch {
-	case !hasTilde || (rest != "" && rest[0] != '/' && rest[0] != '\\'):
-	case !e.client.expandsHome:
-		e.add(ruleNoEffect.At(nowhere, "%s does not expand ~ in %q", e.client.name, field))
-	case e.home() != "":
-		return e.home() + rest
+	text := cmp.Or(value.Str(), strings.Trim(value.Raw(), `"`))
+	for own, template := range r.source.form.Names {
+		text = strings.ReplaceAll(text, "${"+own+"}", r.fillPlaces(template))
 	}
 	return text
 }
 
-// expandURL puts in the defaults of variables. A URL that needs more is skipped.
-func (e *entryReader) expandURL(address string) string {
-	needed := ""
-	address = variablePattern().ReplaceAllStringFunc(address, func(written string) string {
-		switch v := e.parseVariable(written); {
-		case v.form == bare && e.client.variables&bare == 0:
-		case v.form&e.client.variables == 0:
-			e.add(ruleNoEffect.At(nowhere, "%s does not expand %s in a URL", e.client.name, shown(written)))
-			needed = cmp.Or(needed, written)
-		case v.form == withDefault:
-			return v.fallback
-		default:
-			needed = cmp.Or(needed, written)
-		}
-		return written
-	})
-	switch {
-	case needed != "":
-		e.skip(check.Textf("its URL needs %s, and dryfit puts no variable in a URL", shown(needed)))
-		e.Unresolved = true
-	case e.client == &registry && strings.Contains(address, "{"):
-		e.skip(check.Textf("its URL is a template, which each user fills in"))
-		e.Unresolved = true
+// gapFinding says that a part of an entry lacks a variable's value, and what to do about it.
+func (r *reader) gapFinding(rule check.Rule, filled filledText, part check.Text) check.Finding {
+	title, known := r.client.Title, r.source.form.Variables
+	if filled.gap == unset && !strings.Contains(filled.variable, ".") {
+		finding := rule.At(nowhere, "%s needs %s, which has no value here", part, filled.variable)
+		return withFix(finding, "Set the variable before you start "+title+".")
 	}
-	return address
+	fix := "Write the value in full."
+	switch {
+	case strings.Contains(filled.variable, "${workspace"):
+		fix = "Write the path in full, or from the folder in which " + title + " starts."
+	case known&clients.Braced != 0:
+		fix = "Write a variable as ${NAME}."
+	case known&clients.Prefixed != 0:
+		fix = "Write a variable as ${env:NAME}."
+	case known&clients.Curly != 0:
+		fix = "Write a variable as {env:NAME}."
+	case r.ownName(roleForwarded) != "" && r.isRemote():
+		fix = fmt.Sprintf("Name the variable in %q or %q.", r.ownName(roleToken), r.ownName(roleHeaderVariables))
+	case r.ownName(roleForwarded) != "":
+		fix = fmt.Sprintf("Write the value in full, or list the variable in %q to pass it on.", r.ownName(roleForwarded))
+	}
+	return withFix(rule.At(nowhere, "%s does not expand %s in %s", title, filled.variable, part), fix)
+}
+
+func (s *survey) referredFile(file *File, path string) string {
+	if rest, ok := cutTilde(path); ok {
+		return filepath.Join(s.home, rest)
+	}
+	return under(filepath.Dir(file.Path), path)
+}
+
+// checkReferences refuses a file in which any {file:path} leads nowhere, as its client does.
+func (s *survey) checkReferences(file *File) {
+	text := file.doc.root.Raw()
+	if s.config.Form.Variables&clients.Curly == 0 || !s.seesMachine || !file.counts() {
+		return
+	}
+	for _, rest, found := strings.Cut(text, "{file:"); found; _, rest, found = strings.Cut(rest, "{file:") {
+		path, _, isClosed := strings.Cut(rest[:min(len(rest), 1<<12)], "}")
+		s.inputs = append(s.inputs, s.referredFile(file, path))
+		if isClosed && !strings.Contains(path, "{") && !exists(s.referredFile(file, path)) {
+			line := file.doc.lineOf(file.doc.root) + strings.Count(text[:len(text)-len(rest)], "\n")
+			finding := ruleRefused.At(nowhere, "the {file:…} at line %d names a file that does not exist", line)
+			file.State, file.cause = Refused, new(withFix(finding, "Create that file, or correct its path."))
+			return
+		}
+	}
 }

@@ -154,3 +154,17 @@ func (r *run) checkSafely(ctx context.Context, index int, client *safehttp.Clien
 	}()
 	return r.checkOne(ctx, index, client)
 }
+
+// takeTurn waits until a stdio server may run, and returns the function that ends its turn.
+// With more of them than cores, each would start so slowly that it looked broken.
+func (r *run) takeTurn(ctx context.Context, target Target) (end func()) {
+	if target.command == nil {
+		return func() {}
+	}
+	select {
+	case r.turns <- struct{}{}:
+		return func() { <-r.turns }
+	case <-ctx.Done():
+		return func() {}
+	}
+}

@@ -27,16 +27,20 @@ func ReadConfig(path string, trust Trust) ([]Target, error) {
 		return nil, err
 	}
 	targets := make([]Target, len(entries))
-	for i := range entries {
-		entry := &entries[i]
-		target := configuredTarget(entry, trust)
-		target.name, target.entry, target.source = check.Name(entry.Key), entry, result.Source{Path: path, Line: entry.Line}
-		targets[i] = target
+	for i, entry := range entries {
+		targets[i] = configuredTarget(entry, trust)
+		targets[i].source = result.Source{Path: path, Line: entry.Line}
 	}
 	return targets, nil
 }
 
 func configuredTarget(entry *config.Entry, trust Trust) Target {
+	target := targetOfEntry(entry, trust)
+	target.name, target.entry = check.Name(entry.Key), entry
+	return target
+}
+
+func targetOfEntry(entry *config.Entry, trust Trust) Target {
 	if entry.Command != "" {
 		unset := slices.Concat(entry.Unset, entry.Withheld)
 		target := commandTarget(probe.Command{Program: entry.Command, Args: entry.Args, Env: entry.Env, Unset: unset, Dir: entry.Dir})
@@ -80,7 +84,8 @@ func addFileFacts(targets []Target, results []*result.Target, run *result.Run) {
 		if target.entry == nil {
 			continue
 		}
-		checked.Findings = append(checked.Findings, target.entry.Findings...)
+		checked.Findings = slices.Concat(checked.Findings, target.entry.Findings, wrongTransport(target.entry, checked))
+		checked.Reader, checked.File = target.entry.Client.Name, check.Line(target.entry.File.Shown)
 		if target.entry.Project != "" {
 			checked.Project = projectName(target.entry.Project)
 		}

@@ -2,17 +2,18 @@ package engine
 
 import (
 	"context"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 	"unicode"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/clients"
 	"github.com/dryfit/dryfit/internal/mcp"
 	"github.com/dryfit/dryfit/internal/mcp/config"
 	"github.com/dryfit/dryfit/internal/mcp/probe"
 	"github.com/dryfit/dryfit/internal/mcp/wire"
+	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/safehttp"
 )
 
@@ -26,20 +27,29 @@ func (t Target) observeURL(ctx context.Context, client *safehttp.Client, opts pr
 		unsent := ruleHeadersUnsent.At(check.Text{}, `the entry's "headers" were not sent, so this says nothing about them`)
 		seen.Findings = append(seen.Findings, unsent)
 	}
-	only := string(t.entry.Only)
-	if only == "" || seen.Transport == "" || seen.Transport == only {
+	if t.entry.Only != clients.SSE || seen.Transport == "" || seen.Transport == string(clients.SSE) {
 		return seen, nil
 	}
-	if t.entry.Only == config.SSE { // it was not tried, and one URL can serve both
-		opts.Transport = mcp.TransportSSE
-		old, err := probe.HTTP(ctx, client, t.address, opts)
-		if err != nil || old.Transport == only {
-			return seen, err
-		}
+	// The client speaks only the transport that was not tried, and one URL can serve both.
+	opts.Transport = mcp.TransportSSE
+	if old, err := probe.HTTP(ctx, client, t.address, opts); err != nil || old.Transport == string(clients.SSE) {
+		return old, err
+	}
+	return seen, nil
+}
+
+// wrongTransport returns a finding if the server does not speak the one transport that its client tries.
+func wrongTransport(entry *config.Entry, checked *result.Target) []check.Finding {
+	spoken := checked.Server.Transport
+	if entry.Only == clients.Either || spoken == "" || spoken == string(entry.Only) {
+		return nil
 	}
 	const mismatch = `the entry's "type" or form makes %s speak only %s, and the server speaks only %s`
-	seen.Findings = append(seen.Findings, ruleWrongTransport.At(check.Text{}, mismatch, t.entry.Client, only, seen.Transport))
-	return seen, nil
+	finding := ruleWrongTransport.At(check.Text{}, mismatch, entry.Client.Title, entry.Only, spoken)
+	if entry.Client.Evidence != "" {
+		finding.Clients = check.HarmsOf(check.Harm{Client: entry.Client.Name, Effect: check.ServerLost})
+	}
+	return []check.Finding{finding}
 }
 
 // observeCommand observes a stdio server. If one from a configuration dies as it
@@ -61,20 +71,12 @@ func (t Target) observeCommand(ctx context.Context, opts probe.Options) (mcp.Obs
 	}
 	switch named := watch.firstNamed(); {
 	case named != "":
-		note(check.Textf(`its stderr names %s, which is set here and which %s does not pass on; add it to "env"`, named, t.entry.Client))
+		note(check.Textf(`its stderr names %s, which is set here and which %s does not pass on; add it to "env"`, named, t.entry.Client.Title))
 	case len(t.entry.Withheld) > 0:
 		note(check.Textf(`%s passes on only a part of its environment; if the command works in a terminal, add what it needs to "env"`,
-			t.entry.Client))
-	}
-	if t.entry.NoWorkspace && slices.ContainsFunc(t.entry.Args, isRelativeScript) {
-		note(check.Textf("%s has no workspace, so a relative path in the arguments is not found; write it in full", t.entry.Client))
+			t.entry.Client.Title))
 	}
 	return seen, nil
-}
-
-func isRelativeScript(arg string) bool {
-	isScript := slices.Contains(strings.Fields(".js .mjs .cjs .ts .py .jar .sh"), filepath.Ext(arg))
-	return !filepath.IsAbs(arg) && (isScript || strings.HasPrefix(arg, "."))
 }
 
 func hasRule(findings []check.Finding, id string) bool {

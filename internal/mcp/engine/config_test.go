@@ -76,7 +76,7 @@ func TestADeathFromWhatTheClientWithholds(t *testing.T) {
 	got := checkAll(t, Options{}, configured(t, "claude_desktop_config.json", "%s", file)...)
 	requireFinding(t, got[0], ruleSurroundings, "names NOTES_SITE")
 	requireFinding(t, got[1], ruleSurroundings, "only a part of its environment")
-	requireFinding(t, got[1], ruleSurroundings, "relative path")
+	requireFinding(t, got[1], check.Rule{ID: "config.cannot-start"}, "relative path")
 	requireFinding(t, checkAll(t, Options{}, configured(t, ".mcp.json", "%s", file)...)[0], ruleSurroundings, "")
 }
 

@@ -77,16 +77,8 @@ func (g *group) otherOwner(name check.Text, own *result.Target) *result.Target {
 
 // offeredTools applies the entry's filters to the server's tools.
 func offeredTools(target Target, checked *result.Target) []check.Text {
-	isOffered := map[string]bool{}
-	for _, name := range target.entry.Include {
-		isOffered[name] = true
-	}
-	for _, name := range target.entry.Exclude {
-		isOffered[name] = false
-	}
 	return slices.DeleteFunc(slices.Clone(checked.Server.ToolNames), func(name check.Text) bool {
-		offered, isNamed := isOffered[name.String()]
-		return !offered && (isNamed || len(target.entry.Include) > 0)
+		return !target.entry.Offers(name.String())
 	})
 }
 

@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -152,6 +153,8 @@ type run struct {
 	demands   lint.Demands
 	jobs      int
 	progress  func(int)
+	// turns holds a token for each stdio server that is running.
+	turns chan struct{}
 	// checked is the run that the results go to.
 	checked *result.Run
 }
@@ -170,6 +173,7 @@ func prepare(ctx context.Context, targets []Target, opts Options) (r *run, err e
 		return nil, err
 	}
 	r = &run{targets: targets, jobs: cmp.Or(opts.Jobs, defaultJobs), progress: opts.Progress}
+	r.turns = make(chan struct{}, min(runtime.NumCPU(), runtime.GOMAXPROCS(0)))
 	r.logins = logins{only: opts.LoginOnly, walker: &probe.LoginWalker{SameOrigin: opts.SameOrigin}}
 	r.demands, err = lint.NewDemands(opts.MaxTokens, opts.Directories)
 	if err != nil {

@@ -1,8 +1,6 @@
 package engine
 
 import (
-	"slices"
-
 	"github.com/dryfit/dryfit/internal/sys"
 )
 
@@ -10,9 +8,8 @@ import (
 // so that no output replaces one.
 func (t Target) Files() []string {
 	switch {
-	case t.entry != nil && t.entry.Command != "":
-		words := slices.Concat(t.entry.Args, t.entry.Env)
-		return sys.CommandFiles(t.entry.Command, words, t.entry.Dir)
+	case t.entry != nil:
+		return t.entry.Files()
 	case t.command != nil:
 		return sys.CommandFiles(t.command.Program, t.command.Args, t.command.Dir)
 	}

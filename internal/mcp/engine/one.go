@@ -21,6 +21,7 @@ func (r *run) checkOne(ctx context.Context, index int, client *safehttp.Client) 
 		return skipped(target, target.skip, r.pin.skip(index, target)...), nil
 	}
 
+	defer r.takeTurn(ctx, target)()
 	target.share = &share{budget: r.observing.budget}
 	defer target.share.release()
 	start := time.Now()

@@ -22,6 +22,8 @@ type Result struct {
 	Target          check.Text      `json:"target"`
 	Name            check.Text      `json:"name,omitzero"`
 	Project         check.Text      `json:"project,omitzero"`
+	Client          string          `json:"client,omitempty"`
+	File            check.Text      `json:"file,omitzero"`
 	Outcome         check.Outcome   `json:"outcome"`
 	Transport       string          `json:"transport,omitempty"`
 	ProtocolVersion string          `json:"protocolVersion,omitempty"`
@@ -87,7 +89,7 @@ func headOf(run *result.Run) *Report {
 
 func resultOf(t *result.Target) Result {
 	projected := Result{
-		Target: t.Name, Name: t.Key, Project: t.Project, Outcome: t.Outcome,
+		Target: t.Name, Name: t.Key, Project: t.Project, Client: t.Reader, File: t.File, Outcome: t.Outcome,
 		Transport: t.Server.Transport, ProtocolVersion: t.Server.Revision, ServerName: t.Server.Name, ToolNames: t.Server.ToolNames,
 		RefusedBy: lint.Refusers(t.Findings), Clients: clientsOf(t), ElapsedMs: t.ElapsedMs, Findings: t.AllFindings(),
 	}

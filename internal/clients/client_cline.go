@@ -1,0 +1,7 @@
+package clients
+
+var _ = add(Record{
+	Name: "cline", Title: "Cline",
+
+	Config: &clineConfig,
+})
