@@ -12,8 +12,8 @@ import (
 	"github.com/dryfit/dryfit/internal/testenv"
 )
 
-// repeated joins count entries, with a number in place of each %d in the format.
-func repeated(format, separator string, count int) string {
+// numbered joins count entries, with a number in place of each %d in the format.
+func numbered(format, separator string, count int) string {
 	entries := make([]string, count)
 	for i := range entries {
 		entries[i] = strings.ReplaceAll(format, "%d", fmt.Sprint(i))
@@ -24,12 +24,12 @@ func repeated(format, separator string, count int) string {
 // BenchmarkDoctor reads six clients with 50 servers together, in turns with a bare start.
 func BenchmarkDoctor(b *testing.B) {
 	const entry = `"notes-%d": {"command": "sh", "args": ["-c", "notes-%d"], "env": {"SITE": "${SITE:-one}"}}`
-	plain := `{"mcpServers": {` + repeated(entry, ",\n", 8) + `}}`
+	plain := `{"mcpServers": {` + numbered(entry, ",\n", 8) + `}}`
 	home := b.TempDir()
 	for name, text := range map[string]string{
 		".claude.json": plain, ".gemini/settings.json": plain, ".qwen/settings.json": plain, ".copilot/mcp-config.json": plain,
-		".codex/config.toml":             repeated("[mcp_servers.notes-%d]\ncommand = 'sh'\nargs = ['-c', 'notes-%d']", "\n", 9),
-		".config/opencode/opencode.json": `{"mcp": {` + repeated(`"notes-%d": {"type": "remote", "url": "https://a.example/%d"}`, ",\n", 9) + `}}`,
+		".codex/config.toml":             numbered("[mcp_servers.notes-%d]\ncommand = 'sh'\nargs = ['-c', 'notes-%d']", "\n", 9),
+		".config/opencode/opencode.json": `{"mcp": {` + numbered(`"notes-%d": {"type": "remote", "url": "https://a.example/%d"}`, ",\n", 9) + `}}`,
 		"app/.git/HEAD":                  "",
 	} {
 		path := filepath.Join(home, name)
@@ -51,7 +51,7 @@ func BenchmarkConfigEntries(b *testing.B) {
 	const nothingChecked = 1
 	for _, count := range []int{5_000, 50_000} {
 		b.Run(fmt.Sprint(count), func(b *testing.B) {
-			entries := repeated(`"notes-%d": {"command": "notes", "args": ["%d"], "env": {"SITE": "one"}}`, ",\n", count)
+			entries := numbered(`"notes-%d": {"command": "notes", "args": ["%d"], "env": {"SITE": "one"}}`, ",\n", count)
 			benchmarkCheck(b, nothingChecked, "--config", benchmarkFile(b, []byte(`{"mcpServers": {`+entries+`}}`)))
 		})
 	}
