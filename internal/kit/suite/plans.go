@@ -118,7 +118,7 @@ func (s *checker) tryPrompt(ctx context.Context, kind *launchKind, t trial) ([]*
 	if slices.ContainsFunc(s.sentTags, func(tag string) bool { return tag != t.tag && anyContains(plan.Args, tag) }) {
 		stale := adapter.Errorf(adapter.CodeInputMismatch, kind.method()+".args",
 			"holds a prompt that is left over from an earlier call")
-		failures, warnings = append(others, stale), nil
+		failures, warnings = slices.Concat(others, []*adapter.Error{stale}), nil
 	}
 	if t.label == "" {
 		s.observe(kind, plan)
