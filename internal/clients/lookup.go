@@ -14,6 +14,8 @@ import (
 var records []*Record
 
 // add makes a client known. Its file calls it, so no list of clients has to be kept.
+//
+//nolint:unparam // A declaration in such a file can only call a function that has a result.
 func add(r Record) *Record {
 	place, _ := slices.BinarySearchFunc(records, &r, inReportOrder)
 	records = slices.Insert(records, place, &r)
