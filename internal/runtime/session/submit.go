@@ -3,12 +3,8 @@ package session
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"slices"
 	"strings"
 	"time"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/runtime/terminal"
@@ -22,8 +18,6 @@ const (
 	// submitLimit is how long a text may stay in the input box after each of maxEnters.
 	submitLimit = 1500 * time.Millisecond
 	maxEnters   = 4
-	// linePause is how long an agent that draws no further prompt must wait for the next line.
-	linePause = 50 * time.Millisecond
 )
 
 // hindrance is why a text is not submitted, and what was sent. It follows the agent's name.
@@ -81,9 +75,11 @@ func (a *agent) inTurn(ctx context.Context, send func() error) error {
 func (a *agent) submit(ctx context.Context, s submission) error {
 	// A line does nothing until its Enter, so a person may type one wherever it is read.
 	isLine := func() bool { return !s.isPrompt && a.readsLines() && !strings.Contains(s.text, "\n") }
-	before, settled := a.await(ctx, wait{calm: quietTime, patience: idleLimit, proof: func(v terminal.View) bool {
-		return s.signs.Asks(v) || a.holdsDraft(s, v) || a.takesText(s, v) || (isLine() && a.terminal.HasReader())
-	}})
+	isClear := func(v terminal.View) bool {
+		awaitsLine := isLine() && a.terminal.HasReader()
+		return awaitsLine || s.signs.Asks(v) || a.holdsDraft(s, v) || a.takesText(s, v)
+	}
+	before, settled := a.await(ctx, wait{isClear, quietTime, idleLimit})
 	if err := ctx.Err(); err != nil {
 		return err
 	}
@@ -104,16 +100,29 @@ func (a *agent) submit(ctx context.Context, s submission) error {
 		return errTaken
 	case asks && a.takesPaste():
 		return a.fillField(s, before)
-	case asks || !a.takesText(s, before):
-		if !isLine() {
-			return errNoBox
-		}
+	case !asks && a.takesText(s, before):
+		return a.typeAndEnter(s, before)
+	case isLine():
 		// The terminal will echo this, which says nothing of what its Enter would do.
+		if err := checkLines(s.text, a.terminal.LineLimit()); err != nil {
+			return err
+		}
 		return cmp.Or(a.typeKeys(s.text), error(errNoEcho))
 	}
-	if err := a.typeText(s, before); err != nil {
+	return errNoBox
+}
+
+func (a *agent) typeAndEnter(s submission, before terminal.View) (err error) {
+	a.draft = draft{}
+	if a.takesPaste() {
+		err = a.typeKeys(pasteStart + s.text + pasteEnd)
+	} else {
+		err = a.typeInParts(s, before)
+	}
+	if err != nil {
 		return err
 	}
+	a.draft = draft{text: s.text, before: before}
 	return a.enter(s)
 }
 
@@ -122,8 +131,8 @@ func (a *agent) holdsDraft(s submission, view terminal.View) bool {
 	if a.draft.text == "" {
 		return false
 	}
-	echo, shown := s.signs.Type(a.draft.text, a.draft.before).Echo(view)
-	return shown && echo.Waiting(view)
+	echo, _ := s.signs.Type(a.draft.text, a.draft.before).Echo(view)
+	return echo.InBox && echo.Waiting(view)
 }
 
 // fillField pastes a person's text into a question. Enter goes to the same field only if
@@ -140,64 +149,6 @@ func (a *agent) fillField(s submission, before terminal.View) error {
 		return errNoEcho
 	}
 	return a.enterOnce()
-}
-
-// typeText sends a text as a paste, or else in parts, each of which needs its own proof:
-// any character may be a hot key, and any line may bring up a question.
-func (a *agent) typeText(s submission, before terminal.View) error {
-	if a.takesPaste() {
-		a.draft = draft{text: s.text, before: before}
-		return a.typeKeys(pasteStart + s.text + pasteEnd)
-	}
-	text := strings.Trim(s.text, "\n")
-	if err := checkLines(text, a.terminal.LineLimit()); err != nil {
-		return err
-	}
-	ctx, cancel := a.whileAlive(typeLimit)
-	defer cancel()
-	a.draft = draft{}
-	_, size := utf8.DecodeRuneInString(strings.TrimSpace(text))
-	first := text[:len(text)-len(strings.TrimLeftFunc(text, unicode.IsSpace))+size]
-	if err := a.typeKeys(first); err != nil {
-		return err
-	}
-	if _, shown := a.await(ctx, wait{s.mayEnter(first, before), 0, idleLimit}); !shown {
-		a.terminal.DiscardInput()
-		return errHotKey
-	}
-	sent, lines := len(first), strings.Lines(text[len(first):])
-	// A box that draws its own cursor keeps line feeds, if they come at once as in a paste.
-	if before.CursorHidden && !a.readsLines() {
-		lines = slices.Values([]string{text[sent:]})
-	}
-	for line := range lines {
-		if err := a.typeKeys(line); err != nil {
-			return err
-		}
-		if sent += len(line); sent == len(text) {
-			break
-		}
-		if _, wanted := a.await(ctx, wait{a.wantsLine(s, text[:sent], before), 0, idleLimit}); !wanted {
-			return hindrance(fmt.Sprintf("%d of the text's lines were sent, but it then showed no input line "+
-				"for the next, so no more was sent", strings.Count(text[:sent], "\n")))
-		}
-	}
-	a.draft = draft{text: s.text, before: before}
-	return nil
-}
-
-// wantsLine returns the proof that the agent has taken the lines sent, and waits for the next.
-func (a *agent) wantsLine(s submission, sent string, before terminal.View) func(terminal.View) bool {
-	showsText := s.mayEnter(sent, before)
-	return func(view terminal.View) bool {
-		switch {
-		case a.terminal.Unread() > 0:
-			return false
-		case view.BeforeCursor == "" || !a.hasReacted():
-			return a.terminal.HasReader() && a.calmFor() >= linePause && showsText(view)
-		}
-		return showsText(view) || (a.atInputLine(s, view) && !s.signs.Asks(view))
-	}
 }
 
 // mayEnter returns the proof that an Enter would submit a text, and do nothing else.
@@ -218,6 +169,8 @@ func (a *agent) enter(s submission) error {
 	w := wait{func(v terminal.View) bool { return mayEnter(v) || typed.Asks(v) }, enterPause, idleLimit}
 	if byLines {
 		w.calm = 0 // the terminal's echo is whole at once
+	} else if !a.hasEchoed && a.draft.before.HasInputLine() {
+		w.patience = echoLimit // a new agent may draw its box long before it looks at its input
 	}
 	ctx, cancel := a.whileAlive(echoLimit)
 	defer cancel()

@@ -83,7 +83,7 @@ func TestWithoutProofNoKeyIsSent(t *testing.T) {
 		buttons = `printf '\r\n  Ja   Nein'; `
 	)
 	for name, test := range map[string]struct{ script, keys, reason string }{
-		"buttons":             {takesInput + buttons, pasted("first\nsecond"), "did not show that"},
+		"buttons":             {takesInput + `printf '\r  '; ` + buttons, pasted("first\nsecond"), "did not show that"},
 		"buttons after echo":  {takesInput + "take; printf first; " + buttons, pasted("first\nsecond"), "Enter was not"},
 		"hot keys":            {hotKeys + buttons, "", "no key was sent"},
 		"hot keys over a box": {hotKeys + buttons + `printf '\r\n> '; `, "f", "first character"},

@@ -30,7 +30,7 @@ var (
 	heading = pattern(`(?i)\?$|^\? |^(?:please )?(?:select|choose|pick)\b`)
 	// confirmation is how a dialog says what Enter does. An input box says "send" or "submit".
 	confirmation = pattern(`(?i)\b(?:enter|return|any key) (?:to )?(?:confirm|select|continue|accept|approve|save|retry|open|log ?in|sign in|update)\b`)
-	sendHint     = pattern(`(?i)\b(?:send|submit|new ?line)\b`)
+	sendHint     = pattern(`(?i)(?:\benter|\breturn|[⏎↵]).{0,8}\b(?:send|submit|new ?line)\b`)
 	keyHint      = pattern(`(?i)\b(?:enter|esc|escape|tab|ctrl|arrow|press)\b|[↑↓]`)
 )
 

@@ -143,7 +143,8 @@ func TestARecordedPromptIsFollowedIntoTheBoxAndOut(t *testing.T) {
 			}
 		}
 		for _, name := range []string{"replying", "replied"} {
-			if echo.Waiting(moments[name].view) {
+			later, _ := typed.Echo(moments[name].view)
+			if echo.Waiting(moments[name].view) || later.InBox {
 				t.Errorf("%s: the prompt seems to wait on\n%s", name, moments[name].reference)
 			}
 		}

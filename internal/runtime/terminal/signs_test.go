@@ -77,6 +77,7 @@ func TestOnlyAnEchoAloneEarnsEnter(t *testing.T) {
 		{"/help", "> ", "> /help" + aside + "/help  Show the manual" + back, true},
 		{"Shall we go?", "> ", "> Shall we go?", true},
 		{"2", "> ", "> 2", true},
+		{"T", hideCursor + "│ ● Ask\n", hideCursor + "A late banner\n│ ● T\n", true},
 		{"2", hideCursor + "│ ● Ask\n", hideCursor + "│ ● 2\n", true},
 
 		{text, earlier + "| busy\n> ", earlier + "/ busy\n> ", false},
@@ -87,6 +88,7 @@ func TestOnlyAnEchoAloneEarnsEnter(t *testing.T) {
 		{text, "> ", "> " + text + "\n  はい  いいえ\n", false},
 		{text, "> ", "> " + text + aside + "  はい  いいえ" + back, false},
 		{text, "> ", "> " + text + "\nName eingeben: ", false},
+		{text, "> ", "> " + text + aside + "  Send   Discard" + back, false},
 		{text, "> ", hideCursor + "> " + text, false},
 		{text, "> ", "  Approve   Reject\n> " + text, false},
 		{text, "> ", "Send " + text + " to the server? ", false},

@@ -59,12 +59,14 @@ func (t Typed) standsFor(r textRow) bool { return t.shows(r) || standIn().MatchS
 
 // isEndOf reports whether a row ends in words of the text, so that a question in it is our own.
 func (t Typed) isEndOf(r textRow) bool {
-	label := squeeze(r.label)
+	label := strings.TrimLeftFunc(squeeze(r.label), unicode.IsPunct) // a box may mark each row
 	return strings.HasSuffix(label, t.text) || strings.Contains(t.text, label[max(0, len(label)-sampleLength):])
 }
 
 // Echo is a typed text as an input box shows it.
 type Echo struct {
+	// InBox means that the text is by the cursor or in the last input line, and not in a reply.
+	InBox bool
 	// Alone means that nothing has come with the text that could take an Enter.
 	Alone bool
 	// HasCursor means that the cursor is visible at its end.
@@ -91,10 +93,21 @@ func (t Typed) Echo(view View) (Echo, bool) {
 		return Echo{}, false
 	}
 	echo.HasCursor = !view.CursorHidden && (view.CursorRow == last || isAttached)
+	gap, box := view.CursorRow-last, lastInput(rows)
+	byCursor := gap >= 0 && gap < nearRows && !slices.ContainsFunc(rows[last+1:view.CursorRow+1], isNew)
+	echo.InBox = byCursor || (box >= 0 && t.standsFor(rows[box]))
+
+	// An input box may change its hints as it fills, so it may have as many rows of them as before.
+	below, hints := rows[last+1:], []textRow(nil)
+	if byCursor {
+		below, hints = rows[view.CursorRow+1:], before[t.before.CursorRow+1:]
+	} else if echo.InBox && view.CursorHidden && lastInput(before) >= 0 {
+		hints = before[lastInput(before)+1:]
+	}
+	hasGrown := slices.ContainsFunc(below, isNew) && countRows(below, t.mayBeQuestion) > countRows(hints, textRow.hasWords)
 	hidCursor := view.CursorHidden && !t.before.CursorHidden
 	mayAsk := func(r textRow) bool { return r.isNew && doubt().MatchString(r.text) && !t.isEndOf(r) }
-	echo.Alone = !hidCursor && !slices.ContainsFunc(rows[max(0, last-nearRows):], mayAsk) &&
-		!t.hasGrownBelow(last, view, rows, before)
+	echo.Alone = !hasGrown && !hidCursor && !slices.ContainsFunc(rows[max(0, last-nearRows):], mayAsk)
 	return echo, true
 }
 
@@ -121,37 +134,29 @@ func (t Typed) lastRow(view View, rows, before []textRow) int {
 	if countRows(rows, t.standsFor) <= countRows(before, t.standsFor) {
 		return -1
 	}
+	// A short text that moves a selection mark looks as if it were typed after that mark.
+	if isShort {
+		now, then := lastInput(rows), lastInput(before)
+		inPlace := then >= 0 && countRows(rows[now+1:], textRow.hasWords) == countRows(before[then+1:], textRow.hasWords)
+		if now >= 0 && inPlace && t.standsFor(rows[now]) {
+			return now
+		}
+		return -1
+	}
 	last := -1
 	for i, r := range rows {
-		// A short text that moves a selection mark looks as if it were typed after that mark.
-		isEcho := t.standsFor(r) && (r.isNew || isShort) && (!isShort || before[min(i, len(before)-1)].isInput())
-		if isEcho && last != view.CursorRow {
+		if r.isNew && t.standsFor(r) && last != view.CursorRow {
 			last = i
 		}
 	}
 	return last
 }
 
-// hasGrownBelow reports whether something new stands below the echo. An input box may
-// change its hints as it fills, so it may have as many rows of them as it had before.
-func (t Typed) hasGrownBelow(last int, view View, rows, before []textRow) bool {
-	if !slices.ContainsFunc(rows[last+1:], isNew) {
-		return false
-	}
-	gap, box := view.CursorRow-last, lastInput(rows[:last+1])
-	var hints []textRow
-	switch {
-	case gap >= 0 && gap < nearRows && !slices.ContainsFunc(rows[last+1:view.CursorRow+1], isNew):
-		last, hints = view.CursorRow, before[t.before.CursorRow+1:]
-	case box >= 0 && t.standsFor(rows[box]) && view.CursorHidden && lastInput(before) >= 0:
-		hints = before[lastInput(before)+1:]
-	default:
-		return true
-	}
-	// A text that begins with a slash opens a list of the commands that it may become.
-	isCompletion := func(r textRow) bool { return t.text[0] == '/' && strings.Contains(r.text, t.text[1:]) }
-	counts := func(r textRow) bool { return r.hasWords() && !sendHint().MatchString(r.text) && !isCompletion(r) }
-	return countRows(rows[last+1:], counts) > countRows(hints, textRow.hasWords)
+// mayBeQuestion reports whether a row below the text is more than a hint on how to send it,
+// or one of the commands that a text with a leading slash may become.
+func (t Typed) mayBeQuestion(r textRow) bool {
+	command, isCommand := strings.CutPrefix(t.text, "/")
+	return r.hasWords() && !sendHint().MatchString(r.text) && (!isCommand || !strings.Contains(r.text, command))
 }
 
 func isNew(r textRow) bool { return r.isNew }
