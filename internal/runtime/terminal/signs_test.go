@@ -108,16 +108,16 @@ func TestWaiting(t *testing.T) {
 		pasted, later string
 		want          bool
 	}{
-		{"> Fix it", "> Fix it", true},
-		{"> Fix it", "> Fix it\n  ", true},
-		{"> Fix it", "> Fix it\n", false},
-		{"> Fix it", "> Fix it\nOn it.", false},
-		{"> Fix it", "> Fix it\x1b7\nStill starting\x1b8", true},
-		{"> Fix it\n────\n3s", "> Fix it\n\n────\n4s", true},
-		{"> Fix it\n────", "> Fix it\n────\n> \n────", false},
-		{"> Fix it\n────", "> \n────", false},
+		{"> Fix the tests", "> Fix the tests", true},
+		{"> Fix the tests", "> Fix the tests\n  ", true},
+		{"> Fix the tests", "> Fix the tests\n", false},
+		{"> Fix the tests", "> Fix the tests\nOn it.", false},
+		{"> Fix the tests", "> Fix the tests\x1b7\nStill starting\x1b8", true},
+		{"> Fix the tests\n────\n3s", "> Fix the tests\n\n────\n4s", true},
+		{"> Fix the tests\n────", "> Fix the tests\n────\n> \n────", false},
+		{"> Fix the tests\n────", "> \n────", false},
 	} {
-		echo, echoed := none.Type("Fix it", viewOf("> ")).Echo(viewOf(test.pasted))
+		echo, echoed := none.Type("Fix the tests", viewOf("> ")).Echo(viewOf(test.pasted))
 		if got := echo.Waiting(viewOf(test.later)); !echoed || got != test.want {
 			t.Errorf("%q and then %q: echoed is %v, and waiting %v", test.pasted, test.later, echoed, got)
 		}
