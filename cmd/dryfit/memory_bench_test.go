@@ -159,6 +159,7 @@ const bulkScript = `while read -r line; do
 done`
 
 // BenchmarkLargeReplies checks 32 targets at once, each of which lists 15 MiB.
+// That many tokens need review.
 func BenchmarkLargeReplies(b *testing.B) {
 	const targets, size = 32, 15
 	tools := map[string][][]byte{"tools": bulkPages(size, 1)}
@@ -173,7 +174,7 @@ func BenchmarkLargeReplies(b *testing.B) {
 		{"pages", bulkServer{pages: map[string][][]byte{"tools": bulkPages(size, 15)}}},
 		{"two-lists-in-both-eras", bulkServer{pages: map[string][][]byte{"tools": half, "prompts": half}, bothEras: true}},
 	} {
-		b.Run(c.name, func(b *testing.B) { benchmarkCheck(b, 0, serveOrigins(b, targets, c.server)...) })
+		b.Run(c.name, func(b *testing.B) { benchmarkCheck(b, exitReview, serveOrigins(b, targets, c.server)...) })
 	}
 	b.Run("stdio", func(b *testing.B) {
 		entry := sample.Object{"command": "sh", "args": []string{benchmarkFile(b, []byte(bulkScript)), benchmarkFile(b, tools["tools"][0])}}
@@ -182,7 +183,7 @@ func BenchmarkLargeReplies(b *testing.B) {
 			servers[fmt.Sprint("bulk", i)] = entry
 		}
 		config, _ := json.Marshal(sample.Object{"mcpServers": servers})
-		benchmarkCheck(b, 0, "--config", benchmarkFile(b, config), "--run-commands")
+		benchmarkCheck(b, exitReview, "--config", benchmarkFile(b, config), "--run-commands")
 	})
 }
 
@@ -198,10 +199,9 @@ func BenchmarkFaultyTools(b *testing.B) {
 	}
 	page, _ := json.Marshal(tools)
 	args := append(serveOrigins(b, 10, bulkServer{pages: map[string][][]byte{"tools": {page}}}), "--jobs", "1")
-	const incompatible = 3
-	b.Run("text", func(b *testing.B) { benchmarkCheck(b, incompatible, args...) })
+	b.Run("text", func(b *testing.B) { benchmarkCheck(b, exitIncompatible, args...) })
 	b.Run("report", func(b *testing.B) {
-		benchmarkCheck(b, incompatible, append(args, "--report", filepath.Join(b.TempDir(), "report.json"))...)
+		benchmarkCheck(b, exitIncompatible, append(args, "--report", filepath.Join(b.TempDir(), "report.json"))...)
 	})
 }
 
