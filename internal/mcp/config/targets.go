@@ -17,7 +17,7 @@ import (
 // The limits on the files.
 const (
 	maxFile    = 64 << 20
-	maxTargets = 100_000
+	maxTargets = 50_000
 	maxCells   = 16_384
 	// maxRowErrors is how many unusable rows one error names.
 	maxRowErrors = 20
