@@ -51,6 +51,8 @@ type draft struct {
 	before terminal.View
 	// unseen means that the agent did not show it then.
 	unseen bool
+	// atEnter is the screen at its first Enter, if it has had one.
+	atEnter *terminal.View
 }
 
 // inTurn runs send once no other input is under way. Until then, ctx cancels it.
@@ -187,7 +189,10 @@ func (a *agent) enter(s submission) error {
 		}
 		return errNoEcho
 	}
-	a.hasEchoed = true
+	a.hasEchoed, a.draft.atEnter = true, cmp.Or(a.draft.atEnter, &first)
+	if !first.SaysNothingNew(*a.draft.atEnter) {
+		return errStuck
+	}
 	if err := a.enterOnce(); err != nil {
 		return err
 	}

@@ -138,7 +138,9 @@ func TestAPasteKeptBehindAQuestionIsNotTypedTwice(t *testing.T) {
 func TestAFurtherEnterNeedsNothingNew(t *testing.T) {
 	p := newProject(t)
 	s := p.open(script(`printf '\n\n\n\n\n'; ` + takesInput + `take; printf first; take; printf '\0337\033[HJa  Nein\0338'; cat >>keys`))
-	p.wantWithheld(p.deliver(s, "first"), "still sits")
+	for range 2 {
+		p.wantWithheld(p.deliver(s, "first"), "still sits")
+	}
 	p.awaitFile("keys", pasted("first")+"\r")
 }
 

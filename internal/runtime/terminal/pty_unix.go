@@ -63,7 +63,7 @@ func (d device) Echoes() bool { return d.hasMode(unix.ECHO) }
 func (d device) hasMode(flag uint64) (has bool) {
 	d.control(func(fd int) {
 		mode, err := unix.IoctlGetTermios(fd, getMode)
-		has = err == nil && uint64(mode.Lflag)&flag != 0 //nolint:unconvert // its width differs by system
+		has = err == nil && uint64(mode.Lflag)&flag != 0 // its width differs by system
 	})
 	return has
 }
