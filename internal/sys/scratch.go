@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 )
 
@@ -48,12 +49,18 @@ func RemoveScratch(dir string) error {
 	err := os.RemoveAll(dir)
 	// A program may have made a folder read-only, or may still be ending.
 	for attempt := 1; err != nil && attempt < removeAttempts; attempt++ {
+		var left []string
 		_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
 			if err == nil && entry.IsDir() {
 				_ = os.Chmod(path, 0o700) // RemoveAll reports what is still in the way
 			}
+			left = append(left, path)
 			return nil
 		})
+		// Wine 8 lacks the system call of RemoveAll, and has that of Remove.
+		for _, path := range slices.Backward(left) {
+			_ = os.Remove(path)
+		}
 		time.Sleep(removePause)
 		err = os.RemoveAll(dir)
 	}
