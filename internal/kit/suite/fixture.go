@@ -60,8 +60,10 @@ func linkSelf(dir string) (string, error) {
 	if runtime.GOOS == "windows" {
 		link += ".exe"
 	}
-	if os.Symlink(self, link) != nil {
-		return self, nil // Windows needs a privilege for links, and the prefix is enough
+	// Windows needs a privilege for links, and Wine claims to make one and does not.
+	_ = os.Symlink(self, link)
+	if _, err := os.Stat(link); err != nil {
+		return self, nil // the prefix is enough
 	}
 	return link, nil
 }
