@@ -107,7 +107,8 @@ func urlWithSecret(t *testing.T, random *rand.Rand, server http.Handler) []strin
 }
 
 // requireNoLeak records a target over a pin, with every output that there is.
-func requireNoLeak(t *testing.T, pin string, target []string) {
+// It reports whether the JSON report would have held the secret.
+func requireNoLeak(t *testing.T, pin string, target []string) (wasHidden bool) {
 	t.Helper()
 	folder := t.TempDir()
 	args := []string{"--verbose", "--show-changes", "--update-pin", "--update-waivers", "--directory=claude", "--max-tokens=1"}
@@ -131,6 +132,7 @@ func requireNoLeak(t *testing.T, pin string, target []string) {
 			t.Errorf("%s holds %q", name, text[max(0, at[0]-200):min(len(text), at[1]+40)])
 		}
 	}
+	return strings.Contains(outputs["json"], "[redacted]")
 }
 
 func cleanPin(t *testing.T) string {
@@ -143,13 +145,32 @@ func TestASecretInAnyFieldOfAResultReachesNoOutput(t *testing.T) {
 	random, pin := rand.New(rand.NewPCG(2026, 1225)), cleanPin(t)
 	fields := newNotes(t)
 	fields["tools/list"].(map[string]any)["cacheScope"] = "public"
+	hidden := 0
 	for field := 0; ; field++ {
 		index, echo := field, echoOf(random)
 		server := notes(plant(map[string]any(fields), &index, echo).(map[string]any))
 		if index >= 0 {
-			return
+			break
 		}
-		t.Run(fmt.Sprint(field), func(t *testing.T) { requireNoLeak(t, pin, targetOf(t, random, server, echo("log"))) })
+		t.Run(fmt.Sprint(field), func(t *testing.T) {
+			if requireNoLeak(t, pin, targetOf(t, random, server, echo("log"))) {
+				hidden++
+			}
+		})
+	}
+	if t.Logf("the report hid the secret of %d fields", hidden); hidden == 0 {
+		t.Error("no planted secret came near the report")
+	}
+}
+
+func TestARefusedCallNamesNoSecret(t *testing.T) {
+	server := newNotes(t)
+	server["tools/list"].(map[string]any)["tools"].([]any)[0].(map[string]any)["name"] = plantedSecret
+	address := serveGate(t, server) + "?key=" + url.QueryEscape(plantedSecret)
+	var printed strings.Builder
+	Run(t.Context(), []string{"call", address, "--tool", "absent"}, nil, &printed, &printed)
+	if !strings.Contains(printed.String(), "[redacted]") || piecesOfTheSecret.MatchString(printed.String()) {
+		t.Errorf("got %s", &printed)
 	}
 }
 

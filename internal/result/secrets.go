@@ -38,8 +38,8 @@ func hideIn(value reflect.Value, secrets Secrets) {
 			hideIn(value.Index(i), secrets)
 		}
 	case value.Kind() == reflect.Struct:
-		for i := range value.NumField() {
-			hideIn(value.Field(i), secrets)
+		for _, field := range value.Fields() {
+			hideIn(field, secrets)
 		}
 	}
 }

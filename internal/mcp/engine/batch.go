@@ -151,6 +151,9 @@ func (r *run) checkSafely(ctx context.Context, index int, client *safehttp.Clien
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("internal error while checking %s, which is a bug in dryfit: %s", r.targets[index].shown, check.Line(fmt.Sprint(cause)))
 		}
+		if err != nil { // it may name what the server lists
+			err = r.targets[index].Secrets().HideError(err)
+		}
 	}()
 	return r.checkOne(ctx, index, client)
 }

@@ -42,7 +42,7 @@ func (s Set) with(fewestCharacters int, values []string) Set {
 	for _, value := range values {
 		for _, form := range []string{value, strings.TrimRight(value, "=")} { // padding is optional
 			isLong := utf8.RuneCountInString(form) >= fewestCharacters
-			if isLong && !strings.Contains(Mark+schemaWords, form) {
+			if isLong && !strings.Contains(Mark, form) && !strings.Contains(schemaWords, form) {
 				s.values = append(s.values, form)
 			}
 		}
@@ -104,6 +104,19 @@ func (s Set) HideText(text check.Text) check.Text {
 	}
 	return text
 }
+
+// HideError is [Set.HideText] for an error, which keeps its causes.
+func (s Set) HideError(err error) error {
+	return &hiddenError{err, s.hide(err.Error(), true)}
+}
+
+type hiddenError struct {
+	cause   error
+	message string
+}
+
+func (e *hiddenError) Error() string { return e.message }
+func (e *hiddenError) Unwrap() error { return e.cause }
 
 // HideJSON hides the secrets in the strings and keys of valid JSON, which stays valid.
 func (s Set) HideJSON(document string) string {
