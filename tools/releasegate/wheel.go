@@ -28,9 +28,9 @@ func pythonVersion(version string) string {
 // scripts folder to a folder on PATH.
 func (r release) packWheel(stage string, target platform) error {
 	version := pythonVersion(r.version)
-	format := "Wheel-Version: 1.0\nGenerator: dryfit\nRoot-Is-Purelib: false\n"
+	format := []byte("Wheel-Version: 1.0\nGenerator: dryfit\nRoot-Is-Purelib: false\n")
 	for tag := range strings.FieldsSeq(platforms[target].wheelTags) {
-		format += "Tag: py3-none-" + tag + "\n"
+		format = fmt.Appendf(format, "Tag: py3-none-%s\n", tag)
 	}
 	prefix := filepath.Join(stage, "dryfit-"+version)
 	info, wheels := prefix+".dist-info", filepath.Join(r.dist, "wheels")
@@ -38,7 +38,7 @@ func (r release) packWheel(stage string, target platform) error {
 		copyInto(filepath.Join(prefix+".data", "scripts"), 0o755, r.binaries[target]...),
 		copyInto(filepath.Join(info, "licenses"), 0o644, filepath.Join(r.root, "LICENSE")),
 		writeFile(filepath.Join(info, "METADATA"), fmt.Appendf(nil, wheelMetadata, version), 0o644),
-		writeFile(filepath.Join(info, "WHEEL"), []byte(format), 0o644),
+		writeFile(filepath.Join(info, "WHEEL"), format, 0o644),
 		os.MkdirAll(wheels, 0o755))
 	if err != nil {
 		return err
