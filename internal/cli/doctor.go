@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -58,7 +59,7 @@ report is safe to paste into a bug report.
 	flags.StringSliceVar(&f.clients, "client", nil, "examine only client `NAME`: "+strings.Join(names, ", "))
 	flags.BoolVar(&f.connect, "connect", false, "also start or contact each server that loads, and check it")
 	flags.BoolVar(&f.runCommands, "run-commands", false, "let --connect use what the files of a project that is not trusted define")
-	flags.BoolVar(&f.verbose, "verbose", false, "list every file, other projects' servers, and each rule")
+	flags.BoolVar(&f.verbose, "verbose", false, "list every file and rule; with --connect, log each exchange on stderr")
 	choiceFlag(cmd, flags, &f.format, "format", "what to print", "text", "json", "markdown")
 	flags.StringVar(&f.report, "report", "", "write the JSON report to `PATH`")
 	choiceFlag(cmd, flags, &f.failOn, "fail-on", "exit non-zero on this outcome or a worse one", result.FailingOutcomes()...)
@@ -89,7 +90,7 @@ func (a *app) doctor(cmd *cobra.Command, f doctorFlags) error {
 		}
 	}
 	if f.connect {
-		if err := a.connect(cmd, report, f); err != nil {
+		if err := a.connect(cmd, report, f, machine.Home()); err != nil {
 			return err
 		}
 	}
@@ -104,7 +105,7 @@ func (a *app) doctor(cmd *cobra.Command, f doctorFlags) error {
 }
 
 // connect checks the servers that load.
-func (a *app) connect(cmd *cobra.Command, report *doctor.Report, f doctorFlags) error {
+func (a *app) connect(cmd *cobra.Command, report *doctor.Report, f doctorFlags, home string) error {
 	servers := report.Connectable(f.runCommands)
 	entries := make([]*config.Entry, len(servers))
 	for i, server := range servers {
@@ -113,9 +114,25 @@ func (a *app) connect(cmd *cobra.Command, report *doctor.Report, f doctorFlags) 
 	waiting := a.startProgress("waiting for the servers")
 	defer waiting.stop()
 	progress := func(done int) { waiting.set("checked " + result.Count(done, "server").String()) }
-	runs, err := engine.CheckEntries(cmd.Context(), entries, engine.Options{Progress: progress})
+	options := engine.Options{Progress: progress}
+	if f.verbose {
+		waiting.stop() // the log takes its place
+		options = engine.Options{Verbose: homelessWriter{a.stderr, home}}
+	}
+	runs, err := engine.CheckEntries(cmd.Context(), entries, options)
 	for i, run := range runs {
 		report.Record(servers[i], run.Targets[0], engine.ReportOf(run).Targets[0])
 	}
 	return err
+}
+
+// homelessWriter writes a home folder as ~.
+type homelessWriter struct {
+	out  io.Writer
+	home string
+}
+
+func (w homelessWriter) Write(text []byte) (int, error) {
+	_, err := w.out.Write(render.WithoutHome(text, w.home))
+	return len(text), err
 }

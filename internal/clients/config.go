@@ -140,6 +140,8 @@ const (
 	ApprovesAll
 	// ApprovesHashes maps a name to a status and the hash of the entry that has it.
 	ApprovesHashes
+	// HidesTools lists rules such as mcp__NAME__TOOL, or maps patterns such as NAME_* to false or "deny".
+	HidesTools
 	// EnablesPlugins maps a plugin to a boolean, and EnablesExtensions to rules by folder.
 	EnablesPlugins
 	EnablesExtensions

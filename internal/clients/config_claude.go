@@ -10,6 +10,7 @@ var (
 		{Approves, "enabledMcpjsonServers"}, {Rejects, "disabledMcpjsonServers"},
 		{ApprovesAll, "enableAllProjectMcpServers"}, {DeniesMatches, "deniedMcpServers"},
 		{AdmitsMatches, "allowedMcpServers"}, {EnablesPlugins, "enabledPlugins"}, {SetsVariables, "env"},
+		{HidesTools, "permissions/deny"},
 	}
 	claudeProjects = []Switch{
 		{Trusts, "projects/*/hasTrustDialogAccepted"}, {Denies, "projects/*/disabledMcpServers"},

@@ -19,7 +19,7 @@ import (
 // DoctorStyle says how a report of doctor is shown.
 type DoctorStyle struct {
 	Style
-	// Verbose adds every file, the servers of other projects, and the fix of each note.
+	// Verbose adds every file, the servers of other projects, and each rule.
 	Verbose bool
 	// Home is written as ~ wherever a text from a file or a server has it.
 	Home string
@@ -61,18 +61,19 @@ func Doctor(w io.Writer, format string, report *doctor.Report, style DoctorStyle
 		if err := JSON(&page, report); err != nil {
 			return err
 		}
-		_, err := w.Write(withoutHome(page.Bytes(), style.Home))
+		_, err := w.Write(WithoutHome(page.Bytes(), style.Home))
 		return err
 	case "markdown":
 		doctorMarkdown(&page, report)
 	default:
 		doctorConsole{console{style.Style, &page}, style.Verbose}.report(report)
 	}
-	_, err := w.Write(InertText(withoutHome(page.Bytes(), style.Home)))
+	_, err := w.Write(InertText(WithoutHome(page.Bytes(), style.Home)))
 	return err
 }
 
-func withoutHome(page []byte, home string) []byte {
+// WithoutHome writes a home folder as ~ wherever a text has it.
+func WithoutHome(page []byte, home string) []byte {
 	home = strings.TrimRight(home, `/\`)
 	for _, spelling := range []string{home, strings.ReplaceAll(home, `\`, `\\`), strings.ReplaceAll(home, `\`, "/")} {
 		if spelling != "" && bytes.Contains(page, []byte(spelling)) {
@@ -129,7 +130,7 @@ func (c doctorConsole) client(client *doctor.Client, connected bool) {
 	for _, file := range client.Files {
 		if len(file.Findings) > 0 {
 			c.line("  ", c.paint(red, "✗"), " ", file.Path.String(), "  ", c.paint(red, string(file.State)))
-			c.causes(file.Findings, true)
+			c.causes(file.Findings)
 		}
 	}
 	for i, server := range servers {
@@ -138,7 +139,7 @@ func (c doctorConsole) client(client *doctor.Client, connected bool) {
 			c.paint(fate.ink, pad(fate.word, fateWidth)), "  ", c.Dim(factsOfServer(server)))
 		// Servers with the same findings share them.
 		if found := findingsOf(server); i+1 == len(servers) || !slices.Equal(found, findingsOf(servers[i+1])) {
-			c.causes(found, fate != fateUnused)
+			c.causes(found)
 		}
 	}
 	switch hidden := len(client.Servers) - len(servers); {
@@ -166,14 +167,15 @@ func weightOf(server *doctor.Server) int {
 }
 
 // causes writes each finding, the heaviest first, with its fix under it.
-func (c doctorConsole) causes(findings []check.Finding, notesNeedFix bool) {
+func (c doctorConsole) causes(findings []check.Finding) {
 	const margin = "      "
 	indent := len(margin) + levelWidth
 	for _, g := range groupByRule(findings) {
 		for i, finding := range g[:min(len(g), shownFindings)] {
 			c.hanging(margin+c.paint(levelInks[finding.Level], pad(string(finding.Level), levelWidth)), indent, plain, describe(finding))
 			isLastOfItsFix := i+1 == min(len(g), shownFindings) || g[i+1].Fix != finding.Fix
-			if isLastOfItsFix && (finding.Level != check.Note || notesNeedFix || c.verbose) {
+			isMeant := finding.Rule == "config.turned-off" || finding.Rule == "config.shadowed"
+			if isLastOfItsFix && finding.Fix != "" && (!isMeant || c.verbose) {
 				c.hanging(margin+c.Dim(pad("fix", levelWidth)), indent, plain, finding.Fix+c.ruleTag(finding))
 			}
 		}

@@ -114,6 +114,12 @@ func (r *reader) read() bool {
 	case isBare && r.isOnlyASwitch():
 		return true
 	}
+	if e.form.BareSwitch && r.source != e && e.State == Loads {
+		// The entry beneath serves in place of one that counts only as a switch.
+		for i := range e.Findings {
+			e.Findings[i].Level = check.Note
+		}
+	}
 	fault := r.findFault()
 	if fault != nil {
 		r.refuse(*fault)
@@ -128,7 +134,8 @@ func (r *reader) read() bool {
 	} else {
 		r.readCommand()
 	}
-	if e.State == NotLoaded && r.fields["required"].IsTrue() && slices.Contains(r.own, "required") && !r.isSwitchedOff() {
+	isRequired := r.fields["required"].IsTrue() && slices.Contains(r.own, "required") && !r.isSwitchedOff()
+	if isRequired && e.State == NotLoaded && !e.isAlone {
 		r.fail(e.File, e.Line, check.Textf("requires the server %s", e.Key))
 	}
 	return fault == nil

@@ -79,6 +79,10 @@ func (r *reader) readEnvFile() map[string]string {
 	if e.EnvFile == "" || !r.seesMachine {
 		return nil
 	}
+	if r.isOnNetwork(e.EnvFile) && r.named == "" {
+		e.skip(check.Textf(`its "envFile" is on another machine`))
+		return nil
+	}
 	env, err := parseDotenv(e.EnvFile)
 	switch {
 	case err == nil:

@@ -10,6 +10,7 @@ import (
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/clients"
+	"github.com/dryfit/dryfit/internal/jsondoc"
 )
 
 // FileState says what a client does with a file.
@@ -37,7 +38,10 @@ type File struct {
 	real string
 	// plugin names the plugin that it belongs to, if any.
 	plugin string
-	doc    *document
+	// extension and options are the name and the "user_config" in an extension's manifest.
+	extension string
+	options   jsondoc.Value
+	doc       *document
 	// whole is the same file under an earlier place, if it is read in two parts.
 	whole *File
 
@@ -57,6 +61,12 @@ func (f *File) counts() bool { return f.isRead() && f.cause == nil && !f.waits }
 
 func (f *File) isFatal() bool {
 	return f.place.Fatal && f.State == Refused && f.cause != nil && f.isRead()
+}
+
+// giveUp leaves a file unread, for a cause that lies in dryfit's limits.
+func (f *File) giveUp(cause error) {
+	f.State, f.cause, f.doc = Refused, nil, &document{err: cause}
+	f.Findings = []check.Finding{ruleUnreadable.At(nowhere, "%s: %s", errUnread, check.Line(cause.Error()))}
 }
 
 func placeOf(file *File, line int) string {
@@ -88,12 +98,17 @@ func (s *survey) addFile(f *File) {
 		return
 	}
 	s.inUse = s.inUse || !f.place.Borrowed
+	if f.place.Scope == clients.Extension {
+		f.extension, f.options = f.doc.root.Get("name").Str(), f.doc.root.Get("user_config")
+	}
 	switch doc := f.doc; {
 	case doc.isEmpty && (!f.place.Fatal || f.place.Takes&clients.EmptyFile != 0):
 	case errors.Is(doc.err, errUnread):
 		f.State, f.Findings = Refused, []check.Finding{ruleUnreadable.At(nowhere, "%s", check.Line(doc.err.Error()))}
 	case doc.err != nil:
 		f.State, f.cause = Refused, new(ruleRefused.At(nowhere, "%s", check.Line(doc.err.Error())))
+	case doc.root.Kind() != jsondoc.Object:
+		f.State, f.cause = Refused, new(ruleRefused.At(nowhere, "it holds %s, not an object", doc.root.Kind()))
 	default:
 		if f.cause = doc.refusal(title, f.place.Takes); f.cause != nil {
 			f.State = Refused
@@ -142,7 +157,7 @@ func (s *survey) moveAdvice() string {
 		if place.Usual != "" && place.Scope == clients.Project {
 			usual = append(usual, place.Usual)
 		} else if place.Usual != "" {
-			usual = append(usual, strings.Join([]string{place.In[len(place.In)-1], place.Usual}, "/"))
+			usual = append(usual, place.In[len(place.In)-1]+"/"+place.Usual)
 		}
 	}
 	if s.named == "" {

@@ -33,7 +33,7 @@ var managedFolders = []struct{ manager, pattern string }{
 func (r *reader) checkStart(l launch) {
 	e := r.e
 	switch {
-	case l.cwd.gap == askedFor:
+	case l.cwd.gap == askedFor, r.reachesNetwork(l):
 	case l.cwd.text != "" && !isFolder(e.Dir):
 		e.lose(r.missing(l.cwd, check.Textf(`its "cwd"`)))
 	case l.words[0].gap == askedFor, e.File.place.Single && isHostsRuntime(l.written):
@@ -42,6 +42,13 @@ func (r *reader) checkStart(l launch) {
 			r.checkScript(l.words)
 		}
 	}
+}
+
+func (r *reader) reachesNetwork(l launch) bool {
+	isOnNetwork := func(word filledText) bool { return r.isOnNetwork(word.text) }
+	isOwnPath := l.path != r.environ["PATH"]
+	return slices.ContainsFunc(l.words, isOnNetwork) || isOnNetwork(l.cwd) ||
+		(isOwnPath && slices.ContainsFunc(strings.Split(l.path, ";"), r.isOnNetwork))
 }
 
 // isHostsRuntime reports whether the host of a bundle provides a program itself.

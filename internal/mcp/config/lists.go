@@ -44,8 +44,7 @@ func (s *survey) entriesOf(file *File) []*Entry {
 		l.readMisplaced()
 	}
 	if l.err != nil {
-		file.State, file.cause, file.doc = Refused, nil, &document{err: l.err}
-		file.Findings = []check.Finding{ruleUnreadable.At(nowhere, "%s: %s", errUnread, check.Line(l.err.Error()))}
+		file.giveUp(l.err)
 		return nil
 	}
 	s.checkReferences(file)
@@ -63,6 +62,10 @@ func (s *survey) entriesOf(file *File) []*Entry {
 // readLists reads a list that the client knows. If its key is repeated, only the last counts.
 func (l *lister) readLists(path string, isAlone bool) {
 	found := find(l.file.doc.root, path)
+	if len(found) > maxEntries {
+		l.err = fmt.Errorf("it has more than the limit of %d lists of servers", maxEntries)
+		return
+	}
 	for i, list := range found {
 		var cause *check.Finding
 		isArray := list.Kind() == jsondoc.Array
@@ -70,7 +73,10 @@ func (l *lister) readLists(path string, isAlone bool) {
 		case l.file.place.Single:
 			l.add(cmp.Or(l.file.doc.root.Get("name").Str(), "server"), list.Value, "", nil)
 			continue
-		case isArray && !l.form.AsArray && !holdsEntry(list.Value):
+		case l.form.Spoils && !isAlone && list.Kind() != jsondoc.Object && l.file.counts():
+			finding := ruleRefused.At(nowhere, "%q is %s, and %s needs the servers by their names", path, list.Kind(), l.client.Title)
+			l.file.State, l.file.cause = Refused, &finding
+		case isArray && !l.form.AsArray && (!holdsEntry(list.Value) || !l.isForServers(path)):
 			continue
 		case i+1 < len(found) && found[i+1].folder == list.folder:
 			line := l.file.doc.lineOf(found[i+1].Value)
@@ -107,22 +113,22 @@ func (l *lister) readMisplaced() {
 	// One pass over the keys spares a large file a pass for each list.
 	keys := map[string]bool{}
 	for key := range root.Members() {
-		keys[key] = true
+		if lower := strings.ToLower(key); len(keys) < maxEntries && (strings.Contains(lower, "mcp") || strings.Contains(lower, "server")) {
+			keys[key] = true
+		}
 	}
 	for _, path := range usualLists {
 		top, _, _ := strings.Cut(path, "/")
-		if !keys[top] || slices.Contains(own, path) || slices.Contains(own, top) || isSwitch(path) {
+		if !keys[top] || slices.Contains(own, path) || slices.Contains(own, top) || isSwitch(path) || l.isOtherTOML(path) {
 			continue
 		}
 		for _, list := range find(root, path) {
-			if holdsEntry(list.Value) {
+			if holdsEntry(list.Value) && (list.Kind() == jsondoc.Object || l.isForServers(path)) {
 				l.readList(list, path, causeOf(check.Textf("under %q", dotted(path))))
 			}
 		}
 	}
-	// Other settings, such as a status line, have a command too, so only a file for servers can be flat.
-	isForServers := strings.Contains(strings.ToLower(filepath.Base(l.file.Path)), "mcp") || l.client == clients.AnyClient
-	if len(l.entries) > 0 || !isForServers || !isFlat(root) {
+	if len(l.entries) > 0 || !l.isFlat() {
 		return
 	}
 	if slices.Contains(own, "") {
@@ -132,13 +138,28 @@ func (l *lister) readMisplaced() {
 	l.readList(located{Value: root}, "", causeOf(check.Textf("at the top level")))
 }
 
-// isFlat reports whether a file is a list of servers and nothing else. A package's manifest
-// has objects with a "url" too, but also a name and a version.
-func isFlat(root jsondoc.Value) bool {
+// isForServers reports whether the name of the file, or of a list in it, says that it is for MCP.
+func (l *lister) isForServers(list string) bool {
+	return strings.Contains(strings.ToLower(filepath.Base(l.file.Path)+" "+list), "mcp")
+}
+
+// isOtherTOML reports whether a list may be another program's, in a file that is taken for
+// Codex's only by its extension.
+func (l *lister) isOtherTOML(list string) bool {
+	return l.file.name == "" && filepath.Ext(l.file.Path) == ".toml" && !l.isForServers(list)
+}
+
+// isFlat reports whether the file has its servers at the top level. Other settings have a
+// command too, and many files have objects with a URL, so only MCP's own fields prove it.
+func (l *lister) isFlat() bool {
+	root := l.file.doc.root
+	if l.isForServers("") && l.client != clients.AnyClient {
+		return holdsEntry(root)
+	}
 	for key, value := range root.Members() {
-		kind := value.Get("type").Str()
-		isLink := slices.Contains([]string{"author", "repository", "bugs", "funding", "license"}, key) || kind == "git"
-		if !isRemark(key) && (!isEntry(value) || (isLink && !value.Get("command").Exists())) {
+		isTyped := lists("stdio http sse streamable-http", value.Get("type").Str())
+		isServer := isEntry(value) && (isTyped || value.Get("command").Exists() || l.isForServers(""))
+		if l.client != clients.AnyClient || !(isServer || isRemark(key)) {
 			return false
 		}
 	}
@@ -150,7 +171,7 @@ func (l *lister) readList(list located, path string, cause *check.Finding) {
 	position := map[string]int{}
 	for key, value := range keyed(list.Value, path) {
 		isSetting := (path == "mcp" && !isEntry(value) && (key == "servers" || key == "timeout" || cause != nil)) ||
-			(value.Kind() == jsondoc.String && isRemark(key))
+			(value.Kind() == jsondoc.String && isRemark(key) && !l.form.Spoils)
 		if isSetting {
 			continue
 		}
@@ -237,9 +258,10 @@ func find(scope jsondoc.Value, path string) (found []located) {
 			if key == "*" {
 				inner.folder = name
 			}
-			if len(found) <= maxEntries {
-				found = append(found, inner)
-			}
+			found = append(found, inner)
+		}
+		if len(found) > maxEntries {
+			break // the callers refuse so many
 		}
 	}
 	return found

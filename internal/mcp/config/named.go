@@ -27,6 +27,8 @@ type Options struct {
 	Environ []string
 }
 
+var errNoConfiguration = errors.New(`it is no MCP client's configuration: it lists no server under "mcpServers" or another usual key`)
+
 // kind is what a named file is taken for.
 type kind struct {
 	client *clients.Record
@@ -65,7 +67,13 @@ func Read(name string, opts Options) ([]*Entry, error) {
 }
 
 func readNamed(path string, doc *document, opts Options) ([]*Entry, error) {
-	k := cmp.Or(kindOfName(path, doc), kindOfContent(path, doc.root))
+	if isOtherFormat(path, doc.root) {
+		return nil, errNoConfiguration
+	}
+	k := kindOfName(path, doc)
+	if k == nil {
+		k = kindOfContent(path, doc.root)
+	}
 	s := newSurvey(k.client, Machine{OS: runtime.GOOS, Dir: k.base, Environ: opts.Environ})
 	s.named, s.seesMachine, s.project, s.documents[path] = path, opts.Start, k.base, doc
 	// The workspace of a user's own file is wherever the client is run.
@@ -94,9 +102,19 @@ func readNamed(path string, doc *document, opts Options) ([]*Entry, error) {
 	case len(k.place.Lists) == 0:
 		return nil, errors.New("it lists no server")
 	case len(find(doc.root, k.place.Lists[0])) == 0 && k.client == clients.AnyClient:
-		return nil, errors.New(`it is no MCP client's configuration: it lists no server under "mcpServers" or another usual key`)
+		return nil, errNoConfiguration
 	}
 	return nil, fmt.Errorf("it lists no server under %q", dotted(k.place.Lists[0]))
+}
+
+// isOtherFormat reports whether a file is of a known format that has servers of another sort.
+func isOtherFormat(path string, root jsondoc.Value) bool {
+	for key := range root.Members() {
+		if lists("openapi asyncapi swagger", key) {
+			return true
+		}
+	}
+	return filepath.Base(path) == "package.json"
 }
 
 // kindOfName returns the kind that a file's name and folders point to most closely, or nil.
@@ -171,7 +189,7 @@ func kindOfContent(file string, root jsondoc.Value) *kind {
 		client, list = clients.Find("zed"), "context_servers"
 	case holdsEntry(root.Get("mcp")):
 		client, list = clients.Find("opencode"), "mcp"
-	case root.Get("extensions").Kind() == jsondoc.Object && holdsEntry(root.Get("extensions")):
+	case root.Get("extensions").Kind() == jsondoc.Object && strings.Contains(root.Get("extensions").Raw(), `"enabled"`):
 		client, list = clients.Find("goose"), "extensions"
 	case root.Get("name").Exists() && (holdsEntry(root.Get("remotes")) || root.Get("packages").Kind() == jsondoc.Array),
 		filepath.Base(file) == "server.json" && (root.Get("remotes").Exists() || root.Get("packages").Exists()):

@@ -28,10 +28,14 @@ func (s *survey) show(path string) string {
 	return filepath.ToSlash(path)
 }
 
-// exists reports whether there is anything at a path, even a link that leads in a circle.
+// exists reports whether there may be anything at a path, even a link that leads in a circle.
 func exists(path string) bool {
 	_, err := os.Stat(path)
-	return err == nil || !(errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) || errors.Is(err, syscall.ENAMETOOLONG))
+	return !isAbsent(err)
+}
+
+func isAbsent(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) || errors.Is(err, syscall.ENAMETOOLONG)
 }
 
 func realPath(path string) string {
@@ -67,6 +71,11 @@ func (s *survey) pathKey(path string) string {
 }
 
 func (s *survey) samePath(a, b string) bool { return s.pathKey(a) == s.pathKey(b) }
+
+// isOnNetwork reports whether Windows would open a connection to look at a path from a file.
+func (s *survey) isOnNetwork(path string) bool {
+	return s.OS == "windows" && strings.HasPrefix(strings.ReplaceAll(path, `\`, "/"), "//")
+}
 
 var errNotRegular = errors.New("it is not a regular file")
 

@@ -21,13 +21,16 @@ func (s *survey) locateProject() {
 		}
 	}
 	// In a second work tree, .git is a file that points into the first.
-	if link, err := readRegular(filepath.Join(s.repository, ".git"), maxEnvFile); err == nil && s.repository != "" {
-		target := filepath.ToSlash(strings.TrimSpace(strings.TrimPrefix(string(link), "gitdir:")))
-		origin, _, isWorkTree := strings.Cut(target, "/.git/worktrees/")
+	var link []byte
+	if s.repository != "" {
+		link, _ = readRegular(filepath.Join(s.repository, ".git"), maxEnvFile)
+	}
+	target := filepath.ToSlash(strings.TrimSpace(strings.TrimPrefix(string(link), "gitdir:")))
+	if origin, _, isWorkTree := strings.Cut(target, "/.git/worktrees/"); isWorkTree && !s.isOnNetwork(target) {
 		// A folder from an archive could claim any origin, so that must point back.
 		back, _ := readRegular(filepath.Join(under(s.repository, target), "gitdir"), maxEnvFile)
 		backPath := under(under(s.repository, target), strings.TrimSpace(string(back)))
-		if isWorkTree && s.samePath(filepath.Dir(backPath), s.repository) {
+		if s.samePath(filepath.Dir(backPath), s.repository) {
 			s.origin = under(s.repository, origin)
 		}
 	}
@@ -191,7 +194,7 @@ func (s *survey) look(place *clients.Place, folder string, names []string, ignor
 		}
 		for _, match := range matches {
 			file := &File{Path: filepath.Join(folder, match), place: place, name: name, base: folder, cause: ignored}
-			if !exists(file.Path) {
+			if _, err := os.Lstat(file.Path); isAbsent(err) { // a link that leads nowhere is worth a finding
 				continue
 			}
 			if place.Scope == clients.Extension && place.Installed == "" {

@@ -79,6 +79,7 @@ func newSurvey(client *clients.Record, machine Machine) *survey {
 
 // decide gives each entry of the files its state.
 func (s *survey) decide() {
+	s.boundSwitches()
 	s.applyTrust()
 	s.readSwitches()
 	s.readDotenv()
@@ -121,21 +122,23 @@ func (s *survey) choose(rivals []*Entry) []*Entry {
 			s.judge(e, nil)
 		case winner == nil:
 			winner = s.judge(e, s.beneath(rivals[i+1:]))
-		case e != winner:
-			s.judge(e, s.beneath(rivals[i+1:]))
+		default:
+			// What was merged into the winner need not be whole by itself.
+			e.isAlone = e.isAlone || s.merges(e)
+			s.judge(e, nil)
 		}
 	}
 	if winner == nil {
 		return rivals
 	}
 	winner.inForce = true
-	overridden := slices.IndexFunc(rivals, func(e *Entry) bool { return e == winner })
+	overridden := slices.Index(rivals, winner)
 	for _, e := range rivals[overridden+1:] {
 		if e.isOffFile || e.spoils {
 			continue
 		}
-		if slices.Contains(s.config.Merges, e.File.place.Scope) {
-			e.setAside(ruleShadowed.At(nowhere, "the entry in %s is laid over it", winner.place()))
+		if s.merges(e) {
+			e.setAside(ruleShadowed.At(nowhere, "it is merged with the entry in %s, which stands for both", winner.place()))
 			continue
 		}
 		e.setAside(ruleShadowed.At(nowhere, "the entry in %s replaces it", winner.place()))
@@ -146,13 +149,18 @@ func (s *survey) choose(rivals []*Entry) []*Entry {
 
 // beneath returns the entries among the weaker ones that the client merges into a stronger.
 func (s *survey) beneath(weaker []*Entry) (layers []*Entry) {
+	if s.config.Merges == nil {
+		return nil
+	}
 	for _, e := range weaker {
-		if !e.isOffFile && slices.Contains(s.config.Merges, e.File.place.Scope) {
+		if !e.isOffFile && s.merges(e) {
 			layers = append(layers, e)
 		}
 	}
 	return layers
 }
+
+func (s *survey) merges(e *Entry) bool { return slices.Contains(s.config.Merges, e.File.place.Scope) }
 
 // judge settles one entry, with the layers beneath it. It returns the entry if that keeps
 // weaker ones from loading.

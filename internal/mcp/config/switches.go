@@ -9,6 +9,7 @@ import (
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/clients"
 	"github.com/dryfit/dryfit/internal/jsondoc"
+	"github.com/dryfit/dryfit/internal/sys"
 )
 
 // switches holds the settings that turn servers on and off, for one project or for all.
@@ -18,10 +19,28 @@ type switches struct {
 	// required are the lists of which a server must be on each.
 	required           []nameList
 	approved, rejected map[string]string
-	approvesAll        jsondoc.Value
+	// filtered holds the servers of which a setting hides tools.
+	filtered    map[string]string
+	approvesAll jsondoc.Value
 	// hashes and identities are by a server's name, and plugins and extensions by their own.
 	hashes, identities, plugins, extensions map[string]jsondoc.Value
 	identitiesAt                            string
+}
+
+// boundSwitches leaves each file unread whose switches pass the limit.
+func (s *survey) boundSwitches() {
+	const maxSwitches = 2 << 20
+	for _, file := range s.files {
+		size := 0
+		for _, setting := range file.place.Switches {
+			for _, found := range find(file.doc.root, setting.Path) {
+				size += len(found.Raw())
+			}
+		}
+		if size > maxSwitches {
+			file.giveUp(fmt.Errorf("its switches are larger than the limit of %s", sys.FormatSize(maxSwitches)))
+		}
+	}
 }
 
 // readSwitches collects the switches of the files in force, the weakest first.
@@ -47,7 +66,7 @@ func (s *survey) readSwitches() {
 func (s *survey) switchesOf(folder string) *switches {
 	key := s.pathKey(folder)
 	if s.switches[key] == nil {
-		s.switches[key] = &switches{approved: map[string]string{}, rejected: map[string]string{}}
+		s.switches[key] = &switches{approved: map[string]string{}, rejected: map[string]string{}, filtered: map[string]string{}}
 	}
 	return s.switches[key]
 }
@@ -79,6 +98,18 @@ func (s *survey) readSwitch(file *File, setting clients.Switch, found located) {
 	case clients.ApprovesAll:
 		if mayApprove {
 			all.approvesAll = found.Value
+		}
+	case clients.HidesTools:
+		for _, rule := range stringsOf(found.Value) {
+			if rest, isForServer := strings.CutPrefix(rule, "mcp__"); isForServer {
+				key, _, _ := strings.Cut(rest, "__")
+				all.filtered[key] = where
+			}
+		}
+		for rule, value := range found.Members() {
+			if strings.HasSuffix(rule, "*") && (value.Raw() == "false" || value.Str() == "deny") {
+				all.filtered[strings.TrimRight(rule, "_*")] = where
+			}
 		}
 	case clients.AdmitsIdentities:
 		all.identities, all.identitiesAt = index(all.identities, found.Value), where
@@ -130,6 +161,9 @@ func (r *reader) applySwitches() (isApproved bool) {
 	if cause := cmp.Or(r.offByEntry(), r.offBy(general), r.offBy(own)); cause != nil && !e.spoils && e.File.cause == nil {
 		e.setAside(*cause)
 		return true
+	}
+	if where := general.filtered[e.Key]; where != "" && r.named == "" {
+		e.add(ruleFilter.At(nowhere, "%s hides some or all of its tools", where))
 	}
 	isApproved, isVetted := true, false
 	if e.File.place.Scope == clients.Project && r.config.Approval != "" && !e.isOffFile {
@@ -191,7 +225,7 @@ func (r *reader) isExtensionOff(all *switches) (isOff bool) {
 		return false
 	}
 	here := "/" + strings.Trim(filepath.ToSlash(r.Dir), "/") + "/"
-	for _, rule := range stringsOf(all.extensions[r.e.File.doc.root.Get("name").Str()].Get("overrides")) {
+	for _, rule := range stringsOf(all.extensions[r.e.File.extension].Get("overrides")) {
 		if pattern, disables := strings.CutPrefix(rule, "!"); matches(pattern, here) {
 			isOff = disables
 		}

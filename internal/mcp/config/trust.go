@@ -37,7 +37,7 @@ func (s *survey) applyTrust() {
 			}
 			for _, found := range find(file.doc.root, setting.Path) {
 				if setting.Does == clients.Trusts {
-					s.recordTrust(found)
+					s.recordTrust(file, found)
 				} else if found.Kind() == jsondoc.Bool {
 					s.trust.isAsked = found.IsTrue()
 				}
@@ -51,10 +51,11 @@ func (s *survey) applyTrust() {
 	}
 }
 
-func (s *survey) recordTrust(found located) {
+func (s *survey) recordTrust(file *File, found located) {
+	const maxResolved = 1000 // following links is slow
 	set := func(folder string, word verdict) {
 		s.trust.folders[s.pathKey(folder)] = word
-		if len(s.trust.folders) < 1000 && filepath.IsAbs(folder) && s.OS != "windows" {
+		if len(s.trust.folders) < maxResolved && filepath.IsAbs(folder) && s.OS != "windows" && !s.config.ProjectIsRepository {
 			s.trust.folders[s.pathKey(realPath(folder))] = word
 		}
 	}
@@ -65,6 +66,9 @@ func (s *survey) recordTrust(found located) {
 		set(filepath.Dir(found.folder), trusted)
 	case word == "untrusted", word == "DO_NOT_TRUST":
 		set(found.folder, distrusted)
+	case word != "" && file.place.Fatal && !s.config.ProjectIsRepository:
+		line := file.doc.lineOf(found.Value)
+		s.fail(file, line, check.Textf("does not know the level of trust in %s", placeOf(file, line)))
 	}
 	for _, folder := range stringsOf(found.Value) {
 		set(folder, trusted)

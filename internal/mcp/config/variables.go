@@ -16,6 +16,9 @@ import (
 // maxFilledIn bounds what variables add to the entries of one client.
 const maxFilledIn = 16 << 20
 
+// maxOptions bounds the "user_config" in which a default is looked up.
+const maxOptions = 16 << 10
+
 // variablePattern matches every form, and nothing that only a shell expands, such as ${1%.c}.
 var variablePattern = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`\$\{\{[^{}]*\}\}|\$\{(?:[A-Za-z_][\w.]*(?::[^{}]*)?|/)\}|\{(?:env|file):[^{}"]+\}|\$[A-Za-z_]\w*`)
@@ -122,7 +125,7 @@ func (r *reader) valueOf(written, field string, filled *filledText) string {
 		return written // as likely to be a part of a password
 	case known&ref.form == 0:
 		return record(foreign, written)
-	case ref.source == "file" && r.seesMachine:
+	case ref.source == "file" && r.seesMachine && r.filledIn <= maxFilledIn && !r.isOnNetwork(ref.name):
 		text, _ := readRegular(r.referredFile(r.source.File, ref.name), maxEnvFile) // the file has the finding
 		filled.isPrivate, filled.variable = true, cmp.Or(filled.variable, "a file")
 		return strings.TrimSpace(string(text))
@@ -170,8 +173,12 @@ func (r *reader) fillPlaces(template string) string {
 
 // optionDefault returns the default of an option that a bundle or a plugin asks its user for.
 func (r *reader) optionDefault(name string) string {
-	value := r.source.File.doc.root.Get("user_config", name, "default")
-	if value.Len() > 0 || len(value.Raw()) > maxEntry {
+	options := r.source.File.options
+	if len(options.Raw()) > maxOptions {
+		return ""
+	}
+	value := options.Get(name, "default")
+	if value.Len() > 0 {
 		return ""
 	}
 	text := cmp.Or(value.Str(), strings.Trim(value.Raw(), `"`))
@@ -221,8 +228,11 @@ func (s *survey) checkReferences(file *File) {
 	}
 	for _, rest, found := strings.Cut(text, "{file:"); found; _, rest, found = strings.Cut(rest, "{file:") {
 		path, _, isClosed := strings.Cut(rest[:min(len(rest), 1<<12)], "}")
+		if !isClosed || strings.Contains(path, "{") || s.isOnNetwork(path) || len(s.inputs) > maxEntries {
+			continue
+		}
 		s.inputs = append(s.inputs, s.referredFile(file, path))
-		if isClosed && !strings.Contains(path, "{") && !exists(s.referredFile(file, path)) {
+		if !exists(s.referredFile(file, path)) {
 			line := file.doc.lineOf(file.doc.root) + strings.Count(text[:len(text)-len(rest)], "\n")
 			finding := ruleRefused.At(nowhere, "the {file:…} at line %d names a file that does not exist", line)
 			file.State, file.cause = Refused, new(withFix(finding, "Create that file, or correct its path."))
