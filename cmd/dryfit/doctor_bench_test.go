@@ -49,7 +49,7 @@ func BenchmarkDoctor(b *testing.B) {
 // BenchmarkConfigEntries checks files of entries that are skipped, up to the limit.
 func BenchmarkConfigEntries(b *testing.B) {
 	const nothingChecked = 1
-	for _, count := range []int{5_000, 50_000} {
+	for _, count := range []int{3_000, 30_000} {
 		b.Run(fmt.Sprint(count), func(b *testing.B) {
 			entries := numbered(`"notes-%d": {"command": "notes", "args": ["%d"], "env": {"SITE": "one"}}`, ",\n", count)
 			benchmarkCheck(b, nothingChecked, "--config", benchmarkFile(b, []byte(`{"mcpServers": {`+entries+`}}`)))

@@ -41,11 +41,11 @@ var claudeCodeConfig = Config{
 			Names: []string{".claude-plugin/plugin.json"}, Lists: mcpServers, Form: claudePluginForm,
 		},
 		{
-			In: claudeState, Names: []string{".claude.json"}, Usual: ".claude.json", Takes: ByteOrderMark, Fatal: true,
+			In: claudeState, Names: []string{".claude.json"}, Usual: ".claude.json", Takes: ByteOrderMark | EmptyFile, Fatal: true,
 			Lists: mcpServers, Switches: claudeProjects,
 		},
 		{
-			In: claudeFolder, Names: []string{".config.json"}, Takes: ByteOrderMark, Fatal: true, Hides: ".claude.json",
+			In: claudeFolder, Names: []string{".config.json"}, Takes: ByteOrderMark | EmptyFile, Fatal: true, Hides: ".claude.json",
 			Lists: mcpServers, Switches: claudeProjects,
 		},
 		{In: claudeFolder, Names: []string{"settings.json"}, Takes: ByteOrderMark, Switches: claudeSettings},

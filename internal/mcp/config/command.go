@@ -3,6 +3,7 @@ package config
 import (
 	"cmp"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"github.com/dryfit/dryfit/check"
@@ -49,7 +50,7 @@ func (r *reader) readCommand() {
 	for i, word := range words {
 		// The command has been found, and a bare name among the arguments may be meant for a shell.
 		if i > 0 && !strings.HasPrefix(word.variable, "a $") && strings.Contains(written[i], "{") {
-			r.noteGap(word, check.Textf("argument %d", i))
+			r.noteGap(word, "argument", strconv.Itoa(i))
 		}
 	}
 }
@@ -66,9 +67,10 @@ func (r *reader) fill(text, field string) filledText {
 }
 
 // noteGap notes a value that will not arrive. Only the server knows whether it needs that.
-func (r *reader) noteGap(filled filledText, part check.Text) {
-	if filled.gap == foreign || (filled.gap == unset && r.named == "") {
-		r.e.add(r.gapFinding(ruleNoEffect, filled, part))
+func (r *reader) noteGap(filled filledText, part, name string) {
+	isWorthANote := filled.gap == foreign || (filled.gap == unset && r.named == "")
+	if isWorthANote && r.e.hasRoomFor(check.Note) {
+		r.e.add(r.gapFinding(ruleNoEffect, filled, check.Textf("%s %s", part, name)))
 	}
 }
 

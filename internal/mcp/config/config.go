@@ -131,18 +131,27 @@ func (e *Entry) skip(cause check.Text) {
 	}
 }
 
-// add records a finding once. Each level has its own cap, so that no note hides a review.
+// add records a finding once.
 func (e *Entry) add(finding check.Finding) {
-	const maxOfALevel = 20
-	count := 0
+	if e.hasRoomFor(finding.Level) && !slices.Contains(e.Findings, finding) {
+		e.Findings = append(e.Findings, finding)
+		e.File.findingCount++
+	}
+}
+
+// hasRoomFor applies the cap on findings. Each level has its own, so that no note hides a review.
+func (e *Entry) hasRoomFor(level check.Level) bool {
+	const manyInAFile = 10_000
+	room := 20
+	if e.File.findingCount > manyInAFile {
+		room = 1
+	}
 	for _, other := range e.Findings {
-		if other.Level == finding.Level {
-			count++
+		if other.Level == level {
+			room--
 		}
 	}
-	if count < maxOfALevel && !slices.Contains(e.Findings, finding) {
-		e.Findings = append(e.Findings, finding)
-	}
+	return room > 0
 }
 
 // lose records why the client does not load the server.

@@ -201,7 +201,7 @@ func TestErrorsNameTheCauseAndQuoteNothing(t *testing.T) {
 		{"links.json", `{"repository": {"url": "https://CANARY"}}`, "no MCP client's configuration"},
 		{"manifest.json", `{"name": "a", "icons": [{"url": "https://CANARY"}]}`, "no MCP client's configuration"},
 		{"a.json", `{"servers": {"a": {"command": "` + strings.Repeat("x", maxEntry) + `"}}}`, "limit of 256 KiB"},
-		{"a.json", `{"mcpServers": [` + strings.Repeat(`{"cmd": 1},`, maxEntries+1) + `]}`, "limit of 50000 servers"},
+		{"a.json", `{"mcpServers": [` + strings.Repeat(`{"cmd": 1},`, maxEntries+1) + `]}`, "limit of 30000 servers"},
 		{"server.json", `{"packages": []}`, "give the command after --"},
 		{"a.toml", "a = 1\nb = CANARY\n\n", "invalid at line 2"},
 		{"a.toml", "\nb = \"C:\\Users\\CANARY\"\n", "line 2; put a Windows path"},

@@ -27,7 +27,9 @@ const (
 	// maxServers bounds the text of a file's entries together, and maxEntry that of one.
 	maxServers = 8 << 20
 	maxEntry   = 256 << 10
-	maxEntries = 50_000
+	maxEntries = 30_000
+	// maxValues bounds the fields, arguments and variables of those entries.
+	maxValues = 300_000
 )
 
 // errUnread marks a file of which dryfit cannot say whether a client takes it.

@@ -109,7 +109,7 @@ func (r *reader) readEnvironment() string {
 	for name, value := range r.get(roleEnv).Members() {
 		name = strings.Clone(r.canonical(name))
 		filled := r.fill(wordOf(value), "env")
-		r.noteGap(filled, check.Textf("its variable %s", name))
+		r.noteGap(filled, "its variable", name)
 		switch {
 		case lists(start.Drops, name):
 			finding := ruleNoEffect.At(nowhere, "%s does not let an entry set %s", r.client.Title, name)
@@ -143,7 +143,7 @@ func (r *reader) inherit(given map[string]string) {
 		name := cmp.Or(item.Str(), item.Get("name").Str())
 		forwarded[r.canonical(name)] = true
 		if r.variable(name) == "" {
-			r.noteGap(filledText{gap: unset, variable: variableName(name)}, check.Textf("%q", r.name(roleForwarded)))
+			r.noteGap(filledText{gap: unset, variable: variableName(name)}, "its list", r.name(roleForwarded))
 		}
 	}
 	if r.withheld == nil {

@@ -51,6 +51,8 @@ type File struct {
 	// waits means that the client reads the file only once its folder is trusted.
 	waits      bool
 	hasEntries bool
+	// findingCount counts those of its entries.
+	findingCount int
 }
 
 // isRead reports whether the client opens the file.

@@ -27,7 +27,8 @@ type lister struct {
 	file    *File
 	form    *clients.Form
 	entries []*Entry
-	size    int
+	// size and values count the entries' bytes and values.
+	size, values int
 	// err says why dryfit stopped reading.
 	err error
 }
@@ -197,11 +198,14 @@ func (l *lister) add(key string, value jsondoc.Value, project string, cause *che
 		draft:     draft{value: value, form: l.form},
 	}
 	l.size += len(key) + len(value.Raw())
+	l.values += strings.Count(value.Raw(), ",")
 	switch {
 	case len(l.entries) == maxEntries:
 		l.err = fmt.Errorf("it has more than the limit of %d servers", maxEntries)
 	case len(value.Raw()) > maxEntry:
 		l.err = fmt.Errorf("the entry at line %d is larger than the limit of %s", e.Line, sys.FormatSize(maxEntry))
+	case l.values > maxValues:
+		l.err = fmt.Errorf("its entries together have more than the limit of %d values", maxValues)
 	case l.size > maxServers:
 		l.err = fmt.Errorf("its entries together are larger than the limit of %s", sys.FormatSize(maxServers))
 	case l.file.doc.hasOddBytes && !sys.IsDecoded(key+value.Raw()):
