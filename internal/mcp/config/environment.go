@@ -29,7 +29,8 @@ func (s *survey) readDotenv() {
 		isHome := folder == s.home || folder == s.realHome
 		for _, name := range start.Dotenv {
 			path := filepath.Join(folder, name)
-			if folder == "" || !(isFirst || (isHome && start.HomeDotenv)) || !exists(path) {
+			isWanted := isFirst || (isHome && start.HomeDotenv)
+			if folder == "" || !isWanted || !exists(path) {
 				continue
 			}
 			isFirst, s.inputs = false, append(s.inputs, path)

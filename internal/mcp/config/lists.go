@@ -160,7 +160,7 @@ func (l *lister) isFlat() bool {
 	for key, value := range root.Members() {
 		isTyped := lists("stdio http sse streamable-http", value.Get("type").Str())
 		isServer := isEntry(value) && (isTyped || value.Get("command").Exists() || l.isForServers(""))
-		if l.client != clients.AnyClient || !(isServer || isRemark(key)) {
+		if l.client != clients.AnyClient || (!isServer && !isRemark(key)) {
 			return false
 		}
 	}

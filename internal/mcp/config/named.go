@@ -87,10 +87,10 @@ func readNamed(path string, doc *document, opts Options) ([]*Entry, error) {
 		s.addFile(&File{Path: path, Shown: s.show(path), place: k.place, base: k.base})
 	}
 	s.decide()
-	real := realPath(path)
-	entries := slices.DeleteFunc(s.entries, func(e *Entry) bool { return e.File.real != real })
+	target := realPath(path)
+	entries := slices.DeleteFunc(s.entries, func(e *Entry) bool { return e.File.real != target })
 	for _, file := range s.files {
-		if file.real == real && file.doc.err != nil {
+		if file.real == target && file.doc.err != nil {
 			return nil, file.doc.err
 		}
 	}

@@ -17,7 +17,8 @@ func (s *survey) show(path string) string {
 	type top struct{ folder, shown string }
 	project := top{s.Dir, ""}
 	tops := []top{{s.home, "~/"}, {s.realHome, "~/"}, project, {s.Root, "/"}}
-	if s.named != "" || !(within(s.Dir, s.home) || within(s.Dir, s.realHome)) {
+	holdsHome := within(s.Dir, s.home) || within(s.Dir, s.realHome)
+	if s.named != "" || !holdsHome {
 		tops = append([]top{project}, tops...)
 	}
 	for _, top := range tops {
@@ -39,8 +40,8 @@ func isAbsent(err error) bool {
 }
 
 func realPath(path string) string {
-	if real, err := filepath.EvalSymlinks(path); err == nil && path != "" {
-		return real
+	if target, err := filepath.EvalSymlinks(path); err == nil && path != "" {
+		return target
 	}
 	return path
 }

@@ -168,7 +168,7 @@ func (s *survey) judge(e *Entry, beneath []*Entry) *Entry {
 	r := s.newReader(e, beneath)
 	isSound := r.read()
 	isApproved := r.applySwitches()
-	if e.File.waits || (s.config.SkipsUnusable && !(isSound && isApproved)) {
+	if e.File.waits || (s.config.SkipsUnusable && (!isSound || !isApproved)) {
 		return nil
 	}
 	return e

@@ -3,6 +3,7 @@ package config
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"strings"
 
@@ -55,7 +56,7 @@ func (s *survey) readSwitches() {
 			}
 			for _, found := range find(file.doc.root, setting.Path) {
 				isOurs := found.folder == "" || s.named != "" || s.samePath(found.folder, s.project)
-				if isOurs && !(found.folder != "" && isEmpty(found.Value)) {
+				if isOurs && (found.folder == "" || !isEmpty(found.Value)) {
 					s.readSwitch(file, setting, found)
 				}
 			}
@@ -138,9 +139,7 @@ func index(members map[string]jsondoc.Value, object jsondoc.Value) map[string]js
 	if members == nil {
 		members = map[string]jsondoc.Value{}
 	}
-	for name, value := range object.Members() {
-		members[name] = value
-	}
+	maps.Insert(members, object.Members())
 	return members
 }
 
