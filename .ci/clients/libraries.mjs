@@ -116,6 +116,8 @@ const libraries = {
   },
 };
 
+const within = (limitMs, call) =>
+  Promise.race([call, sleep(limitMs).then(() => Promise.reject(new Error(`no answer within ${limitMs} ms`)))]);
 const messageOf = (error) => String(error?.message || error);
 const lettersOf = (name) => name.replace(/[^A-Za-z0-9]/g, "");
 
@@ -128,7 +130,7 @@ async function measure(job) {
       const input =
         job.calls.find(({ tool }) => tool === offer.name) ?? job.calls.find(({ tool }) => lettersOf(tool) === lettersOf(offer.name));
       try {
-        if (input) offer.result = JSON.stringify(await offer.call(input.arguments));
+        if (input) offer.result = JSON.stringify(await within(job.callLimitMs ?? job.limitMs, offer.call(input.arguments)));
       } catch (error) {
         offer.callError = messageOf(error);
         offer.result = JSON.stringify(error?.data);

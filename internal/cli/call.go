@@ -66,15 +66,13 @@ func (a *app) call(cmd *cobra.Command, args []string, f *callFlags) error {
 	if err != nil {
 		return err
 	}
-	if len(args) == 0 {
-		return usageError(cmd, "name a server: a URL, or a command after --")
+	if dash := cmd.ArgsLenAtDash(); dash > 0 || (dash < 0 && len(args) != 1) {
+		const advice = "name a server, and only one: a URL, or a command after --. The JSON of --args needs quotes"
+		return usageError(cmd, advice)
 	}
 	targets, err := f.targets(cmd, args)
 	if err != nil {
 		return err
-	}
-	if len(targets) > 1 {
-		return usageError(cmd, "name one server, and not %d; put the JSON of --args in quotes", len(targets))
 	}
 	if err := f.output.prepare(cmd, slices.Concat(targets[0].Files(), f.files, []string{f.network.caFile})...); err != nil {
 		return err

@@ -20,7 +20,6 @@ var _ = add(Record{
 		{Trait: ResultMainField, Effect: check.CallFails},
 		{Trait: ResultLooseBase64, Effect: check.CallFails},
 		{Trait: ResultNoType, Only: ModernEra, Effect: check.CallFails},
-		{Trait: ResultOtherType, Only: ModernEra, Effect: check.CallFails},
 		{Trait: StructureBesideContent, Effect: check.Changed},
 		{Trait: OwnFields, Effect: check.Changed},
 	},

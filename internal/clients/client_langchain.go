@@ -28,6 +28,7 @@ var _ = add(Record{
 	Result: slices.Concat(typeScriptResults, typeScript2Checks, []Reaction{
 		{Trait: Structure, Effect: check.Changed},
 		{Trait: ErrorStructure, Effect: check.Changed},
+		{Trait: ErrorData, Effect: check.Changed},
 		{Trait: OwnFields, Effect: check.Changed},
 		{Trait: Resource, Effect: check.Changed},
 	}),

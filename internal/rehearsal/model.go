@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -52,13 +53,15 @@ type ModelRequest struct {
 
 // Model is a running stand-in for a hosted model, on loopback. It speaks Anthropic
 // Messages, OpenAI Chat and Responses, and Gemini generateContent, streamed or not.
-// It records each request, replies with [ModelReply], and never asks for a tool.
+// It records each request, replies with [ModelReply], and asks for no tool
+// unless a [Player] speaks for it.
 //
 // It is also an HTTP proxy that refuses every host but itself.
 type Model struct {
 	address string
 	server  *http.Server
 	changed chan struct{}
+	player  atomic.Pointer[Player]
 
 	mu       sync.Mutex
 	requests []ModelRequest
@@ -144,6 +147,9 @@ func apiOf(path string) API {
 
 func (s *Model) answer(w http.ResponseWriter, r *http.Request, api API) {
 	body, err := readBody(r)
+	if play := s.player.Load(); play != nil && err == nil && (*play)(w, ModelRequest{API: api, Body: body}) {
+		return
+	}
 	if err := s.record(ModelRequest{API: api, Body: body}, err); err != nil {
 		writeError(w, http.StatusBadRequest, err.Error())
 		return

@@ -75,6 +75,3 @@ func hasFormat(value any, format string) verdict {
 	}
 	return valid
 }
-
-// HasFormat reports whether Ajv takes a string for one of a format.
-func HasFormat(text, format string) bool { return hasFormat(text, format) == valid }

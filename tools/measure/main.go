@@ -58,19 +58,19 @@ type part struct {
 	measure func(context.Context, options) (int, error)
 }
 
-var parts = []part{{"lists", measureLists}, {"exchange", measureExchange}}
+var parts = []part{{"lists", measureLists}, {"exchange", measureExchange}, {"results", measureResults}}
 
 func main() {
 	mock.RunBridge()
 	var opts options
 	names := flag.String("clients", "libraries", "the clients to run: libraries, clis, all, or `NAMES` with commas")
-	only := flag.String("part", "", "only this `PART` of the fixtures, such as lists or exchange")
+	only := flag.String("part", "", "only this `PART` of the fixtures: lists, exchange or results")
 	cases := flag.String("run", "", "only the cases whose name matches `REGEXP`")
 	flag.BoolVar(&opts.verbose, "v", false, "print every loss, and not only the cells that differ")
 	flag.BoolVar(&opts.newVersion, "new-version", false, "allow a client of another version than its profile")
 	flag.DurationVar(&opts.wait, "wait", 4*time.Second, "exchange: how long a client may wait for a server")
 	flag.BoolVar(&opts.slow, "slow", false, "exchange: measure the clients' own time limits instead, which takes minutes")
-	flag.BoolVar(&opts.write, "write", false, "exchange: write what the clients do to "+tablePath)
+	flag.BoolVar(&opts.write, "write", false, "write what the clients do to "+tablePath+", or with -part results to that part's table")
 	flag.BoolVar(&opts.requests, "requests", false, "exchange: print each request that a client sends")
 	flag.Parse()
 
@@ -80,7 +80,7 @@ func main() {
 	}
 	switch {
 	case opts.slow || opts.write:
-		*only = "exchange"
+		*only = cmp.Or(*only, "exchange")
 	case len(opts.files) > 0:
 		*only = cmp.Or(*only, "lists")
 	}

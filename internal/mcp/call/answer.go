@@ -28,7 +28,8 @@ type answer struct {
 	refusal check.Text
 	// isUnfinished means that the server wants input before it gives a result.
 	isUnfinished bool
-	depth        int
+	// depth and bytes are those of the JSON.
+	depth, bytes int
 	signs        []sign
 	parts        []*part
 }
@@ -47,7 +48,7 @@ type sign struct {
 
 // read judges a response, under the revision in use.
 func read(response jsondoc.Value, output *promise, revision mcp.Revision) *answer {
-	a := &answer{revision: revision, depth: response.Depth() - 1}
+	a := &answer{revision: revision, depth: response.Depth() - 1, bytes: len(response.Raw())}
 	result, rpcError := response.Get("result"), response.Get("error")
 	switch {
 	case rpcError.Exists() && rpcError.Kind() != jsondoc.Null:
@@ -64,9 +65,6 @@ func read(response jsondoc.Value, output *promise, revision mcp.Revision) *answe
 		finding := ruleClientRefuses.At(nowhere, "a string holds half of a surrogate pair")
 		finding.Fix = "Cut text between characters, and not inside an emoji."
 		a.add(finding, clients.ResultSurrogate)
-	}
-	if len(response.Raw()) > largestMeasured {
-		a.doubt(ruleUnmeasured.At(nowhere, "no client was measured on a result of more than 4 MiB"))
 	}
 	return a
 }

@@ -123,6 +123,7 @@ func (c *made) send(ctx context.Context, conn *wire.Conn, revision mcp.Revision)
 	case err == nil:
 		c.answer = read(response, c.tool.output, revision)
 	case !isFault:
+		c.findings = append(c.findings, ruleUnfinished.At(nowhere, "the run was stopped while the call was under way"))
 		return false, err
 	case fault.Breaks(wire.RuleError):
 		c.answer = &answer{revision: revision}

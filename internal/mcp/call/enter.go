@@ -29,7 +29,7 @@ func (s *session) enter(target *result.Target, seen mcp.Observation) {
 			if c.wasSent {
 				book(target, r.Name, step.Call.Tool, v.effects[j])
 			}
-			v.effects[j] = surer(v.effects[j], effectOnCall(before[j], step.Call.Tool))
+			v.effects[j] = v.effects[j].Worse(effectOnCall(before[j], step.Call.Tool))
 			step.Call.Effects = append(step.Call.Effects, check.Harm{Client: r.Name, Effect: v.effects[j]})
 		}
 		target.Steps = append(target.Steps, step)
@@ -56,8 +56,8 @@ func (s *session) enter(target *result.Target, seen mcp.Observation) {
 // isHabit reports whether the server frames every reply with this fault, so that the
 // exchange has its finding, with the level that the clients' reactions give it.
 func isHabit(target *result.Target, finding check.Finding) bool {
-	isSame := func(known check.Finding) bool { return known.Rule == finding.Rule }
-	return slices.ContainsFunc(target.Findings, isSame)
+	hasRule := func(known check.Finding) bool { return known.Rule == finding.Rule }
+	return slices.ContainsFunc(target.Findings, hasRule)
 }
 
 func whyUnknown(record *clients.Record) check.Text {

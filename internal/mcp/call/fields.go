@@ -85,6 +85,8 @@ func (a *answer) checkResultType(resultType jsondoc.Value) {
 		if resultType.Exists() {
 			a.doubt(ruleUnmeasured.At(at, "belongs to 2026-07-28, and is not complete"))
 		}
+	case resultType.Exists() && resultType.Kind() != jsondoc.String:
+		a.checkValue(at.String(), resultType, field{kind: jsondoc.String}, false)
 	case resultType.Exists():
 		a.add(ruleField.At(at, "is neither complete nor input_required"), clients.ResultOtherType)
 	default:
@@ -94,14 +96,14 @@ func (a *answer) checkResultType(resultType jsondoc.Value) {
 
 func (a *answer) checkNoContent(result jsondoc.Value) {
 	kind, traits := result.Get("content").Kind(), []clients.Trait{clients.ResultNoContent}
-	isSet := func(name string) bool { return isGiven(result.Get(name)) }
-	if !slices.ContainsFunc([]string{"structuredContent", "isError", "_meta"}, isSet) {
+	hasStructure := result.Get("structuredContent").Exists()
+	if !hasStructure && !isGiven(result.Get("isError")) && !isGiven(result.Get("_meta")) {
 		traits = append(traits, clients.ResultBare)
 	}
 	if kind == jsondoc.Null {
 		traits = append(traits, clients.ResultNull)
 	}
-	if kind == jsondoc.Null || !result.Get("structuredContent").Exists() {
+	if kind == jsondoc.Null || !hasStructure {
 		traits = append(traits, clients.ResultMainField)
 	}
 	finding := ruleField.At(check.Textf("/content"), "is %s, and must be an array of blocks", kind)

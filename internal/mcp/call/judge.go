@@ -48,42 +48,57 @@ func (c *made) judge(readers []reader) *verdict {
 		}
 	}
 	for i, r := range readers {
-		if r.Result != nil {
-			v.judgeFor(i, r, c.answer)
+		if r.Result == nil {
+			continue
+		}
+		v.effects[i] = v.effects[i].Worse(v.judgeParsing(r, c.answer))
+		if v.effects[i] != check.CallFails {
+			v.deliveries[i] = r.deliver(c.answer)
+			v.effects[i] = v.effects[i].Worse(v.judgeDelivery(r, c.answer, v.deliveries[i]))
 		}
 	}
 	return v
 }
 
-func (v *verdict) judgeFor(index int, r reader, a *answer) {
-	harm := func(finding check.Finding, effect check.Effect) {
-		if effect == check.Works {
-			return
-		}
-		v.effects[index] = surer(v.effects[index], effect)
-		same := slices.IndexFunc(v.findings, func(known check.Finding) bool {
-			return known.Rule == finding.Rule && known.Subject == finding.Subject && known.Message == finding.Message
-		})
-		if same < 0 {
-			same, v.findings = len(v.findings), append(v.findings, finding)
-		}
-		harms := &v.findings[same].Clients
-		*harms = harms.With(check.HarmsOf(check.Harm{Client: r.Name, Effect: effect}))
+// harm gives a client an effect through a finding, which it adds unless that is there.
+func (v *verdict) harm(client string, finding check.Finding, effect check.Effect) check.Effect {
+	if effect == check.Works {
+		return effect
 	}
+	same := slices.IndexFunc(v.findings, func(known check.Finding) bool { return isSame(known, finding) })
+	if same < 0 {
+		same, v.findings = len(v.findings), append(v.findings, finding)
+	}
+	harms := &v.findings[same].Clients
+	*harms = harms.With(check.HarmsOf(check.Harm{Client: client, Effect: effect}))
+	return effect
+}
+
+func isSame(a, b check.Finding) bool {
+	return a.Rule == b.Rule && a.Subject == b.Subject && a.Message == b.Message
+}
+
+// judgeParsing returns whether a client takes the answer at all.
+func (v *verdict) judgeParsing(r reader, a *answer) check.Effect {
+	worst := check.Works
 	for _, s := range a.signs {
-		harm(s.finding, r.effectOf(s, a.revision))
+		worst = worst.Worse(v.harm(r.Name, s.finding, r.effectOf(s, a.revision)))
 	}
 	for _, reaction := range r.reactions[clients.ResultDepth] {
 		if a.depth > reaction.Limit {
-			harm(ruleClientRefuses.At(nowhere, "the result nests %d levels, over the limit of %d", a.depth, reaction.Limit), reaction.Effect)
+			finding := ruleClientRefuses.At(nowhere, "the result nests %d levels, over the limit of %d", a.depth, reaction.Limit)
+			worst = worst.Worse(v.harm(r.Name, finding, reaction.Effect))
 		}
 	}
-	if v.effects[index] == check.CallFails {
-		return
-	}
+	return worst
+}
 
-	d := r.deliver(a)
-	v.deliveries[index] = d
+// judgeDelivery returns how much of an answer that it takes a client gives its model.
+func (v *verdict) judgeDelivery(r reader, a *answer, d delivery) check.Effect {
+	worst := check.Works
+	harm := func(finding check.Finding, effect check.Effect) {
+		worst = surer(worst, v.harm(r.Name, finding, effect))
+	}
 	for _, p := range d.lost {
 		if len(d.given) == 0 && !p.isHollow {
 			harm(ruleNothingArrives.At(nowhere, "the model gets nothing at all, since %s is dropped", p.noun), check.Changed)
@@ -95,10 +110,12 @@ func (v *verdict) judgeFor(index int, r reader, a *answer) {
 		harm(ruleUnmeasured.At(nowhere, "whether %s arrives depends on the model", p.noun), check.Unknown)
 	}
 	switch {
-	case d.cut == nil:
-	case d.cut.Effect == check.Unknown:
-		harm(ruleUnmeasured.At(nowhere, "whether this much text is cut depends on the model, or was not measured"), check.Unknown)
-	default:
+	case d.cut != nil && d.cut.Effect != check.Unknown:
 		harm(ruleCut.At(nowhere, "the text is too long to arrive whole"), d.cut.Effect)
+	case d.cut != nil:
+		harm(ruleUnmeasured.At(nowhere, "whether this much text is cut depends on the model, or was not measured"), check.Unknown)
+	case a.bytes > largestMeasured:
+		harm(ruleUnmeasured.At(nowhere, "no client was measured on a result of more than 4 MiB"), check.Unknown)
 	}
+	return worst
 }

@@ -134,9 +134,7 @@ func (a *answer) validate(structure jsondoc.Value, output *promise, from source)
 		default:
 			found.finding = ruleClientRefuses.At(check.Line(at+breach.Pointer), "%s", describe(breach))
 		}
-		same := slices.IndexFunc(signs, func(s sign) bool {
-			return s.finding.Subject == found.finding.Subject && s.finding.Message == found.finding.Message
-		})
+		same := slices.IndexFunc(signs, func(s sign) bool { return s.finding.String() == found.finding.String() })
 		if same < 0 {
 			same, signs = len(signs), append(signs, found)
 		}

@@ -42,8 +42,8 @@ type server struct {
 	Case
 	url, marker string
 	// open ends as the host closes.
-	open context.Context
-	counter     atomic.Int64
+	open    context.Context
+	counter atomic.Int64
 	// awake holds back every request until the server has started.
 	awake sync.Once
 	// sessions maps an id to its *session, and waiting that of a request or an event to a channel.
