@@ -100,7 +100,9 @@ func Run(ctx context.Context, handler http.Handler, calls []Call, opts Options) 
 		specs[i] = call.Call{Tool: c.Tool, Args: args, AllowWrites: c.AllowWrites, ExpectError: c.ExpectError}
 	}
 	var run result.Run
-	options := engine.Options{Timeout: opts.Timeout, Revision: opts.Revision, Clients: opts.Clients, Ignore: opts.Ignore}
+	options := engine.Options{
+		Timeout: opts.Timeout, Revision: opts.Revision, Clients: opts.Clients, Ignore: opts.Ignore,
+	}
 	err := call.Run(ctx, &run, engine.Handler(handler, opts.Path), specs, options, opts.Show)
 	if len(run.Targets) == 0 {
 		return nil, err
@@ -139,7 +141,8 @@ type T interface {
 // Test makes the calls in a test, which fails unless the outcome is compatible. Notes are
 // logged. It returns the report, which is empty after an error.
 //
-//	mcpcall.Test(t, handler, mcpcall.Options{}, mcpcall.Call{Tool: "search", Args: map[string]any{"q": "otter"}})
+//	search := mcpcall.Call{Tool: "search", Args: map[string]any{"q": "otter"}}
+//	mcpcall.Test(t, handler, mcpcall.Options{Path: "/mcp"}, search)
 func Test(t T, handler http.Handler, opts Options, calls ...Call) Report {
 	t.Helper()
 	report, err := Run(t.Context(), handler, calls, opts)

@@ -50,7 +50,8 @@ that of --show.
 	flags.BoolVar(&f.expectError, "expect-error", false, "pass only if the server refuses the call of --tool")
 	flags.StringArrayVar(&f.files, "calls", nil, "make the calls in `FILE`")
 	flags.BoolVar(&f.show, "show", false, "show what each client gives its model; not for publishing")
-	flags.StringVar(&f.options.Revision, "revision", "", "call under `REVISION`: "+strings.Join(engine.Revisions(), ", "))
+	flags.StringVar(&f.options.Revision, "revision", "",
+		"call under `REVISION`: "+strings.Join(engine.Revisions(), ", "))
 	f.registerServer(cmd)
 	f.network.timeout = call.DefaultTimeout
 	flags.Lookup("timeout").DefValue = call.DefaultTimeout.String()
@@ -74,7 +75,8 @@ func (a *app) call(cmd *cobra.Command, args []string, f *callFlags) error {
 	if err != nil {
 		return err
 	}
-	if err := f.output.prepare(cmd, slices.Concat(targets[0].Files(), f.files, []string{f.network.caFile})...); err != nil {
+	inputs := slices.Concat(targets[0].Files(), f.files, []string{f.network.caFile})
+	if err := f.output.prepare(cmd, inputs...); err != nil {
 		return err
 	}
 
@@ -103,9 +105,11 @@ func (f *callFlags) calls(cmd *cobra.Command) ([]call.Call, error) {
 	isGiven := cmd.Flags().Changed
 	switch {
 	case len(f.tools) > 1 || len(f.args) > 1 || len(f.files) > 1:
-		return nil, usageError(cmd, "--tool, --args and --calls can each be given once; put several calls in one --calls file")
+		return nil, usageError(cmd,
+			"--tool, --args and --calls can each be given once; put several calls in one --calls file")
 	case isGiven("calls") && slices.ContainsFunc([]string{"tool", "args", "allow-writes", "expect-error"}, isGiven):
-		return nil, usageError(cmd, "with --calls, the file says each call's tool, args, allowWrites and expectError")
+		return nil, usageError(cmd,
+			"with --calls, the file says each call's tool, args, allowWrites and expectError")
 	case isGiven("calls"):
 		calls, err := call.ReadFile(f.files[0])
 		if err != nil {

@@ -18,10 +18,11 @@ func (t Tour) call(ctx context.Context) error {
 		}
 	}
 	text := sample.Object{"type": "text", "text": `{"messages": ["Hello from the first agent."]}`}
+	none := sample.Object{"type": "text", "text": "No messages."}
 	return t.playSampleScenes(ctx, []sampleScene{
 		{"call: a valid result of which some models get nothing", answering(messages), check.ReviewNeeded},
 		{"call: the same result with its text", answering(messages, text), check.Compatible},
-		{"call: a null where a field should be left out", answering(nil, sample.Object{"type": "text", "text": "No messages."}), check.Incompatible},
+		{"call: a null where a field should be left out", answering(nil, none), check.Incompatible},
 	}, func(ctx context.Context, run *result.Run, server *sample.Server) error {
 		target, err := engine.URL(server.Origin+"/mcp", engine.Trust{})
 		if err != nil {

@@ -54,7 +54,7 @@ func read(response jsondoc.Value, output *promise, revision mcp.Revision) *answe
 	case rpcError.Exists() && rpcError.Kind() != jsondoc.Null:
 		a.readError(rpcError)
 	case result.Kind() != jsondoc.Object:
-		finding := ruleField.At(nowhere, "the result is %s, and must be an object with a content array", result.Kind())
+		finding := ruleField.At(nowhere, "the result is %s, and must be an object", result.Kind())
 		a.add(finding, clients.ResultField, clients.ResultMainField)
 	case revision.Has(mcp.ResultTypes) && result.Get("resultType").Str() == "input_required":
 		a.isUnfinished = true
@@ -78,7 +78,8 @@ func (a *answer) readError(rpcError jsondoc.Value) {
 	}
 	message := rpcError.Get("message")
 	if message.Kind() != jsondoc.String {
-		a.add(ruleField.At(nowhere, "the error has no message string"), clients.ResultField, clients.ResultMainField)
+		finding := ruleField.At(nowhere, "the error has no message string")
+		a.add(finding, clients.ResultField, clients.ResultMainField)
 	}
 	a.partOf(errorMessage).addText(message.Str())
 	if data := rpcError.Get("data"); data.Exists() {
@@ -104,8 +105,9 @@ func (a *answer) readResult(result jsondoc.Value, output *promise) {
 }
 
 var errorOpening = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)^\W{0,4}(\w*(error|exception)(:| -| \d{3}\b| (while|executing|calling|fetching)\b)` +
-		`|failed to |traceback \(most recent|an error occurred)`)
+	const named = `\w*(error|exception)(:| -| \d{3}\b| (while|executing|calling|fetching)\b)`
+	const phrases = `failed to |traceback \(most recent|an error occurred`
+	return regexp.MustCompile(`(?i)^\W{0,4}(` + named + `|` + phrases + `)`)
 })
 
 func looksLikeError(text string, structure jsondoc.Value) bool {
@@ -115,7 +117,8 @@ func looksLikeError(text string, structure jsondoc.Value) bool {
 	problem := structure.Get("error")
 	hasProblem := problem.Str() != "" || problem.HasMembers() || problem.IsTrue()
 	isDenied := structure.Get("success").Raw() == "false" || structure.Get("ok").Raw() == "false"
-	return hasProblem || isDenied || structure.Get("status").Str() == "error" || errorOpening().MatchString(text)
+	hasStatus := structure.Get("status").Str() == "error"
+	return hasProblem || isDenied || hasStatus || errorOpening().MatchString(text)
 }
 
 // firstText returns the text of the first block, if that is a text.
@@ -143,7 +146,8 @@ func (a *answer) doubt(finding check.Finding, traits ...clients.Trait) {
 // addSign keeps, past the limit, only a sign that can harm in a new way.
 func (a *answer) addSign(s sign) {
 	isAlike := func(known sign) bool {
-		return known.finding.Rule == s.finding.Rule && known.isDoubt == s.isDoubt && slices.Equal(known.traits, s.traits)
+		isSameRule := known.finding.Rule == s.finding.Rule && known.isDoubt == s.isDoubt
+		return isSameRule && slices.Equal(known.traits, s.traits)
 	}
 	if len(a.signs) < maxSigns || !slices.ContainsFunc(a.signs, isAlike) {
 		a.signs = append(a.signs, s)

@@ -66,7 +66,10 @@ type session struct {
 
 // Run makes the calls on the target, and adds it to the run. After an error that added no
 // target, no tool was called. If show is not nil, it gets what each client gives its model.
-func Run(ctx context.Context, run *result.Run, target engine.Target, calls []Call, opts engine.Options, show io.Writer) error {
+func Run(
+	ctx context.Context, run *result.Run, target engine.Target,
+	calls []Call, opts engine.Options, show io.Writer,
+) error {
 	if err := checkCount(len(calls)); err != nil {
 		return err
 	}
@@ -123,12 +126,13 @@ func (c *made) send(ctx context.Context, conn *wire.Conn, revision mcp.Revision)
 	case err == nil:
 		c.answer = read(response, c.tool.output, revision)
 	case !isFault:
-		c.findings = append(c.findings, ruleUnfinished.At(nowhere, "the run was stopped while the call was under way"))
+		c.findings = append(c.findings, ruleUnfinished.At(nowhere, "the run was stopped meanwhile"))
 		return false, err
 	case fault.Breaks(wire.RuleError):
 		c.answer = &answer{revision: revision}
 		c.answer.readError(fault.RPCError)
-		c.answer.doubt(ruleUnmeasured.At(nowhere, "no client was measured on an error with an HTTP error status, or without an id"))
+		c.answer.doubt(ruleUnmeasured.At(nowhere,
+			"no client was measured on an error with an HTTP error status, or without an id"))
 	default:
 		c.findings = append(c.findings, fault.Finding)
 		return !fault.Lost() || fault.Breaks(safehttp.RuleUnavailable), nil

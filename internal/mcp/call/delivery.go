@@ -53,7 +53,8 @@ func (r reader) effectOf(s sign, revision mcp.Revision) check.Effect {
 	}
 	effect := r.worstOf(s.traits...)
 	isOtherEra := r.isModern != revision.Has(mcp.Discover)
-	if (s.isDoubt && s.traits == nil) || (effect != check.Works && (s.isDoubt || (s.sameEraOnly && isOtherEra))) {
+	isUnsure := s.isDoubt || (s.sameEraOnly && isOtherEra)
+	if isUnsure && (effect != check.Works || s.traits == nil) {
 		return check.Unknown
 	}
 	return effect
@@ -79,9 +80,10 @@ func (r reader) deliver(a *answer) delivery {
 		}
 	}
 	for i, p := range a.parts {
-		isRepeated := (!p.addsToText && (d.gives(textBlock) || d.gives(errorMessage))) || (!p.addsToStructure && d.gives(structured))
+		isInText := !p.addsToText && (d.gives(textBlock) || d.gives(errorMessage))
+		isInStructure := !p.addsToStructure && d.gives(structured)
 		switch {
-		case isRepeated:
+		case isInText || isInStructure:
 		case effects[i] == check.Changed:
 			d.lost = append(d.lost, p)
 		case effects[i] == check.Unknown:

@@ -22,7 +22,9 @@ func (s *session) enter(target *result.Target, seen mcp.Observation) {
 	sent, answered := 0, 0
 	for i := range s.calls {
 		c := &s.calls[i]
-		c.findings = slices.DeleteFunc(c.findings, func(f check.Finding) bool { return c.answer != nil && isHabit(target, f) })
+		if c.answer != nil {
+			c.findings = withoutHabits(c.findings, target)
+		}
 		v := c.judge(readers)
 		step := s.stepOf(i+1, c, v.findings)
 		for j, r := range readers {
@@ -50,14 +52,17 @@ func (s *session) enter(target *result.Target, seen mcp.Observation) {
 		target.Unchecked = check.Textf("the result of %s", result.Count(len(s.calls)-answered, "call"))
 	}
 	target.Server.Revision = cmp.Or(string(s.revision), target.Server.Revision)
-	target.Caveat = check.Textf("Calls made: %d of %d. For the rest of the server, see `dryfit check mcp`.", sent, len(s.calls))
+	target.Caveat = check.Textf(
+		"Calls made: %d of %d. For the rest of the server, see `dryfit check mcp`.", sent, len(s.calls))
 }
 
-// isHabit reports whether the server frames every reply with this fault, so that the
-// exchange has its finding, with the level that the clients' reactions give it.
-func isHabit(target *result.Target, finding check.Finding) bool {
-	hasRule := func(known check.Finding) bool { return known.Rule == finding.Rule }
-	return slices.ContainsFunc(target.Findings, hasRule)
+// withoutHabits drops the faults with which the server frames every reply. The exchange has
+// their findings, at the level that the clients' reactions give them.
+func withoutHabits(findings []check.Finding, target *result.Target) []check.Finding {
+	return slices.DeleteFunc(findings, func(finding check.Finding) bool {
+		hasRule := func(known check.Finding) bool { return known.Rule == finding.Rule }
+		return slices.ContainsFunc(target.Findings, hasRule)
+	})
 }
 
 func whyUnknown(record *clients.Record) check.Text {

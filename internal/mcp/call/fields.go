@@ -27,9 +27,10 @@ type field struct {
 }
 
 var (
+	role        = field{kind: jsondoc.String, required: true, oneOf: []string{"user", "assistant"}}
 	sideMeta    = field{name: "_meta", kind: jsondoc.Object, isSide: true}
 	annotations = field{name: "annotations", kind: jsondoc.Object, isSide: true, fields: []field{
-		{name: "audience", kind: jsondoc.Array, item: &field{kind: jsondoc.String, required: true, oneOf: []string{"user", "assistant"}}},
+		{name: "audience", kind: jsondoc.Array, item: &role},
 		{name: "priority", kind: jsondoc.Number},
 		{name: "lastModified", kind: jsondoc.String},
 	}}
@@ -38,7 +39,8 @@ var (
 
 	resultFields = []field{{name: "isError", kind: jsondoc.Bool}, {name: "_meta", kind: jsondoc.Object}}
 	mediaFields  = []field{
-		{name: "data", kind: jsondoc.String, required: true}, {name: "mimeType", kind: jsondoc.String, required: true},
+		{name: "data", kind: jsondoc.String, required: true},
+		{name: "mimeType", kind: jsondoc.String, required: true},
 		annotations, sideMeta,
 	}
 	blockFields = map[string][]field{
@@ -130,7 +132,8 @@ func (a *answer) checkBlock(pointer string, block jsondoc.Value) {
 		a.checkObject(pointer, block, blockFields[name.Str()], name.Str() == "audio")
 	}
 	resource := block.Get("resource")
-	if name.Str() != "resource" || resource.Kind() != jsondoc.Object || resource.Get("text").Kind() == jsondoc.String {
+	isResource := name.Str() == "resource" && resource.Kind() == jsondoc.Object
+	if !isResource || resource.Get("text").Kind() == jsondoc.String {
 		return
 	}
 	body := field{name: "blob", kind: jsondoc.String, required: true}
@@ -154,7 +157,8 @@ func (a *answer) checkValue(pointer string, value jsondoc.Value, f field, isSide
 		finding := ruleField.At(check.Line(pointer), "is %s, and must be %s", value.Kind(), f.kind)
 		a.add(finding, traitsOfWrongKind(value, f, isSide)...)
 	case f.oneOf != nil && !slices.Contains(f.oneOf, value.Str()):
-		a.add(ruleField.At(check.Line(pointer), "is not one of %s", strings.Join(f.oneOf, ", ")), clients.ResultField)
+		finding := ruleField.At(check.Line(pointer), "is not one of %s", strings.Join(f.oneOf, ", "))
+		a.add(finding, clients.ResultField)
 	case f.item != nil:
 		for i, item := range value.Items() {
 			a.checkValue(pointer+"/"+strconv.Itoa(i), item, *f.item, isSide)
@@ -170,12 +174,14 @@ func traitsOfWrongKind(value jsondoc.Value, f field, isSide bool) []clients.Trai
 	traits := []clients.Trait{clients.ResultField}
 	word := strings.Trim(value.Raw(), `"`)
 	_, numberErr := strconv.ParseFloat(word, 64)
+	isConverted := (f.kind == jsondoc.Bool && lint.IsPydanticBoolean(word)) ||
+		(f.kind == jsondoc.Number && numberErr == nil)
 	switch {
 	case value.Kind() == jsondoc.Null && f.name == "isError":
 		traits = []clients.Trait{clients.ResultNull, clients.ResultNullFlag}
 	case value.Kind() == jsondoc.Null && !f.required:
 		traits = []clients.Trait{clients.ResultNull}
-	case f.kind == jsondoc.Bool && lint.IsPydanticBoolean(word), f.kind == jsondoc.Number && numberErr == nil, f.name == "lastModified":
+	case isConverted, f.name == "lastModified":
 		traits = []clients.Trait{clients.ResultLooseField}
 	}
 	if !isSide {
@@ -193,12 +199,14 @@ func (a *answer) checkForm(pointer string, value jsondoc.Value, name string, isS
 		}
 	case "lastModified":
 		if _, err := time.ParseInLocation(time.RFC3339, value.Str(), time.UTC); err != nil {
-			a.add(ruleClientRefuses.At(check.Line(pointer), "is not a date and time with a zone"), clients.ResultTimestamp)
+			finding := ruleClientRefuses.At(check.Line(pointer), "is not a date and time with a zone")
+			a.add(finding, clients.ResultTimestamp)
 		}
 	case "uri":
 		scheme, _, hasColon := strings.Cut(value.Str(), ":")
 		if parsed, err := url.Parse(scheme + ":"); !hasColon || err != nil || parsed.Scheme == "" {
-			a.add(ruleClientRefuses.At(check.Line(pointer), "is a URI without a scheme"), clients.ResultRelativeURI)
+			finding := ruleClientRefuses.At(check.Line(pointer), "is a URI without a scheme")
+			a.add(finding, clients.ResultRelativeURI)
 		}
 	case "data", "blob":
 		a.checkBase64(pointer, value.Str(), isSide)
@@ -213,10 +221,11 @@ func (a *answer) checkBase64(pointer, text string, isSide bool) {
 	switch base64Form(text) {
 	case notBase64:
 		finding := ruleField.At(check.Line(pointer), "is not Base64")
-		finding.Fix = "Send the bytes in standard Base64, with nothing before them such as data:image/png;base64,"
+		finding.Fix = "Send the bytes in standard Base64, and not as a data: URL."
 		a.add(finding, append(strict, clients.ResultBase64)...)
 	case looseBase64:
-		a.add(ruleClientRefuses.At(check.Line(pointer), "is Base64 with line breaks, or without its padding"), strict...)
+		finding := ruleClientRefuses.At(check.Line(pointer), "is Base64 with line breaks, or without its padding")
+		a.add(finding, strict...)
 	case strictBase64:
 	}
 }

@@ -25,7 +25,10 @@ type key struct {
 }
 
 var (
-	fileKeys = []key{{"version", jsondoc.Number, true}, {"calls", jsondoc.Array, true}, {"$schema", jsondoc.String, false}}
+	fileKeys = []key{
+		{"version", jsondoc.Number, true}, {"calls", jsondoc.Array, true},
+		{"$schema", jsondoc.String, false},
+	}
 	callKeys = []key{
 		{"tool", jsondoc.String, true}, {"args", jsondoc.Object, false},
 		{"allowWrites", jsondoc.Bool, false}, {"expectError", jsondoc.Bool, false},
@@ -48,10 +51,12 @@ func ReadFile(path string) ([]Call, error) {
 func callsIn(document jsondoc.Value) ([]Call, error) {
 	version, _ := document.Get("version").Int()
 	if version > fileVersion {
-		return nil, fmt.Errorf("its version is %d, and this dryfit reads version %d; upgrade dryfit", version, fileVersion)
+		return nil, fmt.Errorf("its version is %d, and this dryfit reads version %d; upgrade dryfit",
+			version, fileVersion)
 	}
 	if document.Kind() != jsondoc.Object {
-		return nil, fmt.Errorf(`it is %s, and must be an object such as {"version": 1, "calls": []}`, document.Kind())
+		return nil, fmt.Errorf(`it is %s, and must be an object such as {"version": 1, "calls": []}`,
+			document.Kind())
 	}
 	if err := checkKeys(document, fileKeys); err != nil {
 		return nil, err
@@ -100,7 +105,8 @@ func checkKeys(object jsondoc.Value, keys []key) error {
 		i := slices.Index(names, name)
 		switch {
 		case i < 0:
-			return fmt.Errorf("the key %q is unknown; the keys there are %s", check.Name(name), strings.Join(names, ", "))
+			return fmt.Errorf("the key %q is unknown; the keys there are %s",
+				check.Name(name), strings.Join(names, ", "))
 		case isGiven[i]:
 			return fmt.Errorf("the key %q is given twice", name)
 		case value.Kind() != keys[i].kind:

@@ -28,7 +28,8 @@ func (c *made) judge(readers []reader) *verdict {
 	case a.isError && !c.ExpectError:
 		v.findings = append(v.findings, ruleError.At(nowhere, "the answer is %s", a.refusal))
 	case !a.isError && c.ExpectError:
-		v.findings = append(v.findings, ruleNoError.At(nowhere, "an error was expected, and the call succeeded"))
+		v.findings = append(v.findings,
+			ruleNoError.At(nowhere, "an error was expected, and the call succeeded"))
 	}
 	v.effects, v.deliveries = make([]check.Effect, len(readers)), make([]delivery, len(readers))
 	for i, r := range readers {
@@ -86,7 +87,8 @@ func (v *verdict) judgeParsing(r reader, a *answer) check.Effect {
 	}
 	for _, reaction := range r.reactions[clients.ResultDepth] {
 		if a.depth > reaction.Limit {
-			finding := ruleClientRefuses.At(nowhere, "the result nests %d levels, over the limit of %d", a.depth, reaction.Limit)
+			finding := ruleClientRefuses.At(nowhere,
+				"the result nests %d levels, over the limit of %d", a.depth, reaction.Limit)
 			worst = worst.Worse(v.harm(r.Name, finding, reaction.Effect))
 		}
 	}
@@ -100,11 +102,11 @@ func (v *verdict) judgeDelivery(r reader, a *answer, d delivery) check.Effect {
 		worst = surer(worst, v.harm(r.Name, finding, effect))
 	}
 	for _, p := range d.lost {
+		finding := ruleDropped.At(nowhere, "%s is dropped, and what remains does not repeat it", p.noun)
 		if len(d.given) == 0 && !p.isHollow {
-			harm(ruleNothingArrives.At(nowhere, "the model gets nothing at all, since %s is dropped", p.noun), check.Changed)
-		} else {
-			harm(ruleDropped.At(nowhere, "%s is dropped, and what remains does not repeat it", p.noun), check.Changed)
+			finding = ruleNothingArrives.At(nowhere, "the model gets nothing at all, since %s is dropped", p.noun)
 		}
+		harm(finding, check.Changed)
 	}
 	for _, p := range d.doubted {
 		harm(ruleUnmeasured.At(nowhere, "whether %s arrives depends on the model", p.noun), check.Unknown)
@@ -113,7 +115,8 @@ func (v *verdict) judgeDelivery(r reader, a *answer, d delivery) check.Effect {
 	case d.cut != nil && d.cut.Effect != check.Unknown:
 		harm(ruleCut.At(nowhere, "the text is too long to arrive whole"), d.cut.Effect)
 	case d.cut != nil:
-		harm(ruleUnmeasured.At(nowhere, "whether this much text is cut depends on the model, or was not measured"), check.Unknown)
+		const message = "whether this much text is cut depends on the model, or was not measured"
+		harm(ruleUnmeasured.At(nowhere, message), check.Unknown)
 	case a.bytes > largestMeasured:
 		harm(ruleUnmeasured.At(nowhere, "no client was measured on a result of more than 4 MiB"), check.Unknown)
 	}

@@ -29,7 +29,7 @@ type form struct {
 var (
 	textBlock    = &form{noun: "text"}
 	structured   = &form{noun: "structuredContent", inError: traits{clients.ErrorStructure}}
-	ownFields    = &form{noun: "the server's own fields", droppedBy: traits{clients.OwnFields}}
+	ownFields    = &form{noun: "data outside content", droppedBy: traits{clients.OwnFields}}
 	errorMessage = &form{noun: "the error's message"}
 	errorData    = &form{noun: "the error's data", inError: traits{clients.ErrorData}}
 	link         = &form{noun: "a link", droppedBy: traits{clients.Link}}
@@ -40,19 +40,27 @@ var (
 	mislabelledImage = imageForm("an image with the wrong mimeType", clients.MislabelledImage)
 	looseImage       = imageForm("an image in loose Base64", clients.LooseImage)
 
-	textResource = &form{noun: "a text resource", droppedBy: traits{clients.Resource}, inError: traits{clients.ErrorResource}}
-	imageBlob    = blobForm("an image resource", clients.Image)
-	mediaBlob    = blobForm("an audio or video resource", clients.MediaBlob)
-	pdfBlob      = blobForm("a PDF resource", clients.PDFBlob)
-	otherBlob    = blobForm("a binary resource", clients.OtherBlob)
+	textResource = &form{
+		noun: "a text resource", droppedBy: traits{clients.Resource}, inError: traits{clients.ErrorResource},
+	}
+	imageBlob = blobForm("an image resource", clients.Image)
+	mediaBlob = blobForm("an audio or video resource", clients.MediaBlob)
+	pdfBlob   = blobForm("a PDF resource", clients.PDFBlob)
+	otherBlob = blobForm("a binary resource", clients.OtherBlob)
 )
 
 func imageForm(noun string, more ...clients.Trait) *form {
-	return &form{noun: noun, droppedBy: append(more, clients.Image), inError: traits{clients.ErrorImage}, isBinary: true}
+	return &form{
+		noun: noun, isBinary: true,
+		droppedBy: append(more, clients.Image), inError: traits{clients.ErrorImage},
+	}
 }
 
 func blobForm(noun string, trait clients.Trait) *form {
-	return &form{noun: noun, droppedBy: traits{clients.Resource, trait}, inError: textResource.inError, isBinary: true, isBlob: true}
+	return &form{
+		noun: noun, isBinary: true, isBlob: true,
+		droppedBy: traits{clients.Resource, trait}, inError: textResource.inError,
+	}
 }
 
 // part is all that a result holds of one form.

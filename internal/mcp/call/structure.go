@@ -38,11 +38,16 @@ func promiseOf(written jsondoc.Value, dialect schema.Dialect) *promise {
 		return &promise{}
 	}
 	// Of two equal keys the last counts, so this overrides the dialect that the schema names.
-	relabelled := strings.TrimSuffix(written.Raw(), "}") + `,"$schema":"http://json-schema.org/draft-07/schema#"}`
+	const label = `,"$schema":"http://json-schema.org/draft-07/schema#"}`
+	relabelled := strings.TrimSuffix(written.Raw(), "}") + label
 	draft7, _ := schema.Parse(asJSON(relabelled), schema.Draft7)
-	disputed := []string{"format", "nullable", "multipleOf", "prefixItems", "unevaluatedItems", "unevaluatedProperties", "dependentSchemas", "$ref"}
-	isDisputed := slices.ContainsFunc(own.Nodes, func(n *schema.Node) bool { return slices.ContainsFunc(disputed, n.Has) })
-	return &promise{own, draft7, isDisputed}
+	isDisputed := func(n *schema.Node) bool { return slices.ContainsFunc(disputedKeywords, n.Has) }
+	return &promise{own, draft7, slices.ContainsFunc(own.Nodes, isDisputed)}
+}
+
+var disputedKeywords = []string{
+	"format", "nullable", "multipleOf", "$ref",
+	"prefixItems", "unevaluatedItems", "unevaluatedProperties", "dependentSchemas",
 }
 
 // checkStructures judges the structured half, and the one that some clients make of the text.
@@ -128,13 +133,15 @@ func (a *answer) validate(structure jsondoc.Value, output *promise, from source)
 		case breach == nil && isSure:
 			continue
 		case breach == nil:
-			found.finding = ruleUnmeasured.At(check.Line(at), "was not held to all of the outputSchema: a pattern, a reference or a size is beyond dryfit")
+			found.finding = ruleUnmeasured.At(check.Line(at),
+				"was not held to all of the outputSchema: a pattern, a reference or a size is beyond dryfit")
 		case v.trait.ID == "":
 			found.finding = ruleOutputSchema.At(check.Line(at+breach.Pointer), "%s", describe(breach))
 		default:
 			found.finding = ruleClientRefuses.At(check.Line(at+breach.Pointer), "%s", describe(breach))
 		}
-		same := slices.IndexFunc(signs, func(s sign) bool { return s.finding.String() == found.finding.String() })
+		said := found.finding.String()
+		same := slices.IndexFunc(signs, func(s sign) bool { return s.finding.String() == said })
 		if same < 0 {
 			same, signs = len(signs), append(signs, found)
 		}

@@ -45,7 +45,8 @@ func (x *exchange) handOverBest(ctx context.Context) error {
 
 // handOverLast starts the server again if only the modern era works, and its process has gone.
 func (x *stdioExchange) handOverLast(ctx context.Context) error {
-	if x.opts.Calling != nil && !x.wasHandedOver && !x.handshake.canCall() && x.modern.canCall() && x.modern.conn == nil {
+	isOnlyModern := x.modern.canCall() && !x.handshake.canCall()
+	if x.opts.Calling != nil && !x.wasHandedOver && isOnlyModern && x.modern.conn == nil {
 		again, err := x.discover(ctx, x.opts.Timeout)
 		if err != nil {
 			return err
