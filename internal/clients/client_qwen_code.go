@@ -31,8 +31,8 @@ var _ = add(Record{
 		{Trait: ErrorAsJSON, Effect: check.Works},
 		{Trait: ErrorData, Effect: check.Changed},
 		{Trait: LongText, Limit: 28_000, Effect: check.Changed},
-		// It gives the model the text of an error twice.
-		{Trait: LongError, Limit: 13_700, Effect: check.Changed},
+		{Trait: ErrorTwice, Effect: check.Works},
+		{Trait: LongError, Limit: 27_600, Effect: check.Changed},
 		// These depend on what the model can see or hear.
 		{Trait: Image, Effect: check.Unknown},
 		{Trait: ErrorImage, Effect: check.Unknown},

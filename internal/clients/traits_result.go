@@ -73,6 +73,7 @@ var (
 	BlobAsText       = Trait{"blob-as-text", "A binary resource is given to the model as Base64 text", "parts/resource-pdf"}
 
 	ErrorAsJSON    = Trait{"error-as-json", "An error is given to the model whole, as JSON", "errors/audio"}
+	ErrorTwice     = Trait{"error-twice", "The text of a result with `isError` is given twice", "errors/text"}
 	ErrorStructure = Trait{"error-structure", "An error has `structuredContent`", "errors/other-structure"}
 	ErrorResource  = Trait{"error-resource", "An error has an embedded resource", "errors/resource-text"}
 	ErrorImage     = Trait{"error-image", "An error has an image", "errors/image"}

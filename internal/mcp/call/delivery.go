@@ -120,6 +120,9 @@ func (r reader) cutOf(d delivery, isError bool) *clients.Reaction {
 		}
 		blocks += p.count
 	}
+	if isError && d.gives(textBlock) && r.has(clients.ErrorTwice) {
+		total.add(total)
+	}
 	amounts := map[clients.Trait]int{clients.LongError: total.characters}
 	if !isError {
 		amounts = map[clients.Trait]int{

@@ -156,7 +156,7 @@ func predict(ctx context.Context, shapes []shape, dir string) (table, error) {
 // ownErrors holds words of the errors that the clients make themselves. A server's own error
 // is no failure of the client, and some clients quote the whole result in theirs.
 var ownErrors = regexp.MustCompile(strings.Join([]string{
-	droppedSign, "no answer within", "Invalid result", "Invalid input", "invalid_(type|union|format|value)", "too_big",
+	droppedSign, "no answer within", "Invalid result", "Invalid (input|Base64)", "invalid_(type|union|format|value)", "too_big",
 	"Unexpected response type", "expected CallToolResult", "not a valid MCP response", "malformed result",
 	"does not match the tool", "did not return structured", "Failed to parse", "validation errors? for",
 	"exceeds maximum allowed tokens", "Unsupported result type", "Failed to process server response",
