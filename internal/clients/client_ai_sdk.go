@@ -21,6 +21,6 @@ var _ = add(Record{
 		{Trait: ResultLooseBase64, Effect: check.CallFails},
 		{Trait: ResultNoType, Only: ModernEra, Effect: check.CallFails},
 		{Trait: StructureBesideContent, Effect: check.Changed},
-		{Trait: OwnFields, Effect: check.Changed},
+		{Trait: OwnFields, Effect: check.Changed, Fixture: "fields/own-and-no-blocks"},
 	},
 })

@@ -30,7 +30,7 @@ var _ = add(Record{
 
 	Result: slices.Concat(rustResults, []Reaction{
 		{Trait: BlocksBesideStructure, Effect: check.Changed},
-		{Trait: OwnFields, Effect: check.Changed},
+		{Trait: OwnFields, Effect: check.Changed, Fixture: "fields/own-and-no-blocks"},
 		{Trait: UnreadableImage, Effect: check.Changed},
 		{Trait: LooseImage, Effect: check.Changed},
 		{Trait: BlobAsText, Effect: check.Works},

@@ -22,7 +22,7 @@ var _ = add(Record{
 	},
 
 	Result: slices.Concat(rustResults, []Reaction{
-		{Trait: OwnFields, Effect: check.Changed},
+		{Trait: OwnFields, Effect: check.Changed, Fixture: "fields/own-and-no-blocks"},
 		{Trait: UnreadableImage, Effect: check.Changed},
 		{Trait: MislabelledImage, Effect: check.Changed},
 		{Trait: Link, Effect: check.Changed},

@@ -123,7 +123,7 @@ func filler(kind string, size int) string {
 		return repeat(size/20, " ebb flow ")
 	case "rows": // size lines of 11 characters
 		return repeat(size, `\n`)
-	case "base": // size digits of Base64
+	case "base": // size characters without a mark
 		return strings.Repeat("AAAA", size/4)
 	case "blanks": // size empty lines
 		return strings.Repeat(`\n`, size)

@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/dryfit/dryfit/check"
@@ -53,7 +54,7 @@ func TestEachReactionShowsInItsFixture(t *testing.T) {
 	for _, client := range clients.Judged() {
 		for _, reaction := range client.Result {
 			name := reaction.FixtureName()
-			if reaction.Only == clients.ModernEra {
+			if reaction.Only == clients.ModernEra || strings.HasPrefix(name, "eras/") {
 				name += modernSuffix
 			}
 			if !slices.ContainsFunc(shapes, func(s shape) bool { return s.Name == name && s.isFor(client) }) {
