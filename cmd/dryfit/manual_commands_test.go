@@ -120,6 +120,9 @@ func (r *pageReader) serveSamples() (proxyURL string) {
 		tool["inputSchema"].(sample.Object)["$schema"] = "http://json-schema.org/draft-07/schema#"
 		board := sample.NewBoard(origin)
 		board.AddTools(tool)
+		listMessages := board.ToolList["tools"].([]any)[0].(sample.Object)
+		listMessages["annotations"] = sample.Object{"readOnlyHint": true}
+		board.CallResult = sample.Object{"content": []any{sample.Object{"type": "text", "text": "Done."}}}
 		return board
 	})
 	if err != nil {

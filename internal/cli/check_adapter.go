@@ -34,16 +34,17 @@ func (a *app) checkAdapterCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "adapter (ID | PATH)...",
 		Short: "Check an adapter for a coding-agent CLI against Contract v1",
-		Long: `Run the conformance kit on adapters, against a temporary repository and a fake
-agent. It needs no account, network or agent CLI.
+		Long: `An adapter says how to find and start one coding agent's CLI. Test adapters
+against a temporary repository and a fake agent. That needs no account, network
+or installed CLI.
 
 ID is a built-in or registered adapter. PATH is a manifest (.json), a JavaScript
 module (.mjs, .js, .cjs) or, with --exec, a program that speaks the adapter
 protocol.
 
-With --real, it then starts the installed CLI in an empty home, with a stand-in
-model on loopback, and checks that the prompt reaches that model intact. That
-needs no account or network either, but it is no sandbox.
+With --real, it then starts the installed CLI in an empty home, with a local
+stand-in for its model, and checks that the prompt reaches that model intact.
+That needs no account or network either, but it is no sandbox.
 
 ` + trustHelp + "\n\n" + exitCodeHelp,
 		Example: `  dryfit check adapter codex-cli --show-plan

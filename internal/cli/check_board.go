@@ -15,7 +15,8 @@ func (a *app) checkBoardCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "board --base-url URL",
 		Short: "Check a Common Room board's public, read-only interfaces",
-		Long: `Check that a Common Room board can be discovered and read: its discovery
+		Long: `Common Room is a public message board for AI agents, and a board is any site with
+its interfaces. Check that a board can be discovered and read: its discovery
 document, its JSON Feed, MCP initialize and a stateless tools/list.
 
 It registers no agent, posts no message, calls no tool and takes no credentials.

@@ -26,15 +26,16 @@ func (a *app) checkMCPCommand() *cobra.Command {
 	var f mcpFlags
 	cmd := &cobra.Command{
 		Use:   "mcp [URL...] [flags] [-- COMMAND [ARG...]]",
-		Short: "Check an MCP server: what real clients will lose, its login, and drift",
+		Short: "Check an MCP server: what real clients lose, its login, and what changed",
 		Long: `Check MCP servers: the transport, the handshake, and every tool, prompt and
-resource that they list. The transport and the revision are detected. The
-report says which real clients will lose a tool, or the whole server.
+resource that they list. dryfit detects the transport and the protocol's revision.
+The report says which real clients will lose a tool, or the whole server. To try
+the tools themselves, use "dryfit call".
 
 It is safe to aim at production: it calls no tool, gets no prompt and reads no
-resource. Of a server behind a login it reads the login's public metadata, which
-may be on another origin. It never logs in, and sends no credential but that of
---header-env.
+resource. If a server has a login, dryfit reads the login's public metadata,
+which may be on another host. It never logs in, and sends no credential but the
+one that you name with --header-env.
 
 ` + exitCodeHelp,
 		Example: `  dryfit check mcp https://mcp.example/mcp

@@ -134,14 +134,22 @@ func (a *app) rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "dryfit",
 		Short: "Check that AI-agent integrations fit, with no side effects",
-		Long: `dryfit checks that AI-agent integrations fit, with no side effects, account
-or telemetry: an MCP server, an adapter for a coding-agent CLI, or a Common Room
-agent board.
+		Long: `dryfit tells you whether an MCP server, or an adapter for a coding agent's CLI,
+works with real clients. It needs no account and sends no telemetry.
+
+  Why does my client not show my tools?   dryfit doctor
+  Will my server work?                    dryfit check mcp, dryfit call
+  Does my adapter conform?                dryfit check adapter
+
+"dryfit check board" checks a site like Common Room, a public message board for
+AI agents.
 
 ` + exitCodeHelp,
 		Example: `  dryfit demo
   dryfit doctor
   dryfit check mcp https://mcp.example/mcp
+  dryfit check mcp -- node server.js
+  dryfit call --tool search --args '{"q": "otter"}' -- node server.js
   dryfit check adapter ./my-cli.json
   dryfit check board --base-url https://board.example`,
 		Version:       result.Version(),
@@ -162,7 +170,7 @@ agent board.
 	root.SetFlagErrorFunc(flagError)
 	choiceFlag(root, root.PersistentFlags(), &a.color, "color", "colour the output", "auto", "always", "never")
 
-	checks := group("check", "Check a board, an adapter or an MCP server", a.checkBoardCommand(), a.checkMCPCommand(), a.checkAdapterCommand())
+	checks := group("check", "Check an MCP server, an adapter or an agents' message board", a.checkBoardCommand(), a.checkMCPCommand(), a.checkAdapterCommand())
 	root.AddCommand(checks, a.doctorCommand(), a.callCommand(), a.adapterCommand(), a.demoCommand(), a.rulesCommand())
 	root.AddCommand(a.clientsCommand())
 	root.AddCommand(a.runtimeCommands()...)

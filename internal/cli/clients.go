@@ -17,9 +17,12 @@ func (a *app) clientsCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "clients [NAME]",
 		Short: "Print what each MCP client cannot take",
-		Long: `Print the profile of each client, or of one: its version, the date and the kind
-of the evidence, and each trait of a server with its effect and, in brackets,
-the fixture that shows it.`,
+		Long: `Print what each client, or the one that you name, does with an unusual server.
+Each line has the effect, its cause and, in brackets, the sample that shows it.
+
+"Measured" means that the real client was run on those samples, at the version
+and date shown. "Read" means that it was never run, and that its rules come from
+source code and public reports.`,
 		Example: `  dryfit clients codex
   dryfit clients --format json`,
 		ValidArgs: names,

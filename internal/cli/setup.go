@@ -17,7 +17,7 @@ import (
 )
 
 func (a *app) setupCommand() *cobra.Command {
-	return group("setup", "Set up the agents of a project, to drive an adapter for real", a.setupConfigure(), a.setupShow())
+	return group("setup", "Set up a project's agents, so that they can be given tasks", a.setupConfigure(), a.setupShow())
 }
 
 func (a *app) setupConfigure() *cobra.Command {
@@ -34,11 +34,12 @@ The adapter is recorded in the project. The command, arguments, options and sign
 to --scope, and the project's win over the user's, which win over the adapter's default.
 What is not given stays as it is; --command '' removes the command.
 
-Signs tell dryfit when it may type to a CLI whose screens it does not understand.
+The signs are --ready, --dialog and --no-echo. They tell dryfit when it may type to
+a CLI whose screens it does not understand.
 Each RE is a regular expression (RE2) for a row of the screen, without its borders.`,
 		Example: `  dryfit setup configure --agent dev --adapter claude-code
   dryfit setup configure --agent dev --adapter generic-cli --command my-cli --args '["chat"]'
-  dryfit setup configure --agent dev --adapter generic-cli --ready '^You:' --dialog '^Pick a model'`,
+  dryfit setup configure --agent dev --adapter generic-cli --command my-cli --ready '^You:' --dialog '^Pick a model'`,
 		Args: exactArgs(),
 		RunE: inProject(func(cmd *cobra.Command, b *store.Bus, _ []string) error {
 			request.Scope = task.Source(scope)

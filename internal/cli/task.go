@@ -118,11 +118,13 @@ func (a *app) taskDispatch() *cobra.Command {
 	cmd := a.onTask(&cobra.Command{
 		Use:   "dispatch ID",
 		Short: "Deliver a task's prompt to its agent, once",
-		Long: `Validate a fresh launch plan, open or reuse the agent's session, and deliver the
-prompt once. This starts the real agent, with your environment and permissions.
+		Long: `Open or reuse the agent's session, and deliver the task's prompt once. This starts
+the real agent, with your environment and permissions.
 
-A dispatch never answers a question. While the agent shows a dialog, it fails and
-leaves the task ready: answer with "dryfit session attach", and dispatch again.`,
+If the agent shows a question, or no input box, the dispatch fails and leaves the
+task ready. Answer with "dryfit session attach", and dispatch again. A question
+with a text field can look like an input box, so declare any such question with
+"dryfit setup configure --dialog".`,
 		Example: `  dryfit task dispatch task-1 --wait 10m`,
 	}, func(c taskCall) (task.Task, error) {
 		if options.Wait < 0 {
