@@ -19,6 +19,10 @@ const (
 	// MaxPerRule applies to all of them together.
 	MaxPerRule = 1000
 
+	// MaxPerRun bounds the memory of many targets' findings. Once a run has kept that
+	// many, each further target keeps one finding of each kind, and counts the rest.
+	MaxPerRun = 200_000
+
 	// maxBytesOutsideEntries keeps a report small when a server sends long names.
 	maxBytesOutsideEntries = 16 << 10
 
@@ -31,7 +35,11 @@ const (
 type caps struct{ perEntry, outside, outsideBytes, perRule int }
 
 func (c *Collector) caps() caps {
-	if c.run != nil && c.run.Policy.Record {
+	switch {
+	case c.run == nil:
+	case c.run.kept.Load() >= MaxPerRun:
+		return caps{MaxPerEntry, 1, maxBytesOutsideEntries, 1}
+	case c.run.Policy.Record:
 		return caps{MaxRecorded, MaxRecorded, math.MaxInt, MaxRecorded}
 	}
 	return caps{MaxPerEntry, MaxOutsideEntries, maxBytesOutsideEntries, MaxPerRule}
@@ -220,6 +228,9 @@ func (c *Collector) countOf(key class, first check.Finding) *count {
 }
 
 func (c *Collector) keep(finding check.Finding) {
+	if c.run != nil {
+		c.run.kept.Add(1)
+	}
 	c.findings = append(c.findings, c.inCurrentEntry(finding))
 }
 

@@ -102,18 +102,30 @@ func (l *Ledger) Withdraw(client string) {
 	l.Accounts = slices.DeleteFunc(l.Accounts, func(a Account) bool { return a.Client == client })
 }
 
+// Compact lets clients that lose the same tools share one list, as most do. No loss of a
+// tool may be entered after it.
+func (l *Ledger) Compact() {
+	for i := range l.Accounts {
+		account := &l.Accounts[i]
+		first := slices.IndexFunc(l.Accounts[:i], func(a Account) bool { return slices.Equal(a.Tools, account.Tools) })
+		if first < 0 {
+			account.Tools = slices.Clone(account.Tools) // without the spare capacity
+		} else {
+			account.Tools = l.Accounts[first].Tools
+		}
+	}
+}
+
 // book enters what each finding says of clients, and leaves in it only the harms.
 func (l *Ledger) book(findings []check.Finding) {
-	var given, kept check.Harms
-	for i := range findings {
-		finding := &findings[i]
-		if finding.Clients == (check.Harms{}) {
-			continue
+	booked := map[check.Harms]check.Harms{{}: {}}
+	for i, finding := range findings {
+		harms, isBooked := booked[finding.Clients]
+		if !isBooked {
+			harms = l.bookHarms(finding)
+			booked[finding.Clients] = harms
 		}
-		if finding.Clients != given { // a run of findings mostly has the same harms
-			given, kept = finding.Clients, l.bookHarms(*finding)
-		}
-		finding.Clients = kept
+		findings[i].Clients = harms
 	}
 }
 

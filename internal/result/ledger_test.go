@@ -91,3 +91,17 @@ func TestTheCapComesAfterTheWaivers(t *testing.T) {
 		}
 	}
 }
+
+func TestAFullRunKeepsOneFindingOfEachKind(t *testing.T) {
+	run, target := new(Run), vouchedTarget()
+	run.kept.Store(MaxPerRun)
+	found := run.Collector(target)
+	for range 50 {
+		found.Add(notable.At(check.Text{}, "is so"), harming("cli", check.ToolLost))
+	}
+	target.Findings = found.Findings()
+	run.Add(target)
+	if len(target.Findings) != 4 || run.Outcome != check.ReviewNeeded {
+		t.Errorf("got %s with %v", run.Outcome, target.Findings)
+	}
+}

@@ -2,7 +2,7 @@ package result
 
 import (
 	"slices"
-	"strings"
+	"unique"
 
 	"github.com/dryfit/dryfit/check"
 )
@@ -111,7 +111,7 @@ func (r *Run) weigh(target *Target, findings []check.Finding) {
 		finding := &findings[i]
 		level := r.Policy.levelOf(target, *finding)
 		if finding.Level == check.Note && level != check.Note && len(r.Policy.Clients) == 0 {
-			finding.Fix = strings.TrimSpace(finding.Fix + " " + OtherWayOut)
+			finding.Fix = unique.Make(finding.Fix + " " + OtherWayOut).Value() // thousands share it
 		}
 		finding.Level = level
 		waived, expired := r.waiversOf(target, *finding)

@@ -6,6 +6,7 @@ package result
 import (
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/dryfit/dryfit/check"
@@ -37,6 +38,8 @@ type Run struct {
 	// Reports holds the public reports that were made of the run, for its JSON.
 	Reports []any
 
+	// kept counts the findings that the run's collectors have kept.
+	kept atomic.Int64
 	// matching guards matched, since the collectors of several targets ask at once.
 	matching sync.Mutex
 	// matched holds the indexes of the waivers that have met a finding.

@@ -105,6 +105,7 @@ func (r *run) checkAll(parent context.Context) ([]*result.Target, error) {
 			failure = cmp.Or(failure, err)
 			abort()
 		default:
+			checked.Ledger.Compact()
 			results[index] = checked
 		}
 		done++
