@@ -14,6 +14,21 @@ type Rule struct {
 	Revisions []string `json:"revisions,omitempty"`
 	// Fix says what to do about a finding.
 	Fix string `json:"fix"`
+	// Examples shows code that breaks the rule, for each schema library that can.
+	Examples []Example `json:"examples,omitempty"`
+}
+
+// Example is a line of code that breaks a rule, and the line to write in its place.
+type Example struct {
+	// Library is "zod" or "Pydantic".
+	Library string `json:"library"`
+	Causes  string `json:"causes"`
+	Write   string `json:"write"`
+}
+
+// String returns the example as a sentence, with its code between backticks.
+func (e Example) String() string {
+	return "In " + e.Library + ", write `" + e.Write + "` in place of `" + e.Causes + "`."
 }
 
 // Finding is one thing that a check saw.

@@ -40,6 +40,9 @@ var _ = add(Record{
 			Fixture: "fields/description-4097",
 		},
 		{Trait: ProtoParameter, Effect: check.Changed},
+		{Trait: FlattenedParameterNames, Effect: check.Changed},
+		{Trait: NormalizedText, Effect: check.Unknown},
+		{Trait: InheritedInOutput, Effect: check.Unknown},
 	},
 
 	Result: slices.Concat(typeScriptResults, []Reaction{

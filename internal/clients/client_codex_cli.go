@@ -26,6 +26,7 @@ var _ = add(Record{
 			Trait: CodexCompaction, Limit: 5000, Effect: check.Changed,
 			Fixture: "input/lowered-to-5001",
 		},
+		{Trait: LongCursor, Effect: check.ServerLost},
 	},
 
 	Result: slices.Concat(rustResults, []Reaction{

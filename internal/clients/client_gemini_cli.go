@@ -18,6 +18,8 @@ var _ = add(Record{
 		{Trait: EmptyName, Effect: check.ToolLost},
 		{Trait: WithheldName, Effect: check.Works},
 		{Trait: ProtoParameter, Effect: check.Changed},
+		{Trait: InheritedInInput, Effect: check.Unknown},
+		{Trait: InheritedInOutput, Effect: check.Unknown},
 	},
 
 	Result: slices.Concat(typeScriptResults, typeScript1Checks, []Reaction{

@@ -23,6 +23,9 @@ var _ = add(Record{
 		{Trait: OutputInOwnDialect, Effect: check.CallFails},
 		{Trait: InputInOwnDialect, Effect: check.CallFails},
 		{Trait: ProtoParameter, Effect: check.Changed},
+		{Trait: InheritedInInput, Effect: check.CallFails},
+		{Trait: InheritedInOutput, Effect: check.CallFails},
+		{Trait: BorrowedID, Effect: check.Unknown},
 	},
 
 	Result: slices.Concat(typeScriptResults, typeScript2Checks, []Reaction{

@@ -22,6 +22,8 @@ var _ = add(Record{
 		{Trait: OutputInOwnDialect, Effect: check.CallFails},
 		{Trait: TaskRequired, Only: HandshakeEra, Effect: check.CallFails},
 		{Trait: ProtoParameter, Effect: check.Changed},
+		{Trait: InheritedInOutput, Effect: check.CallFails},
+		{Trait: BorrowedID, Effect: check.Unknown},
 	},
 
 	Result: slices.Concat(typeScriptResults, typeScript2Checks, []Reaction{

@@ -20,6 +20,8 @@ var _ = add(Record{
 		{Trait: UnderscoredNamesLastWins, Effect: check.ToolLost},
 		{Trait: EmptiedParameter, Effect: check.Changed},
 		{Trait: ProtoParameter, Effect: check.Changed},
+		{Trait: InheritedInOutput, Effect: check.Unknown},
+		{Trait: BorrowedID, Effect: check.Unknown},
 	},
 
 	Result: slices.Concat(typeScriptResults, typeScript1Checks, []Reaction{

@@ -13,6 +13,7 @@ var _ = add(Record{
 		{Trait: TooDeep, Limit: 197, Effect: check.ServerLost, Fixture: "fields/json-198-deep"},
 		{Trait: LoneSurrogate, Effect: check.ServerLost},
 		{Trait: OutputInPython, Effect: check.CallFails},
+		{Trait: LooseLookBehind, Effect: check.Unknown},
 	},
 
 	Result: []Reaction{

@@ -23,6 +23,7 @@ var _ = add(Record{
 		{Trait: EmptyName, Effect: check.ToolLost},
 		{Trait: NotForTheModel, Effect: check.ToolLost},
 		{Trait: ProtoParameter, Effect: check.Changed},
+		{Trait: InheritedInInput, Effect: check.Unknown},
 	},
 
 	Result: slices.Concat(typeScriptResults, []Reaction{

@@ -15,8 +15,10 @@ var _ = add(Record{
 	List: []Reaction{
 		{Trait: SDK1Fields, Effect: check.ServerLost},
 		{Trait: OutputInDraft7, Effect: check.ServerLost},
-		{Trait: TaskRequired, Only: HandshakeEra, Effect: check.CallFails},
+		{Trait: TaskRequiredOnLastPage, Only: HandshakeEra, Effect: check.CallFails},
 		{Trait: ProtoParameter, Effect: check.Changed},
+		{Trait: InheritedInOutput, Effect: check.CallFails},
+		{Trait: BorrowedID, Effect: check.Unknown},
 	},
 
 	Result: slices.Concat(typeScriptResults, typeScript1Checks),

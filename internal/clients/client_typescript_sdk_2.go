@@ -20,6 +20,8 @@ var _ = add(Record{
 		{Trait: BadHeader, Only: ModernEra, Effect: check.ToolLost},
 		{Trait: OutputInOwnDialect, Effect: check.CallFails},
 		{Trait: ProtoParameter, Effect: check.Changed},
+		{Trait: InheritedInOutput, Effect: check.CallFails},
+		{Trait: BorrowedID, Effect: check.Unknown},
 	},
 
 	Result: slices.Concat(typeScriptResults, typeScript2Checks),

@@ -52,6 +52,8 @@ var (
 		"Tools follow a `nextCursor` that is the empty string", "pages/empty-cursor"}
 	TooManyPages = Trait{"too-many-pages",
 		"The list has more than {limit} pages", ""}
+	LongCursor = Trait{"long-cursor",
+		"A `nextCursor` has more than 64 KiB", "pages/cursor-of-65537"}
 	TooManyTools = Trait{"too-many-tools",
 		"One server has more than {limit} tools", ""}
 )
@@ -104,6 +106,8 @@ var (
 var (
 	TaskRequired = Trait{"task-required",
 		"A tool must be run as a task", "fields/task-required"}
+	TaskRequiredOnLastPage = Trait{"task-required-on-last-page",
+		"A tool on the last page must be run as a task", "fields/task-required"}
 	ListedForOthers = Trait{"listed-for-others",
 		"`_meta.ui.visibility` is a list without `model`", "fields/only-for-an-app"}
 	NotForTheModel = Trait{"not-for-the-model",
@@ -120,6 +124,9 @@ var (
 	ClaudeParameterNames = Trait{"claude-parameter-names",
 		"A top-level parameter's name is not 1 to 64 letters, digits and `_.-`",
 		"input/bracket-in-parameter"}
+	FlattenedParameterNames = Trait{"flattened-parameter-names",
+		"Under a root `allOf` or choice, a parameter's name is not 1 to 64 letters, digits and `_.-`",
+		"input/odd-name-under-all-of"}
 	ClaudeMetaschema = Trait{"claude-metaschema",
 		"An input schema is invalid in 2020-12 and names no other dialect, or a union at its root" +
 			" is not a list",
@@ -150,6 +157,21 @@ var (
 		"An output schema is invalid, is not for an object, or has a pattern that Python's `re` " +
 			"refuses",
 		"output/unicode-property"}
+	InheritedInInput = Trait{"inherited-in-input",
+		"An optional parameter is named like a member of every JavaScript object",
+		"input/optional-constructor"}
+	InheritedInOutput = Trait{"inherited-in-output",
+		"An optional field of a result is named like a member of every JavaScript object",
+		"output/constructor-in-output"}
+	NormalizedText = Trait{"normalized-text",
+		"Unicode's NFKC changes the name of a tool or a parameter, or a value of `enum` or `const`",
+		"input/enum-that-normalizes"}
+	LooseLookBehind = Trait{"loose-look-behind",
+		"A pattern in an output schema has a look-behind with a repeat, a choice or a group",
+		"output/varying-look-behind"}
+	BorrowedID = Trait{"borrowed-id",
+		"The `$id` of an output schema is also inside that of an earlier tool",
+		"output/id-inside-an-earlier-schema"}
 )
 
 // What was read of the clients that cannot be run offline. Each has a rule of its own.

@@ -19,6 +19,9 @@ type Listing struct {
 // EmptyCursor is the kind of a nextCursor that is "", which some clients take for none.
 const EmptyCursor jsondoc.Kind = "an empty string"
 
+// LongCursor is the kind of a nextCursor of more than 64 KiB, which some clients refuse.
+const LongCursor jsondoc.Kind = "a string of more than 64 KiB"
+
 // PageKinds returns the kinds of the protocol's own members of a page of a list.
 func PageKinds(page jsondoc.Value) map[string]jsondoc.Kind {
 	kinds := map[string]jsondoc.Kind{}
@@ -29,6 +32,9 @@ func PageKinds(page jsondoc.Value) map[string]jsondoc.Kind {
 		}
 		if key == "nextCursor" && value.Raw() == `""` {
 			kinds[key] = EmptyCursor
+		}
+		if key == "nextCursor" && len(value.Str()) > 64<<10 {
+			kinds[key] = LongCursor
 		}
 	}
 	return kinds

@@ -15,6 +15,8 @@ const namedTools = 3
 // losses are the effects other than [check.Works], worst first.
 var losses = []check.Effect{check.ServerLost, check.ToolLost, check.CallFails, check.Unknown, check.Changed}
 
+var effectsWorstFirst = append(slices.Clone(losses), check.Works)
+
 var effectLooks = map[check.Effect]look{
 	check.ServerLost: {"✗", red, "server lost"},
 	check.ToolLost:   {"✗", red, "tool lost"},
@@ -36,7 +38,7 @@ type lossGroup struct {
 // worstFirst returns a copy with the clients that count before the other measured ones,
 // and those before the read ones. Each kind is in order of its effect.
 func worstFirst(clients []result.Client) []result.Client {
-	effects := slices.Concat(losses, []check.Effect{check.Works})
+	effects := effectsWorstFirst
 	rank := func(client result.Client) int {
 		byEffect := slices.Index(effects, client.Effect)
 		switch {
@@ -131,7 +133,7 @@ func (c console) clients(target *result.Target, labelWidth int) {
 		}
 		switch {
 		case g.isRead:
-			look, who = look.withoutProof(), who+" (by its rules, never run)"
+			look, who = look.withoutProof(), who+" (untested, from public sources)"
 		case !g.counts:
 			look.ink, who = dim, who+" (not named)"
 		}
@@ -150,7 +152,7 @@ func (g lossGroup) shortNames(groups []lossGroup) string {
 	switch {
 	case len(g.names) <= namedTools:
 	case isAlone:
-		return fmt.Sprintf("all %d", len(g.names))
+		return fmt.Sprintf("all %d tested clients", len(g.names))
 	case g.effect == check.Works:
 		return fmt.Sprintf("the other %d", len(g.names))
 	}
@@ -165,27 +167,32 @@ func (l look) withoutProof() look {
 	return look{"?", dim, l.word}
 }
 
-// harmedBy words what a group of findings does to clients. It returns "" if the rule's id says that.
-func harmedBy(g group) string {
+// harmedBy words what a group of findings does to clients, the tested ones first.
+func harmedBy(target *result.Target, g group) string {
 	var all check.Harms
 	for _, finding := range g {
 		all = all.With(finding.Clients)
 	}
 	harms := all.List()
-	if len(harms) == 1 && strings.HasPrefix(g[0].Rule, "client."+harms[0].Client+"-") {
-		return ""
-	}
-	var parts []string
+	var tested, untested []string
 	for _, effect := range losses {
-		var names []string
+		var run, read []string
 		for _, harm := range harms {
-			if harm.Effect == effect {
-				names = append(names, harm.Client)
+			switch {
+			case harm.Effect != effect:
+			case target.Client(harm.Client).Evidence == result.Read:
+				read = append(read, harm.Client)
+			default:
+				run = append(run, harm.Client)
 			}
 		}
-		if len(names) > 0 {
-			parts = append(parts, effectLooks[effect].word+" in "+strings.Join(names, ", "))
+		start := effectLooks[effect].word + " in "
+		if run != nil {
+			tested = append(tested, start+strings.Join(run, ", "))
+		}
+		if read != nil {
+			untested = append(untested, start+strings.Join(read, ", ")+" (untested)")
 		}
 	}
-	return strings.Join(parts, "; ")
+	return strings.Join(append(tested, untested...), "; ")
 }

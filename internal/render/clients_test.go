@@ -53,10 +53,10 @@ func textAndMarkdown(run *result.Run) string {
 
 func TestClientsAreGroupedAndCounted(t *testing.T) {
 	requireParts(t, textAndMarkdown(runWithClients(nil, func(*result.Target) {})),
-		"           tool lost in one, two, api\n",
+		"           tool lost in one, two; tool lost in api (untested)\n",
 		"  fix      Mend it. [client.any]\n           "+result.OtherWayOut+"\n",
 		"  clients  ✗ one, two: a|b not offered\n           ✓ works in three\n",
-		"           ? api (by its rules, never run): a|b not offered\n",
+		"           ? api (untested, from public sources): a|b not offered\n",
 		"! Review needed: 1 to review\n  three gets all 2 tools; 2 clients lose something. No tool was called.\n",
 		"| three | `3.0` | measured | ✓ works |\n",
 		"| editor | `2026-12-25` | read | - no known fault |\n",

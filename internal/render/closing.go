@@ -65,7 +65,7 @@ func clause(names []string, ofOne, ofSeveral string) []string {
 // withClients adds the troubles of a target's clients to a summary.
 func withClients(summary string, target *result.Target) string {
 	parts := append([]string{summary}, tallyClients([]*result.Target{target}).troubles()...)
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "; ")
+	return joinFilled("; ", parts...)
 }
 
 // closingOf says in sentences what the clients get, and what the run left out. It may return "".

@@ -3,6 +3,7 @@ package render
 import (
 	"fmt"
 	"io"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -90,18 +91,21 @@ func (c console) hanging(lead string, indent int, color ink, text string) {
 	}
 }
 
+// word matches up to the next space that is not in code, so that code can be copied whole.
+var word = regexp.MustCompile("`[^`]*`[^ ]*|[^ ]+")
+
 // wrap breaks text at spaces. A narrow terminal is left to wrap by itself.
 func wrap(text string, width int) []string {
 	const narrowest = 30
-	if width < narrowest {
+	if width < narrowest || columns(text) <= width {
 		return []string{text}
 	}
 	var lines []string
-	for i, word := range strings.Split(text, " ") {
-		if last := len(lines) - 1; i > 0 && columns(lines[last])+1+columns(word) <= width {
-			lines[last] += " " + word
+	for i, next := range word.FindAllString(text, -1) {
+		if last := len(lines) - 1; i > 0 && columns(lines[last])+1+columns(next) <= width {
+			lines[last] += " " + next
 		} else {
-			lines = append(lines, word)
+			lines = append(lines, next)
 		}
 	}
 	return lines

@@ -216,7 +216,7 @@ func factsOfClient(client *doctor.Client, connected bool) string {
 		facts = append(facts, result.Count(tools, "tool").String(), fmt.Sprintf("about %d tokens", tokens))
 	}
 	if client.Evidence == clients.Read {
-		facts = append(facts, "its rules were read, not measured")
+		facts = append(facts, "untested, from public sources")
 	}
 	return strings.Join(facts, " · ")
 }

@@ -1,7 +1,6 @@
 package render
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,62 +9,71 @@ import (
 	"github.com/dryfit/dryfit/internal/result"
 )
 
-// group is the findings of one rule at one level. It is never empty.
+// group is findings that have something in common. It is never empty.
 type group []check.Finding
 
-// groupByRule gathers repeated findings, heaviest level first and otherwise in
-// the order seen.
-func groupByRule(findings []check.Finding) []group {
-	type key struct {
-		rule   string
-		level  check.Level
-		waived bool
-	}
+// groupBy gathers the findings that have the same key, in the order seen.
+func groupBy[K comparable](findings []check.Finding, keyOf func(check.Finding) K) []group {
 	var groups []group
-	index := map[key]int{}
+	index := map[K]int{}
 	for _, finding := range findings {
-		k := key{finding.Rule, finding.Level, finding.Waived}
-		if _, seen := index[k]; !seen {
-			index[k] = len(groups)
+		key := keyOf(finding)
+		if _, seen := index[key]; !seen {
+			index[key] = len(groups)
 			groups = append(groups, nil)
 		}
-		groups[index[k]] = append(groups[index[k]], finding)
+		groups[index[key]] = append(groups[index[key]], finding)
 	}
-	order := []check.Level{check.Fail, check.Review, check.Note}
-	slices.SortStableFunc(groups, func(a, b group) int {
-		return cmp.Compare(slices.Index(order, a[0].Level), slices.Index(order, b[0].Level))
-	})
 	return groups
 }
 
-// needsFix reports whether a group asks for action. A note does only if it explains
-// what a real client was seen to lose.
-func (g group) needsFix(target *result.Target) bool {
-	if g[0].Level != check.Note || g[0].Waived {
-		return !g[0].Waived
+// groupByRule gathers the findings of each rule at each level, heaviest level first.
+func groupByRule(findings []check.Finding) []group {
+	groups := groupBy(findings, func(f check.Finding) check.Finding {
+		return check.Finding{Rule: f.Rule, Level: f.Level, Waived: f.Waived}
+	})
+	slices.SortStableFunc(groups, func(a, b group) int { return compareLevels(a[0], b[0]) })
+	return groups
+}
+
+var levelsWorstFirst = []check.Level{check.Fail, check.Review, check.Note}
+
+func compareLevels(a, b check.Finding) int {
+	return slices.Index(levelsWorstFirst, a.Level) - slices.Index(levelsWorstFirst, b.Level)
+}
+
+// needsFix reports whether a group asks for action. A note does only if it harms a
+// client, or says that a tool has lost its parameters.
+func (g group) needsFix() bool {
+	asks := func(f check.Finding) bool {
+		return f.Level != check.Note || f.Clients != check.Harms{} || f.Rule == "mcp.parameters-missing"
 	}
-	isMeasured := func(harm check.Harm) bool {
-		return harm.Effect != check.Unknown && target.Client(harm.Client).Evidence != result.Read
-	}
-	return slices.ContainsFunc(g, func(finding check.Finding) bool { return slices.ContainsFunc(finding.Clients.List(), isMeasured) })
+	return !g[0].Waived && slices.ContainsFunc(g, asks)
 }
 
 // describe returns a finding as one line.
 func describe(finding check.Finding) string {
-	switch {
-	case finding.Waived:
-		return finding.String() + " (waived)"
-	case finding.Code != "" && finding.Level == check.Fail:
-		return finding.String() + " (" + finding.Code + ")"
-	}
-	return finding.String()
+	return joinFilled(": ", finding.Subject.String(), messageOf(finding))
 }
 
-// tally words how many findings fail or need review, or returns "".
-func tally(findings []check.Finding) string {
+func messageOf(finding check.Finding) string {
+	switch {
+	case finding.Waived:
+		return finding.Message.String() + " (waived)"
+	case finding.Code != "" && finding.Level == check.Fail:
+		return finding.Message.String() + " (" + finding.Code + ")"
+	}
+	return finding.Message.String()
+}
+
+// tally words how many causes and changes fail or need review, or returns "".
+func tally(target *result.Target) string {
 	count := map[check.Level]int{}
-	for _, finding := range findings {
-		count[finding.Level]++
+	for _, c := range causesOf(target, target.Drift.Without(target.AllFindings())) {
+		count[c.First.Level]++
+	}
+	for _, change := range target.Drift.Changes {
+		count[change.Level]++
 	}
 	var parts []string
 	if n := count[check.Fail]; n > 0 {
@@ -82,7 +90,7 @@ var outcomesWorstFirst = []check.Outcome{check.Incompatible, check.ReviewNeeded,
 // summaryOf words what is behind the verdict of a whole run, or returns "".
 func summaryOf(run *result.Run) string {
 	if len(run.Targets) == 1 {
-		return tally(run.Targets[0].AllFindings())
+		return tally(run.Targets[0])
 	}
 	count := map[check.Outcome]int{}
 	for _, target := range run.Targets {

@@ -70,7 +70,7 @@ type targetView struct {
 	Steps                []stepView
 	Clients              *clientsView
 	// Findings need a fix, and Notes do not.
-	Findings, Notes []groupView
+	Findings, Notes []causeView
 	Drift           *driftView
 	Tools           *toolsView
 }
@@ -80,10 +80,9 @@ type stepView struct {
 	Verdict      verdict
 }
 
-type groupView struct {
-	First    check.Finding
-	Harm     string
-	Findings folded[check.Finding]
+type causeView struct {
+	cause
+	Places folded[site]
 }
 
 func toneOf(finding check.Finding) string { return tones[levelInks[finding.Level]] }
@@ -97,7 +96,8 @@ func levelOf(finding check.Finding) string {
 
 // writeHTML writes one page that needs nothing else: it has no script, and loads no resource.
 func writeHTML(w io.Writer, run *result.Run) error {
-	layout, err := template.New("report").Funcs(template.FuncMap{"tone": toneOf, "level": levelOf, "edit": editOf}).Parse(pageTemplate)
+	funcs := template.FuncMap{"tone": toneOf, "level": levelOf, "edit": editOf, "prose": proseParts}
+	layout, err := template.New("report").Funcs(funcs).Parse(pageTemplate)
 	if err != nil {
 		return err
 	}
@@ -133,11 +133,12 @@ func (v *targetView) addDetails(target *result.Target) {
 		v.Steps = append(v.Steps, stepView{step.Name, step.Detail.String(), statusLooks[step.Status].forPage()})
 	}
 	v.Clients, v.Drift, v.Tools = clientsViewOf(target), driftViewOf(target.Drift), toolsViewOf(target.Server)
-	for _, g := range groupByRule(target.Drift.Without(target.AllFindings())) {
-		view := groupView{g[0], harmedBy(g), fold(g, openFindings)}
-		if g.needsFix(target) {
+	for _, c := range causesOf(target, target.Drift.Without(target.AllFindings())) {
+		view := causeView{c, fold(c.Sites, openFindings)}
+		if c.Fix != "" || c.First.Level != check.Note {
 			v.Findings = append(v.Findings, view)
 		} else {
+			view.Fix = c.First.Fix // the notes are folded away, so there is room for it
 			v.Notes = append(v.Notes, view)
 		}
 	}

@@ -136,8 +136,10 @@ func (g group) plainText() string {
 	for _, finding := range g {
 		text.WriteString(string(finding.Level) + " [" + finding.Rule + "] " + describe(finding) + "\n")
 	}
-	if g[0].Level != check.Note && g[0].Fix != "" {
-		text.WriteString("fix: " + g[0].Fix + "\n")
+	for _, alike := range groupBy(g, func(f check.Finding) string { return f.Fix }) {
+		if alike[0].Level != check.Note && alike[0].Fix != "" {
+			text.WriteString("fix: " + alike[0].Fix + "\n")
+		}
 	}
 	return text.String()
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/dryfit/dryfit/internal/result"
 )
 
-// markdownFindings is how many findings of one rule Markdown spells out.
+// markdownFindings is how many places of one cause Markdown spells out.
 const markdownFindings = 20
 
 // writeMarkdown writes a summary for a pull request or a CI job page. Whatever came
@@ -31,8 +31,8 @@ func writeMarkdown(out io.Writer, run *result.Run) {
 }
 
 func markdownTarget(out io.Writer, target *result.Target) {
-	findings := target.Drift.Without(target.AllFindings())
-	if len(target.Steps)+len(findings)+len(target.Drift.Changes) == 0 && !hasClientNews(target) {
+	causes := causesOf(target, target.Drift.Without(target.AllFindings()))
+	if len(target.Steps)+len(causes)+len(target.Drift.Changes) == 0 && !hasClientNews(target) {
 		return
 	}
 	fmt.Fprintf(out, "\n### %s\n", codeSpan(target.Title().String()))
@@ -45,21 +45,42 @@ func markdownTarget(out io.Writer, target *result.Target) {
 	}
 	markdownDrift(out, target.Drift)
 	markdownClients(out, target)
-	for _, g := range groupByRule(findings) {
-		fmt.Fprintf(out, "\n**%s** %s\n\n", g[0].Level, codeSpan(g[0].Rule))
-		shown := min(len(g), markdownFindings)
-		for _, finding := range g[:shown] {
-			fmt.Fprintf(out, "- %s\n", codeSpan(describe(finding)))
+	for _, c := range causes {
+		fmt.Fprintf(out, "\n**%s** `%s`\n\n", c.First.Level, strings.Join(c.Rules, "`, `"))
+		for _, line := range c.lines(markdownFindings) {
+			fmt.Fprintf(out, "- %s\n", codeSpan(line))
 		}
-		if shown < len(g) {
-			fmt.Fprintf(out, "- and %d more\n", len(g)-shown)
+		if c.Harm != "" {
+			fmt.Fprintf(out, "\nEffect: %s.\n", c.Harm)
 		}
-		if harmed := harmedBy(g); harmed != "" {
-			fmt.Fprintf(out, "\nEffect: %s.\n", harmed)
+		if c.Fix != "" {
+			fmt.Fprintf(out, "\nFix: %s\n", markdownProse(joinFilled(" ", c.Fix, c.OtherWay)))
 		}
-		if g.needsFix(target) && g[0].Fix != "" {
-			fmt.Fprintf(out, "\nFix: %s\n", markdownEscapes.Replace(g[0].Fix))
+	}
+}
+
+// markdownProse escapes one of our own sentences, but for the code in it.
+func markdownProse(text string) string {
+	var out strings.Builder
+	for _, part := range proseParts(text) {
+		out.WriteString(markdownEscapes.Replace(part.Words) + codeSpan(part.Code))
+	}
+	return out.String()
+}
+
+// prosePart is some words, and the code that follows them.
+type prosePart struct{ Words, Code string }
+
+// proseParts splits a sentence at each pair of backticks.
+func proseParts(text string) []prosePart {
+	var parts []prosePart
+	for {
+		words, rest, _ := strings.Cut(text, "`")
+		code, after, isClosed := strings.Cut(rest, "`")
+		if !isClosed {
+			return append(parts, prosePart{Words: text})
 		}
+		parts, text = append(parts, prosePart{words, code}), after
 	}
 }
 

@@ -9,13 +9,17 @@ import (
 	"github.com/dryfit/dryfit/internal/result"
 )
 
+// evidenceNote explains the kinds of evidence, before a table names them.
+const evidenceNote = "A *measured* client was tested at that version. " +
+	"For a *read* one, dryfit goes by public sources, and has not tested it."
+
 // markdownClients writes a row for each client, and then a matrix of the affected tools
 // by the clients that they are affected in.
 func markdownClients(out io.Writer, target *result.Target) {
 	if !hasClientNews(target) {
 		return
 	}
-	fmt.Fprint(out, "\n| Client | Version | Evidence | Effect |\n|---|---|---|---|\n")
+	fmt.Fprint(out, "\n"+evidenceNote+"\n\n| Client | Version | Evidence | Effect |\n|---|---|---|---|\n")
 	clients := target.Clients()
 	for _, client := range clients {
 		look := effectLooks[client.Effect]

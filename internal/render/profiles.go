@@ -87,7 +87,11 @@ func (p Profile) standing() string {
 	if p.Evidence == noEvidence {
 		return "servers are not judged for it"
 	}
-	return fmt.Sprintf("%s on %s; speaks 2026-07-28: %s", p.Evidence, p.Date, p.Modern)
+	how := "measured by testing the real client"
+	if p.Evidence == clients.Read {
+		how = "untested, and read from public sources"
+	}
+	return fmt.Sprintf("%s on %s; speaks 2026-07-28: %s", how, p.Date, p.Modern)
 }
 
 // ProfilesMarkdown writes a table of the clients, and tables of their traits.

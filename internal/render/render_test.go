@@ -27,8 +27,8 @@ func document(hostileName string) *result.Run {
 	name := check.Name(hostileName)
 	var repeated []check.Finding
 	for i := range 22 {
-		finding := doubtful.At(check.Textf("tool%d: /name", i), "is odd")
-		finding.Entry = check.Textf("tool%d", i)
+		finding := doubtful.At(check.Textf("tool%d: /p%d", i, i), "is odd")
+		finding.Entry, finding.Pointer = check.Textf("tool%d", i), check.Textf("/p%d", i)
 		repeated = append(repeated, finding)
 	}
 	waived := failing.At(check.Textf("old"), "is broken")

@@ -25,6 +25,10 @@ func RulesText(w io.Writer, rules []check.Rule, style Style) error {
 				c.hanging("  "+c.Dim(pad(field[0], 11)), 13, plain, field[1])
 			}
 		}
+		for _, example := range rule.Examples {
+			c.line("  ", c.Dim(pad(example.Library, 11)), c.Dim("cause  "), example.Causes)
+			c.line("  ", pad("", 11), c.Dim("write  "), example.Write)
+		}
 	}
 	return out.Flush()
 }
@@ -45,8 +49,12 @@ func RulesMarkdown(w io.Writer, rules []check.Rule) error {
 		} else if n > 1 {
 			source += " (" + rule.Revisions[0] + " to " + rule.Revisions[n-1] + ")"
 		}
+		fix := markdownEscapes.Replace(rule.Fix)
+		for _, example := range rule.Examples {
+			fix += " " + strings.ReplaceAll(example.String(), "|", `\|`)
+		}
 		rows[area] = append(rows[area], fmt.Sprintf("| `%s` | %s | %s | %s | %s |\n", rule.ID, rule.Level,
-			markdownEscapes.Replace(rule.Requirement), markdownEscapes.Replace(rule.Fix), markdownEscapes.Replace(source)))
+			markdownEscapes.Replace(rule.Requirement), fix, markdownEscapes.Replace(source)))
 	}
 	const header = "| Rule | Level | Requirement | Fix | Source |\n|---|---|---|---|---|\n"
 	var sections []string

@@ -11,12 +11,10 @@ import (
 )
 
 const (
-	// How many findings of one rule the text format spells out.
+	// How many places of one cause the text format spells out.
 	shownFindings = 5
-	// More notes of one rule than this share a line.
-	shownNotes = 2
-	// How many more entries it then names.
-	namedEntries = 8
+	// How many tools or other entries one line of a cause names.
+	namedEntries = 40
 	// A longer target name does not widen the summary table.
 	widestName = 60
 	// levelWidth fits the longest level and a gap.
@@ -95,63 +93,43 @@ func (c console) target(target *result.Target) {
 func (c console) findings(target *result.Target, findings []check.Finding, indent, labelWidth int) {
 	margin := strings.Repeat(" ", indent)
 	blank := margin + pad("", labelWidth)
-	for _, g := range groupByRule(findings) {
-		first := g[0]
-		lead := margin + c.paint(levelInks[first.Level], pad(string(first.Level), labelWidth))
-		lines := g.lines()
-		showsFix := first.Fix != "" && g.needsFix(target)
-		if !showsFix {
-			lines[len(lines)-1] += " [" + first.Rule + "]"
+	for _, cause := range causesOf(target, findings) {
+		level, rules := cause.First.Level, " ["+strings.Join(cause.Rules, ", ")+"]"
+		lines := cause.lines(shownFindings)
+		if level == check.Note && cause.Fix == "" && !result.IsAboutWaiver(cause.First) {
+			lines = cause.brief()
 		}
+		if cause.Fix == "" {
+			lines[len(lines)-1] += rules
+		}
+		lead := margin + c.paint(levelInks[level], pad(string(level), labelWidth))
 		for _, text := range lines {
 			c.hanging(lead, len(blank), plain, text)
 			lead = blank
 		}
-		if harmed := harmedBy(g); harmed != "" {
-			c.hanging(blank, len(blank), dim, harmed)
+		if cause.Harm != "" {
+			c.hanging(blank, len(blank), dim, cause.Harm)
 		}
-		if !showsFix {
-			continue
+		if cause.Fix != "" {
+			c.hanging(margin+c.Dim(pad("fix", labelWidth)), len(blank), plain, cause.Fix+rules)
 		}
-		fix, hasOtherWay := strings.CutSuffix(first.Fix, " "+result.OtherWayOut)
-		c.hanging(margin+c.Dim(pad("fix", labelWidth)), len(blank), plain, fix+" ["+first.Rule+"]")
-		if hasOtherWay {
-			c.hanging(blank, len(blank), dim, result.OtherWayOut)
+		if cause.OtherWay != "" {
+			c.hanging(blank, len(blank), dim, cause.OtherWay)
 		}
 	}
 }
 
-func (g group) lines() []string {
-	if g[0].Level == check.Note && len(g) > shownNotes && !result.IsAboutWaiver(g[0]) {
-		return []string{fmt.Sprintf("%s (and %d more)", describe(g[0]), len(g)-1)}
+// brief words a note that asks for no action.
+func (c cause) brief() []string {
+	first := c.Sites[0].line(namedTools)
+	switch others := c.Sites[1:]; len(others) {
+	case 0:
+		return []string{first}
+	case 1:
+		return []string{first, others[0].line(namedTools)}
+	default:
+		return []string{fmt.Sprintf("%s (and %d more)", first, len(others))}
 	}
-	var lines []string
-	for _, finding := range g[:min(len(g), shownFindings)] {
-		lines = append(lines, describe(finding))
-	}
-	if len(g) > shownFindings {
-		lines = append(lines, more(g[shownFindings:]))
-	}
-	return lines
-}
-
-// more stands for the findings that are not spelt out.
-func more(rest group) string {
-	text := fmt.Sprintf("and %d more", len(rest))
-	var names []string
-	for _, finding := range rest {
-		if name := finding.Entry.String(); name != "" && !slices.Contains(names, name) {
-			if len(names) == namedEntries {
-				names = append(names, "…")
-				break
-			}
-			names = append(names, name)
-		}
-	}
-	if len(names) == 0 {
-		return text
-	}
-	return text + ", in " + strings.Join(names, ", ")
 }
 
 func (c console) table(targets []*result.Target) {
@@ -173,7 +151,7 @@ func (c console) table(targets []*result.Target) {
 
 // remarkOn returns what the summary table says of a target.
 func remarkOn(t *result.Target) string {
-	if problems := tally(t.AllFindings()); problems != "" {
+	if problems := tally(t); problems != "" {
 		return withClients(problems, t)
 	}
 	if t.Skipped && len(t.Findings) > 0 {

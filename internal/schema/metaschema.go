@@ -247,7 +247,7 @@ func orTuple(ofOne demand) demand {
 
 func noTuple(value any) string {
 	if list, _ := value.([]any); len(list) > 0 {
-		return "is an array; a tuple is written with prefixItems"
+		return "is a list, which is the tuple of earlier drafts"
 	}
 	return aSchema(value)
 }

@@ -57,6 +57,9 @@ func (p prediction) String() string { return cmp.Or(string(p.Effect), "nothing")
 // agrees reports whether the prediction is what was seen. No tool is called in a
 // CLI, so a call that is said to fail there can be neither confirmed nor refuted.
 func (p prediction) agrees(seen rehearsal.Outcome) bool {
+	if p.Effect == check.Unknown { // it claims nothing
+		return true
+	}
 	if p.Effect == check.CallFails && !slices.Contains(libraries, p.Name) {
 		return len(seen.Lost) == 0
 	}

@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"slices"
+
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/mcp"
 	"github.com/dryfit/dryfit/internal/mcp/lint"
@@ -24,6 +26,9 @@ func factsOf(target *result.Target) []check.Text {
 	}
 	if server.ToolNames != nil {
 		facts = append(facts, result.Count(len(server.ToolNames), "tool"))
+	}
+	if i := slices.IndexFunc(target.Findings, result.IsListSize); i >= 0 {
+		facts = append(facts, target.Findings[i].Message)
 	}
 	return append(facts, result.Elapsed(target.ElapsedMs))
 }

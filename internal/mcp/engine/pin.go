@@ -119,7 +119,7 @@ func (p *pinning) apply(index int, target Target, seen mcp.Observation, opts pin
 		return p.record(index, now)
 	}
 	if !pinned.NamesEras() && now.NamesEras() {
-		const partial = "the pin holds one era's lists and no resource templates; record it again to cover all"
+		const partial = "the pin holds the lists of one revision and no resource templates; record it again to cover all"
 		checked.Findings = append(checked.Findings, rulePinPartial.At(check.Text{}, partial))
 	}
 	return nil

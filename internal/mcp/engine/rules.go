@@ -21,7 +21,7 @@ var (
 	ruleSizeLimit = check.Rule{
 		ID: "mcp.size-limit", Level: check.Fail, Source: "dryfit's limits",
 		Requirement: "All that one server sends in a check takes at most 96 MiB.",
-		Fix:         "Send shorter lists, or check one era at a time with --revision.",
+		Fix:         "Send shorter lists, or check one revision of the protocol at a time with --revision.",
 	}
 	rulePinMissing = check.Rule{
 		ID: "pin.target-missing", Level: check.Review, Source: sourcePin,
@@ -40,7 +40,7 @@ var (
 	}
 	rulePinPartial = check.Rule{
 		ID: "pin.target-partial", Level: check.Note, Source: sourcePin,
-		Requirement: "A pin holds the lists of each era, resource templates included. What it lacks can change unseen.",
+		Requirement: "A pin holds the lists of each revision that the server speaks, resource templates included. What it lacks can change unseen.",
 		Fix:         "Record the server again with --update-pin, and commit the file.",
 	}
 	rulePinRecorded = check.Rule{

@@ -34,13 +34,14 @@ var schemaRules = []string{
 }
 
 const inGeminiParameters = ", which the API refuses in its parameters field; " +
-	"Gemini CLI no longer uses that field"
+	"Gemini CLI does not use that field"
 
 var analyzers = slices.Concat(validatorAnalyzers, namingAnalyzers, []analyzer{
 	stopsReading(clients.PagesUnread, func(s *search) int { return s.limit }),
 	stopsReading(clients.PagesAfterTools, pagesToReachLimit),
 	stopsReading(clients.EmptyCursor, pagesToEmptyCursor),
 	{Trait: clients.TooManyPages, Rule: &ruleListSize, List: countPages},
+	{Trait: clients.LongCursor, Rule: &ruleCursor, List: longCursor},
 	{Trait: clients.TooManyTools, Rule: &ruleListSize, List: countTools},
 
 	inTools(clients.TooDeep, &ruleParser, tooDeep),
@@ -53,12 +54,14 @@ var analyzers = slices.Concat(validatorAnalyzers, namingAnalyzers, []analyzer{
 	inTools(clients.WithheldName, &ruleWithheld, withheldName),
 
 	inTools(clients.TaskRequired, &ruleTask, taskRequired),
+	inTools(clients.TaskRequiredOnLastPage, &ruleTask, taskRequiredOnLastPage),
 	inTools(clients.ListedForOthers, &ruleVisibility, listedForOthers),
 	inTools(clients.NotForTheModel, &ruleVisibility, notForTheModel),
 	inTools(clients.LongDescription, &ruleDescriptionLength, longDescription),
 
 	{Trait: clients.BadHeader, Restates: []string{headerInvalid.ID}, OnlyOverHTTP: true},
 	inTools(clients.ClaudeParameterNames, &rulePropertyName, claudeParameterNames),
+	inTools(clients.FlattenedParameterNames, &rulePropertyName, namesLostInFlattening),
 	inTools(clients.ClaudeMetaschema, &ruleSchemaDraft, checkInClaude, schemaInvalid.ID, schemaRoot.ID),
 	inTools(clients.RootChoice, &ruleChanged, rootChoice),
 	inTools(clients.CodexSubset, &ruleCodexSchema, codexSubset, schemaRules...),
@@ -69,6 +72,11 @@ var analyzers = slices.Concat(validatorAnalyzers, namingAnalyzers, []analyzer{
 	inTools(clients.OutputInOwnDialect, &ruleOutputCompiles, outputInOwnDialect, schemaRules...),
 	inTools(clients.InputInOwnDialect, &ruleInputCompiles, inputInOwnDialect, schemaRules...),
 	inTools(clients.OutputInPython, &ruleOutputCompiles, outputInPython, schemaRules...),
+	inTools(clients.InheritedInInput, &ruleInherited, inheritedInInput),
+	inTools(clients.InheritedInOutput, &ruleInherited, inheritedInOutput),
+	inTools(clients.NormalizedText, &ruleNormalized, normalizedText),
+	inTools(clients.LooseLookBehind, &ruleOutputCompiles, lookBehindInPython, schemaRules...),
+	inTools(clients.BorrowedID, &ruleOutputCompiles, borrowedID, schemaRules...),
 
 	{Trait: clients.InvalidInput, Restates: []string{toolField.ID, schemaRoot.ID, schemaInvalid.ID}},
 	inTools(clients.OpenAIToolName, &ruleOpenAIToolName, spelling{punctuation: "_-"}.ofTool),

@@ -41,6 +41,8 @@ type pass struct {
 	toolNames  []string
 	firstNamed map[string]int
 	labels     []check.Text
+	// libraries holds those that the tools show signs of. It is nil until a fix needs it.
+	libraries []string
 }
 
 // listKind describes one of the four lists.

@@ -116,15 +116,16 @@ func (p *pass) report(rule *check.Rule, where place, text message) *problem {
 // flush hands the waiting problems to the collector, which applies the cap.
 func (p *pass) flush() {
 	w := &p.waiting
-	for _, found := range w.problems {
-		rule := found.rule
+	for i := range w.problems {
+		found := &w.problems[i]
+		rule := *found.rule
+		rule.Fix = p.fixOf(found)
 		// Such a loss matters whichever clients the user names, since most are built on an SDK.
 		if found.harms.officialSDKLosesServer && rule.Level == check.Note {
-			rule = new(*rule)
 			rule.Level = check.Review
 		}
 		if found.place.subject.IsZero() {
-			p.findings.Harming(rule, found.harms.Harms, found.place.String, found.message)
+			p.findings.Harming(&rule, found.harms.Harms, found.place.String, found.message)
 			continue
 		}
 		finding := rule.At(found.place.subject, "%s", found.message())

@@ -16,7 +16,7 @@ func Rules() []check.Rule {
 		schemaRoot, schemaInvalid, schemaDialect, schemaBoolean, schemaPattern, schemaIDDuplicate, schemaLimit,
 		refDangling, refExternal, refLoop, headerInvalid, headerType,
 		hiddenUnicode, descriptionMissing, toolListSize, toolListTooLarge, listsEmpty, listUnjudged,
-		hintsContradict, ruleHandshake,
+		hintsContradict, parametersMissing, ruleHandshake,
 	}
 	for _, a := range analyzers {
 		isListed := func(known check.Rule) bool { return known.ID == a.Rule.ID }
@@ -26,6 +26,7 @@ func Rules() []check.Rule {
 	}
 	for i := range rules {
 		rules[i].Revisions = slices.Clone(rules[i].Revisions)
+		rules[i].Examples = examplesOf(rules[i].ID)
 	}
 	return rules
 }
@@ -33,6 +34,10 @@ func Rules() []check.Rule {
 var allRevisions = mcp.Revisions()
 
 const fixField = "Send the field with the type that the message names. Leave an optional field out instead of sending null."
+
+// fixName is the same for every rule on names, and meets the strictest of them.
+const fixName = "Rename the tool, as in get_weather: a letter, and then letters, digits and _, " +
+	"at most 40 in all. A readable name goes in title."
 
 // The rules on entries and their fields.
 var (
@@ -70,7 +75,7 @@ var (
 		ID: "mcp.tool-name-format", Level: check.Review, Revisions: allRevisions,
 		Requirement: "A tool name is 1 to 128 characters from A-Z, a-z, 0-9, underscore, hyphen and dot.",
 		Source:      "MCP server/tools, Tool Names (written down in 2025-11-25; model APIs demand it in every revision)",
-		Fix:         "Rename the tool with letters, digits, _ and - only, and put the readable name in title.",
+		Fix:         fixName,
 	}
 	promptNameDuplicate = check.Rule{
 		ID: "mcp.prompt-name-duplicate", Level: check.Review, Revisions: allRevisions,
@@ -143,6 +148,14 @@ var (
 		Requirement: "A tool or prompt has a description.",
 		Source:      "MCP server/tools, Tool; server/prompts, Prompt",
 		Fix:         "Add a description that says what it does and when to use it.",
+	}
+	parametersMissing = check.Rule{
+		ID: "mcp.parameters-missing", Level: check.Note, Revisions: allRevisions,
+		Requirement: "The input schema has the parameters that the description names. " +
+			"The TypeScript SDK 1.x lists an empty schema for one that it cannot read.",
+		Source: "MCP schema, Tool.inputSchema",
+		Fix: "Declare the parameters in the input schema. The TypeScript SDK 1.x needs a plain " +
+			"z.object there, with no union or refinement around it, from a zod that it supports.",
 	}
 	hintsContradict = check.Rule{
 		ID: "mcp.hints-contradict", Level: check.Note, Revisions: allRevisions,

@@ -26,6 +26,23 @@ var (
 		Requirement: "The list stays within the client's limits on the pages and the tools of one server.",
 		Fix:         "Send fewer, larger pages. If there are too many tools, split the server.",
 	}
+	ruleCursor = check.Rule{
+		ID: "client.page-cursor", Level: check.Note, Source: sourceMeasured,
+		Requirement: "A nextCursor has at most 64 KiB. Codex gives up on a server that sends more.",
+		Fix:         "Send a short cursor, such as an offset or the last name on the page.",
+	}
+	ruleInherited = check.Rule{
+		ID: "client.inherited-property", Level: check.Note, Source: sourceMeasured,
+		Requirement: "No optional property is named like a member of every JavaScript object, " +
+			"such as constructor or toString.",
+		Fix: "Rename the property, or make it required.",
+	}
+	ruleNormalized = check.Rule{
+		ID: "client.normalized-text", Level: check.Note, Source: sourceMeasured,
+		Requirement: "The names and fixed values of a tool stay the same in Unicode's form NFKC, " +
+			"in which Claude Code gives them to the model.",
+		Fix: "Write names and fixed values in plain characters, such as m2 for m².",
+	}
 	ruleParser = check.Rule{
 		ID: "client.json-parser", Level: check.Note, Source: sourceMeasured,
 		Requirement: "The client's JSON parser can read each tool: it is not too deep, its strings are whole, and no key is __proto__.",
@@ -34,7 +51,7 @@ var (
 	ruleName = check.Rule{
 		ID: "client.tool-name", Level: check.Note, Source: sourceMeasured,
 		Requirement: "A tool has a name that JavaScript does not reserve, and that fits the client's limit after the server's name.",
-		Fix:         "Use another name, of 1 to 64 characters.",
+		Fix:         fixName,
 	}
 	ruleCollision = check.Rule{
 		ID: "client.tool-name-collision", Level: check.Note, Source: sourceMeasured,
@@ -59,17 +76,17 @@ var (
 	ruleOutputCompiles = check.Rule{
 		ID: "client.output-schema", Level: check.Note, Source: sourceMeasured,
 		Requirement: "The client's validator can compile an output schema. The TypeScript SDK 1.x compiles them all as it lists the tools.",
-		Fix:         fixCompiles,
+		Fix:         fixKeyword,
 	}
 	ruleInputCompiles = check.Rule{
 		ID: "client.input-schema", Level: check.Note, Source: sourceMeasured,
 		Requirement: "The client's validator can compile an input schema, which it does before a call.",
-		Fix:         fixCompiles,
+		Fix:         fixKeyword,
 	}
 	ruleCodexSchema = check.Rule{
 		ID: "client.codex-schema", Level: check.Note, Source: sourceMeasured,
 		Requirement: "An input schema fits the subset of JSON Schema that Codex reads. Codex drops any other tool, and says nothing.",
-		Fix:         "Give items one schema, or make the tuple an object. Give any other keyword the type that JSON Schema asks for.",
+		Fix:         fixKeyword,
 	}
 	ruleChanged = check.Rule{
 		ID: "client.schema-changed", Level: check.Note, Source: sourceMeasured,
@@ -78,5 +95,6 @@ var (
 	}
 )
 
-const fixCompiles = `Write the schema in JSON Schema 2020-12, without id, nullable or an empty enum. ` +
-	`Check each pattern with new RegExp(pattern, "u"): put - last in a class, and escape only what has a meaning.`
+// fixKeyword is for every rule on the form of a schema, so that no two of them disagree.
+const fixKeyword = "Correct or remove the keyword. Every client takes what draft-07 and 2020-12 of " +
+	"JSON Schema share, such as one schema for items and a number for an exclusive bound."

@@ -14,7 +14,7 @@ var (
 		ID: "client.openai-tool-name", Level: check.Note,
 		Requirement: "OpenAI takes a tool name of at most 64 letters, digits, _ and -.",
 		Source:      "github.com/openai/openai-python, function_definition.py; github.com/openai/codex/issues/8174",
-		Fix:         "Rename the tool with at most 64 letters, digits, _ and -.",
+		Fix:         fixName,
 	}
 	ruleOpenAIRootKeyword = check.Rule{
 		ID: "client.openai-root-keyword", Level: check.Note,
@@ -26,7 +26,7 @@ var (
 		ID: "client.openai-root-properties", Level: check.Note,
 		Requirement: "OpenAI needs properties at the root of an input schema.",
 		Source:      "github.com/github/github-mcp-server/issues/1548; github.com/github/copilot-cli/issues/2223",
-		Fix:         `Add "properties": {} to the schema of a tool that has no parameters.`,
+		Fix:         `List the parameters under "properties", which is {} for a tool that has none.`,
 	}
 	ruleOpenAIArrayItems = check.Rule{
 		ID: "client.openai-array-items", Level: check.Note,
@@ -44,19 +44,19 @@ var (
 		ID: "client.anthropic-tool-name", Level: check.Note,
 		Requirement: "Anthropic's API takes a tool name of at most 128 letters, digits, _ and -.",
 		Source:      "github.com/IlyaGulya/gradle-mcp-server/issues/2; github.com/github/copilot-cli/issues/1879",
-		Fix:         "Rename the tool with at most 64 letters, digits, _ and -, which the Claude app takes too.",
+		Fix:         fixName,
 	}
 	ruleAnthropicAppNameLength = check.Rule{
 		ID: "client.anthropic-app-name-length", Level: check.Note,
 		Requirement: "The Claude app takes a tool name of at most 64 characters.",
 		Source:      "github.com/NetApp/netapp-dataops-toolkit/issues/38",
-		Fix:         "Shorten the name to 64 characters.",
+		Fix:         fixName,
 	}
 	rulePropertyName = check.Rule{
 		ID: "client.anthropic-property-name", Level: check.Note,
 		Requirement: "Anthropic takes a top-level parameter name of 1 to 64 letters, digits, _, . and -.",
 		Source:      "github.com/ComposioHQ/composio/issues/3500; github.com/decocms/studio/pull/6874",
-		Fix:         "Rename the parameter, such as filter.id for filter[id] and top for $top.",
+		Fix:         "Rename the parameter with at most 64 letters, digits and _, such as filter_id.",
 	}
 	ruleAnthropicRootKeyword = check.Rule{
 		ID: "client.anthropic-root-keyword", Level: check.Note,
@@ -68,7 +68,7 @@ var (
 		ID: "client.anthropic-schema-draft", Level: check.Note,
 		Requirement: "Anthropic needs an input schema to be valid in JSON Schema 2020-12, whatever its $schema says.",
 		Source:      "github.com/kintone/mcp-server/issues/553; github.com/hyperdxio/hyperdx/pull/2925",
-		Fix:         "Use the 2020-12 form: prefixItems for a tuple, and a number for exclusiveMinimum and exclusiveMaximum.",
+		Fix:         fixKeyword,
 	}
 	ruleDescriptionLength = check.Rule{
 		ID: "client.anthropic-description-length", Level: check.Note,
@@ -80,7 +80,7 @@ var (
 		ID: "client.gemini-tool-name", Level: check.Note,
 		Requirement: "Gemini takes a tool name of at most 128 letters, digits, _, ., : and - that starts with a letter or _.",
 		Source:      "github.com/googleapis/go-genai, types.go, FunctionDeclaration",
-		Fix:         "Rename the tool: start with a letter, and use at most 128 letters, digits, _ and -.",
+		Fix:         fixName,
 	}
 	ruleGeminiTypeList = check.Rule{
 		ID: "client.gemini-type-list", Level: check.Note,
@@ -92,7 +92,7 @@ var (
 		ID: "client.gemini-array-items", Level: check.Note,
 		Requirement: "Gemini's parameters field needs items in the schema of an array. Gemini CLI does not use that field.",
 		Source:      "github.com/anomalyco/opencode/issues/48073",
-		Fix:         `Add "items" with the schema of an element.`,
+		Fix:         fixItems,
 	}
 	ruleGeminiToolCount = check.Rule{
 		ID: "client.gemini-tool-count", Level: check.Note,
@@ -110,7 +110,7 @@ var (
 		ID: "client.vscode-schema-draft", Level: check.Note,
 		Requirement: "VS Code needs an input schema to be valid in JSON Schema draft-07, whatever its $schema says.",
 		Source:      "github.com/microsoft/vscode-copilot-chat, toolSchemaNormalizer.ts",
-		Fix:         "Use a form that draft-07 allows too: an enum with at least one value and no repeats, and a number for an exclusive bound.",
+		Fix:         fixKeyword,
 	}
 	ruleVSCodeToolCount = check.Rule{
 		ID: "client.vscode-tool-count", Level: check.Note,
@@ -122,7 +122,7 @@ var (
 		ID: "client.cursor-name-length", Level: check.Note,
 		Requirement: "Cursor needs the server's name and the tool's to total under 60 characters.",
 		Source:      "github.com/ComposioHQ/composio/issues/2788",
-		Fix:         "Shorten the name; 40 characters leave room for the server's.",
+		Fix:         fixName,
 	}
 	ruleCursorToolCount = check.Rule{
 		ID: "client.cursor-tool-count", Level: check.Note,

@@ -17,7 +17,7 @@ var (
 		ID: "mcp.schema-invalid", Level: check.Fail, Revisions: allRevisions,
 		Requirement: "A schema is valid in the dialect that its $schema names. With none, that is 2020-12; before 2025-11-25 the forms of earlier drafts pass too.",
 		Source:      "MCP basic, JSON Schema Usage (from 2025-11-25); schema, Tool",
-		Fix:         "Correct the keyword, or name the draft that the schema is written in with $schema.",
+		Fix:         fixKeyword,
 	}
 	schemaDialect = check.Rule{
 		ID: "mcp.schema-dialect", Level: check.Review, Revisions: allRevisions,

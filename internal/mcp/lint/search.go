@@ -24,6 +24,8 @@ type search struct {
 	renamed map[string]int
 	// compiled holds the output schemas that the client has compiled, by their $id.
 	compiled map[string]*digest
+	// innerIDs holds each $id below the root of an output schema.
+	innerIDs map[string]bool
 	// retried means that the client has asked for the current page again, less strictly.
 	retried bool
 }
@@ -85,7 +87,8 @@ func (p *pass) searchFor(reaction clients.Reaction) *search {
 		}
 	}
 	s := &search{analyzer: analyzerOf(reaction.Trait), pass: p, limit: reaction.Limit}
-	s.renamed, s.compiled, s.alike = map[string]int{}, map[string]*digest{}, s.Restates
+	s.renamed, s.compiled, s.innerIDs = map[string]int{}, map[string]*digest{}, map[string]bool{}
+	s.alike = s.Restates
 	if s.Rule != nil {
 		s.alike = slices.Concat(s.Restates, []string{s.Rule.ID})
 	} else {

@@ -34,6 +34,13 @@ func (t *tool) parameters() []*schema.Node {
 	return t.input.Root.Under("properties")
 }
 
+func (t *tool) outputNodes() []*schema.Node {
+	if t.output == nil {
+		return nil
+	}
+	return t.output.Nodes
+}
+
 func (p *pass) judgeTool(index int, entry jsondoc.Value) {
 	if index >= p.pageEnd {
 		p.turnPage(index)
@@ -83,6 +90,7 @@ func (p *pass) toolFields(t *tool, hints, output jsondoc.Value) {
 		p.report(&hintsContradict, at("/annotations"), says(contradiction))
 	}
 	t.input, t.inputFaults = p.schema(inputSchema, t.rawInput)
+	p.missingParameters(t)
 
 	if p.Revision.Has(mcp.StructuredOutput) {
 		t.output, _ = p.schema(outputSchema, output)

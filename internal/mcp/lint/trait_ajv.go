@@ -52,6 +52,31 @@ func (c *compiler) identifiers() {
 			problem: "another subschema has the same $id or anchor", isReference: true,
 		})
 	}
+	// Ajv also takes the objects under a keyword that it does not know for subschemas.
+	seen := map[string]bool{}
+	for _, n := range c.parsed.Nodes {
+		for _, member := range n.Members {
+			isData := member.Keyword == "example" || strings.HasPrefix(member.Keyword, "x-")
+			if isData && repeatsID(member.Value, seen) {
+				c.faults = append(c.faults, fault{
+					node: n, keyword: member.Keyword,
+					problem: "holds an $id that another example has too", isReference: true,
+				})
+			}
+		}
+	}
+}
+
+// repeatsID adds each $id in the objects of a value to seen, and reports whether one was there.
+func repeatsID(value any, seen map[string]bool) (repeats bool) {
+	object, _ := value.(map[string]any)
+	for key, member := range object {
+		if id, isString := member.(string); isString && key == "$id" {
+			repeats, seen[id] = repeats || seen[id], true
+		}
+		repeats = repeatsID(member, seen) || repeats
+	}
+	return repeats
 }
 
 func (c *compiler) node(n *schema.Node) {
@@ -137,9 +162,24 @@ func (c *compiler) keyword(n *schema.Node, keyword string, value any) string {
 		if !n.Has("format") {
 			return "stands without format"
 		}
+		if format, _ := n.Keywords["format"].(string); slices.Contains(unorderedFormats, format) {
+			return "bounds a format that has no order"
+		}
+	case "dependentRequired":
+		names, _ := value.(map[string]any)
+		for _, needed := range names {
+			if c.knows(keyword) && schema.KindOf(needed) != jsondoc.Array {
+				return "holds a value that is not a list of names"
+			}
+		}
 	}
 	return ""
 }
+
+// unorderedFormats are those that ajv-formats checks and cannot compare.
+var unorderedFormats = strings.Fields(`duration uri uri-reference uri-template url email hostname
+	ipv4 ipv6 regex uuid json-pointer json-pointer-uri-fragment relative-json-pointer
+	byte int32 int64 float double`)
 
 var (
 	aNumber       = []jsondoc.Kind{jsondoc.Number}

@@ -21,6 +21,17 @@ func claudeParameterNames(s *search, t *tool) {
 	}
 }
 
+func namesLostInFlattening(s *search, t *tool) {
+	if t.input == nil || !isFlattened(t.input.Root) {
+		return
+	}
+	for _, property := range flattenedProperties(t.input.Root) {
+		if problem := parameterProblem(property.Key); problem != nil {
+			s.found(inSchema(inputSchema, property, ""), problem)
+		}
+	}
+}
+
 func rootChoice(s *search, t *tool) {
 	for _, keyword := range []string{"anyOf", "oneOf"} {
 		if t.input != nil && len(t.input.Root.Under(keyword)) > 1 {
@@ -99,19 +110,24 @@ func sentByClaude(root *schema.Node) func(schema.Fault) bool {
 	}
 }
 
-// mergedParameters returns the first usable schema for each name, from the root and its branches.
-func mergedParameters(root *schema.Node) map[string]*schema.Node {
-	sources := []*schema.Node{root}
+// flattenedProperties returns those of the root, and then those of its branches.
+func flattenedProperties(root *schema.Node) []*schema.Node {
+	properties := slices.Clone(root.Under("properties"))
 	for _, keyword := range compositions {
-		sources = append(sources, root.Under(keyword)...)
+		for _, branch := range root.Under(keyword) {
+			properties = append(properties, branch.Under("properties")...)
+		}
 	}
+	return properties
+}
+
+// mergedParameters returns the first usable schema for each name.
+func mergedParameters(root *schema.Node) map[string]*schema.Node {
 	parameters := map[string]*schema.Node{}
-	for _, source := range sources {
-		for _, property := range source.Under("properties") {
-			isUsable := property.Keywords != nil && parameterProblem(property.Key) == nil
-			if isUsable && parameters[property.Key] == nil {
-				parameters[property.Key] = property
-			}
+	for _, property := range flattenedProperties(root) {
+		isUsable := property.Keywords != nil && parameterProblem(property.Key) == nil
+		if isUsable && parameters[property.Key] == nil {
+			parameters[property.Key] = property
 		}
 	}
 	return parameters

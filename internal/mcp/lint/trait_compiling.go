@@ -35,6 +35,29 @@ func outputInOwnDialect(s *search, t *tool) {
 
 func inputInOwnDialect(s *search, t *tool) { s.foundFaults(inputSchema, compileAsDeclared(t.input)) }
 
+// Ajv finds a member such as constructor on every object, so an optional property of that
+// name is never absent, and has the wrong type whenever it is left out.
+func inheritedProperties(s *search, field string, parsed *schema.Schema) {
+	if parsed == nil {
+		return
+	}
+	for _, n := range parsed.Nodes {
+		if n.Keyword != "properties" || n.Key == "__proto__" || !slices.Contains(objectMembers, n.Key) {
+			continue
+		}
+		isRequired := slices.Contains(schema.Strings(n.Parent.Keywords["required"]), n.Key)
+		if !isRequired && hasAny(n, "type", "enum", "const", "$ref", "anyOf", "oneOf") {
+			const problem = "is optional and named like a member of every JavaScript object, " +
+				"so validation fails when it is left out"
+			s.found(inSchema(field, n, ""), says(problem))
+		}
+	}
+}
+
+func inheritedInInput(s *search, t *tool) { inheritedProperties(s, inputSchema, t.input) }
+
+func inheritedInOutput(s *search, t *tool) { inheritedProperties(s, outputSchema, t.output) }
+
 // fault is something in a schema that a client cannot take.
 type fault struct {
 	node             *schema.Node

@@ -42,6 +42,16 @@ func pagesToEmptyCursor(s *search) int {
 	return len(s.ToolPages)
 }
 
+func longCursor(s *search) {
+	for page, kinds := range s.ToolPageKinds {
+		if kinds["nextCursor"] == mcp.LongCursor {
+			subject := check.Textf("tools: page %d", page+1)
+			s.foundInList(s.all, subject, check.Textf("nextCursor is %s", mcp.LongCursor))
+			return
+		}
+	}
+}
+
 func countPages(s *search) {
 	if pages := len(s.ToolPages); pages > s.limit {
 		subject := check.Textf("tools: page %d", s.limit+1)

@@ -1,6 +1,8 @@
 package lint
 
 import (
+	"regexp"
+	"strconv"
 	"strings"
 
 	"github.com/dryfit/dryfit/internal/schema"
@@ -29,7 +31,7 @@ func checkInPython(s *search, n *schema.Node, dialect schema.Dialect) {
 		s.found(inSchema(outputSchema, n, f.Keyword), invalidIn(dialect, f))
 	}
 	if pattern, ok := n.Keywords["pattern"].(string); ok && !isPythonPattern(pattern) {
-		const problem = "is not a regular expression in Python, which has no \\p{L} and no (?<name>"
+		const problem = "is not a regular expression in Python"
 		s.found(inSchema(outputSchema, n, "pattern"), says(problem))
 	}
 	if n.Keyword == "patternProperties" && dialect != schema.Draft4 && !isPythonPattern(n.Key) {
@@ -44,16 +46,20 @@ func checkInPython(s *search, n *schema.Node, dialect schema.Dialect) {
 
 // isPythonPattern approximates re.compile. It refuses what only JavaScript has, writes
 // what only Python has in JavaScript's way, and leaves the shared grammar to ecmaregexp.
-// It does not know that a look-behind must have a fixed width, or that \1 needs a group.
+// It does not know that a look-behind must have a fixed width: see [lookBehindInPython].
 func isPythonPattern(pattern string) bool {
 	var shared strings.Builder
 	classStart := -1 // where the members of the open class begin
+	groups := 0
 	for i := 0; i < len(pattern); i++ {
 		c, rest := pattern[i], pattern[i+1:]
 		inClass := classStart >= 0
 		switch {
 		case c == '\\' && rest != "":
 			if !isPythonEscape(rest) || (inClass && boundsRange(pattern[classStart:i], rest)) {
+				return false
+			}
+			if !inClass && groupNamedBy(rest) > groups {
 				return false
 			}
 			shared.WriteString(pattern[i : i+2])
@@ -71,15 +77,31 @@ func isPythonPattern(pattern string) bool {
 			if opening == "" {
 				return false
 			}
+			if strings.HasPrefix(rest, "?P<") {
+				groups++
+			}
 			shared.WriteString(opening)
 			i += length
 			continue
+		case c == '(':
+			groups++
 		case c == '+' && i > 0 && strings.IndexByte("*+?}", pattern[i-1]) >= 0:
 			continue // possessive
 		}
 		shared.WriteByte(c)
 	}
 	return schema.IsPattern(shared.String())
+}
+
+// groupNumber matches what follows the backslash of a reference. Three digits are a character.
+var groupNumber = regexp.MustCompile(`^([1-9]\d?)(\D|$)`)
+
+// groupNamedBy returns the number of the group that an escape refers to, or 0.
+func groupNamedBy(escape string) (number int) {
+	if match := groupNumber.FindStringSubmatch(escape); match != nil {
+		number, _ = strconv.Atoi(match[1])
+	}
+	return number
 }
 
 func isPythonEscape(rest string) bool {

@@ -13,6 +13,13 @@ func taskRequired(s *search, t *tool) {
 	}
 }
 
+// The TypeScript SDK 1.x forgets what it knew of tools with each page that it reads.
+func taskRequiredOnLastPage(s *search, t *tool) {
+	if s.page == len(s.ToolPages)-1 {
+		taskRequired(s, t)
+	}
+}
+
 func listedForOthers(s *search, t *tool) {
 	if t.meta.Get("ui", "visibility").Kind() == jsondoc.Array {
 		notForTheModel(s, t)

@@ -84,7 +84,8 @@ func (v validator) inPages(s *search) {
 		for page, kinds := range s.ToolPageKinds {
 			kind := cmp.Or(kinds[member.name], jsondoc.Missing)
 			isLeftOut := kind == jsondoc.Missing && !member.required
-			isFine := kind == member.kind || kind == mcp.EmptyCursor || isLeftOut
+			isCursor := kind == mcp.EmptyCursor || kind == mcp.LongCursor
+			isFine := kind == member.kind || isCursor || isLeftOut
 			d := deviation{path: "page/" + member.name, kind: kind, owed: member.kind}
 			d.required = member.required
 			if isFine || !v.refuses(d) {

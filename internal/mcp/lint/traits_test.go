@@ -39,7 +39,7 @@ func TestFixtures(t *testing.T) {
 				fmt.Fprintf(&got, "  %s %s %.60s\n", finding.Level, finding.Rule, finding.Subject)
 			}
 		}
-		for _, effect := range []check.Effect{check.ServerLost, check.ToolLost, check.CallFails, check.Changed} {
+		for _, effect := range []check.Effect{check.ServerLost, check.ToolLost, check.CallFails, check.Unknown, check.Changed} {
 			var names []string
 			for _, client := range verdict.Clients {
 				if client.Effect == effect {

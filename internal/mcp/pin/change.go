@@ -19,7 +19,7 @@ var (
 	toolGone        = kind{&toolRemoved, result.RiskBreak, "tool removed"}
 	promptGone      = kind{&promptRemoved, result.RiskBreak, "prompt removed"}
 	templateGone    = kind{&templateRemoved, result.RiskBreak, "template removed"}
-	eraGone         = kind{&eraRemoved, result.RiskBreak, "era removed"}
+	eraGone         = kind{&eraRemoved, result.RiskBreak, "initialize removed"}
 	parameterGone   = kind{&parameterRemoved, result.RiskBreak, "parameter removed"}
 	nowRequired     = kind{&parameterRequired, result.RiskBreak, "parameter newly required"}
 	typeLost        = kind{&parameterRetyped, result.RiskBreak, "parameter retyped"}
