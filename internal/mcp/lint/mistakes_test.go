@@ -11,6 +11,8 @@ import (
 	"testing"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/mcp"
+	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/testenv"
 )
 
@@ -91,7 +93,7 @@ func buildTools(t *testing.T, program, script string, lines []string) map[string
 func findingsOf(t *testing.T, tools ...string) []check.Finding {
 	page := `{"revision":"both","pages":[{"tools":[` + strings.Join(tools, ",") + `]}]}`
 	findings := Judge(t.Context(), serverOf(parseJSON(t, page))).Findings
-	return slices.DeleteFunc(findings, func(f check.Finding) bool { return f.Rule == toolListSize.ID })
+	return slices.DeleteFunc(findings, result.IsListSize)
 }
 
 func TestOneCauseHasOneFix(t *testing.T) {
@@ -103,7 +105,9 @@ func TestOneCauseHasOneFix(t *testing.T) {
 		"a name":        withParameter("1 "+strings.Repeat("long ", 30), `{"type":"string"}`),
 		"a root union":  `{"name":"t","description":"d","inputSchema":{"type":"object","oneOf":[{},{}]}}`,
 	} {
-		findings := findingsOf(t, tool)
+		server := listed(t, tool)
+		server.Newest.Revision = mcp.V20250618 // it allows the forms of every draft
+		findings := slices.DeleteFunc(Judge(t.Context(), server).Findings, result.IsListSize)
 		differs := func(f check.Finding) bool { return f.Fix != findings[0].Fix }
 		if len(findings) < 2 || slices.ContainsFunc(findings, differs) {
 			t.Errorf("%s gives %+v", cause, findings)
