@@ -21,7 +21,7 @@ function build() {
     description: 'Searches the notes.',
     inputSchema: schema({
       query: z.string().min(1), owner: z.email().optional(), since: z.iso.datetime().nullable(), within: Folder,
-      sort: z.enum(['new', 'top']).default('new'), range: z.tuple([z.number(), z.number()]), extra: z.record(z.string(), z.unknown()),
+      sort: z.enum(['new', 'top']).default('new'), range: z.array(z.number()).length(2), extra: z.record(z.string(), z.unknown()),
     }),
     outputSchema: schema({ total: z.number().int() }),
   }, used);

@@ -189,7 +189,7 @@ func TestFaultsSayWhatIsWrong(t *testing.T) {
 		{Draft7, Draft7, `{"not":"a"}`, "is a string, not a schema"},
 		{Draft7, Draft7, `{"dependencies":{"a":["b","b"]}}`, "holds the same value twice"},
 		{Draft4, Draft4, `{"exclusiveMinimum":true}`, "needs the bound that it makes exclusive"},
-		{Draft7, Draft2020, `{"items":[{}]}`, "is an array; a tuple is written with prefixItems"},
+		{Draft7, Draft2020, `{"items":[{}]}`, "is a list, which is the tuple of earlier drafts"},
 		{Draft7, Draft2020, `{"$id":"#a"}`, "has a fragment; a subschema is named with $anchor"},
 		{Draft7, Draft2020, `{"prefixItems":[1]}`, "holds a value that is not a schema"},
 		{Draft7, Draft2020, `{"prefixItems":[{},true]}`, ""},
