@@ -94,25 +94,28 @@ func runHost(signalled context.Context, b *store.Bus, id string) error {
 func (h *host) listen() (net.Listener, error) {
 	// Only the user can enter the folder, and so only the user can reach the socket.
 	if err := os.Mkdir(filepath.Dir(h.rec.Socket), 0o700); err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%w; check the temporary folder", err)
 	}
 	listener, err := net.Listen("unix", h.rec.Socket)
+	if err != nil {
+		return nil, fmt.Errorf("%w; a session needs a Unix socket, which a sandbox may forbid", err)
+	}
 	_ = os.Chmod(h.rec.Socket, 0o600) // a second lock, where sockets have modes
-	return listener, err
+	return listener, nil
 }
 
 func (h *host) start(launch Launch) (net.Listener, error) {
-	remedy := "check the temporary folder"
 	listener, err := h.listen()
 	if err == nil {
-		remedy = "check the command with `dryfit setup show`"
-		h.agent, err = startAgent(launch, h.bus.Root())
+		if h.agent, err = startAgent(launch, h.bus.Root()); err != nil {
+			err = fmt.Errorf("%w; check the command with `dryfit setup show`", err)
+		}
 	}
 	if err != nil {
 		h.rec.Reason = "did not start"
 		_ = h.bus.Update(func(tx *store.Tx) error { return h.rec.move(tx, Failed) }) // else it shows as a lost host
 		h.rec.removeSocket()
-		return nil, launch.failure("%v; %s", err, remedy)
+		return nil, launch.failure("%v", err)
 	}
 	h.rec.PID = h.agent.tree.PID()
 	if err := h.bus.Update(func(tx *store.Tx) error { return h.rec.move(tx, Running) }); err != nil {

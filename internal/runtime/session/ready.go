@@ -121,7 +121,12 @@ func (a *agent) atInputLine(s submission, view terminal.View) bool {
 
 // takesText reports whether a text may be typed, if the screen shows no question.
 func (a *agent) takesText(s submission, view terminal.View) bool {
-	if s.signs.DeclaresReady() || !a.takesPaste() {
+	switch {
+	case s.signs.DeclaresReady():
+		return s.signs.Ready(view)
+	case s.isPrompt && view.AtField():
+		return false
+	case !a.takesPaste():
 		return a.atInputLine(s, view)
 	}
 	// Many a CLI asks for pastes long before it keeps them. Its input box may have any form.

@@ -89,6 +89,8 @@ func TestWithoutProofNoKeyIsSent(t *testing.T) {
 		"hot keys over a box": {hotKeys + buttons + `printf '\r\n> '; `, "f", "first character"},
 		"a terminal's echo":   {`stty -icanon; printf '\033[?2004hJa Nein '; `, "", "no key was sent"},
 		"a question in lines": {`printf 'Branch to delete: '; `, "", "no key was sent"},
+		"a field for pastes":  {takesInput + `printf '\rBranch to delete: '; `, "", "no key was sent"},
+		"a field of lines":    {`printf 'Name this workspace\n> '; `, "", "no key was sent"},
 		"a question between lines": {
 			`printf '> '; read line; echo "$line" >keys; printf 'Branch to delete: '; `, "first\n", "1 of the text's lines",
 		},

@@ -129,6 +129,9 @@ func TestARecordedPromptIsFollowedIntoTheBoxAndOut(t *testing.T) {
 			return
 		}
 		idle := moments["idle"].view
+		if idle.AtField() || moments["replied"].view.AtField() {
+			t.Error("the input box counts as the field of a question")
+		}
 		typed := none.Type(recordedPrompt, idle)
 		if _, echoed := typed.Echo(idle); echoed {
 			t.Error("the idle screen counts as an echo")

@@ -10,8 +10,9 @@ import (
 
 var (
 	// prompt is all that stands before the cursor on an empty input line: at most two words,
-	// such as "agent>" or "(venv) $", or a shell's user, host and folder.
-	prompt = pattern(`^(?:[^\s?？]+ )?[^\s?？]*(?:[>❯›»$#]|(?:^|\D)%)$|^(?:\S+ )?\S*\w@\w[^?？]*[$#%>]$`)
+	// such as "agent>" or "(venv) $", or a shell's user, host or folder.
+	prompt = pattern(`^(?:[^\s?？]+ )?[^\s?？]*(?:[>❯›»$#]|(?:^|\D)%)$|` +
+		`^(?:\S+ )?\S*\w@\w[^?？]*[$#%>]$|^[^?？]*[~/)\]][^?？]*[$#]$`)
 	// drawnCursor is an empty input line in which the program draws a block for its cursor.
 	drawnCursor = pattern(`^[ │┃]*[>❯›»●] [█▉▊▋▌]`)
 	// field is a prompt that names the answer which it wants.
@@ -21,6 +22,11 @@ var (
 	doubt = pattern(`(?i)[?？](?: *[(\[].*[)\]])?:?$|` +
 		`\b(?:yes|allow|approve|accept|confirm)\b[^.]{1,60}\b(?:no|deny|reject|decline|cancel|skip)\b|` +
 		`\b(?:no|deny|reject|decline|cancel)\b[^.]{1,20}\b(?:yes|allow|approve|accept)\b`)
+	// caption is an instruction, a label or the end of a menu, which the text at the cursor would answer.
+	caption = pattern(`(?i)[:：]$|^\? \w|^\[?\d[)\]] |(?:^|\. )(?:please )?(?:name|enter|type|choose|select|pick) `)
+	// invitation is a caption that asks for a prompt, or tells of commands.
+	invitation = pattern(`(?i)^(?:you|user|me|input|prompt|message|task):$| [/@!]|` +
+		`\b(?:a|your) (?:message|prompt|question|request|task)\b|\b(?:help|exit|quit|to send|to submit)\b`)
 	progress = pattern(`(?i)\b(?:initiali[sz]ing|loading|starting|connecting)\b.*(?:\.\.\.|…)|\bwaiting for start`)
 )
 
@@ -79,6 +85,18 @@ func (v View) AtPrompt() bool {
 // UnderQuestion reports whether the last text above a visible cursor's row may ask something.
 func (v View) UnderQuestion() bool {
 	return !v.CursorHidden && doubt().MatchString(lastText(rowsOf(v)[:v.CursorRow]))
+}
+
+// AtField reports whether a visible cursor waits for the answer to the words before it, or to
+// those in the row above. Such a field echoes a text just as an input box does.
+func (v View) AtField() bool {
+	if v.CursorHidden {
+		return false
+	}
+	isCaption := func(text string) bool { return caption().MatchString(text) && !invitation().MatchString(text) }
+	lead := strings.TrimFunc(v.BeforeCursor, isMargin)
+	above := parseRow(v.Rows[max(0, v.CursorRow-1)])
+	return doubt().MatchString(lead) || isCaption(lead) || (v.CursorRow > 0 && !above.isInput() && isCaption(above.text))
 }
 
 // HasInputLine reports whether any row looks like the line on which an agent takes a prompt.

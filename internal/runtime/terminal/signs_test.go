@@ -17,6 +17,7 @@ func TestInputLines(t *testing.T) {
 		"bash-5.2$ ":                   true,
 		"me@host:~/my own folder$ ":    true,
 		"(venv) me@host src % ":        true,
+		"(venv) ~/src (main) $ ":       true,
 		"> Type here\x1b[9D":           true,
 		hideCursor + "│ ● ▋Ask me │\n": true,
 		"":                             false,
@@ -37,6 +38,33 @@ func TestInputLines(t *testing.T) {
 	} {
 		if view := viewOf(output); (view.AtPrompt() && !view.UnderQuestion()) != want {
 			t.Errorf("%q: an input line is %v", output, !want)
+		}
+	}
+}
+
+func TestAFieldIsNoInputBox(t *testing.T) {
+	for output, want := range map[string]bool{
+		"Branch to delete: ":                      true,
+		"? Project name › ":                       true,
+		"Which branch shall go? ":                 true,
+		"Befehl ausführen? [J/n] ":                true,
+		"Name this workspace\n> ":                 true,
+		"│ Branch to delete: │\n│ > ":             true,
+		"This removes all. Type YES to go on\n> ": true,
+		"1) Keep\n2) Overwrite\n> ":               true,
+
+		"> ":                                false,
+		"You: ":                             false,
+		"Type your message:\n> ":            false,
+		"Type /model to switch\n> ":         false,
+		"Type \"help\" for more.\n>>> ":     false,
+		"> Fix these:\n> ":                  false,
+		"Pick one, and I will do it.\n\n› ": false,
+		"> What shall we build?\x1b[1;3H":   false,
+		hideCursor + "> \n────\nContext left:": false,
+	} {
+		if viewOf(output).AtField() != want {
+			t.Errorf("%q: a field is %v", output, !want)
 		}
 	}
 }
@@ -69,6 +97,7 @@ func TestOnlyAnEchoAloneEarnsEnter(t *testing.T) {
 	}{
 		{text, earlier + "| busy\n> ", earlier + "| busy\n> " + text, true},
 		{text, earlier + "> ", "Fixed.\n> " + text, true},
+		{text, "> Fix the bu\nild\nFixed.\n> ", "Fixed.\n> Fix the bu\nild", true},
 		{text, "> ", "> [Pasted text #2]", true},
 		{text, "> ", "≡ paste_1.txt\n> ", true},
 		{text, "│ \n", "│ Fix the\n│ build▋  │", true},

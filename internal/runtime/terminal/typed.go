@@ -127,7 +127,8 @@ func (t Typed) lastRow(view View, rows, before []textRow) int {
 	// An earlier copy of the text may have scrolled off just as this one appeared.
 	cursorRow, wasThere := rows[view.CursorRow], t.standsFor(before[t.before.CursorRow])
 	isShort := len(t.text) < sampleLength/2
-	if t.AtCursor(view) || (!isShort && t.standsFor(cursorRow) && cursorRow.isInput() && !wasThere) {
+	isAtCursor := (t.standsFor(cursorRow) && cursorRow.isInput()) || t.endsAtCursor(view)
+	if t.AtCursor(view) || (!isShort && isAtCursor && !wasThere && !t.endsAtCursor(t.before)) {
 		return view.CursorRow
 	}
 	// A row that held the text before is new too, if a spinner's words in it have changed.
@@ -150,6 +151,12 @@ func (t Typed) lastRow(view View, rows, before []textRow) int {
 		}
 	}
 	return last
+}
+
+// endsAtCursor reports whether a visible cursor follows the text's end, which may be wrapped.
+func (t Typed) endsAtCursor(view View) bool {
+	lead, above := squeeze(view.BeforeCursor), squeeze(view.Rows[max(0, view.CursorRow-1)])
+	return !view.CursorHidden && lead != "" && strings.HasSuffix(above+lead, t.text[max(0, len(t.text)-sampleLength):])
 }
 
 // mayBeQuestion reports whether a row below the text is more than a hint on how to send it,
