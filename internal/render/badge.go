@@ -3,6 +3,7 @@ package render
 import (
 	"fmt"
 	"html"
+	"strings"
 	"time"
 
 	"github.com/dryfit/dryfit/internal/result"
@@ -12,6 +13,7 @@ import (
 var badges = map[string]struct{ text, name string }{
 	"board":   {"Common Room · read-only compatible", "Common Room read-only compatibility check"},
 	"mcp":     {"MCP · read-only compatible", "MCP read-only compatibility check"},
+	"call":    {"MCP · tool calls compatible", "MCP tool call check"},
 	"adapter": {"Adapter Contract v1 · conformant", "Adapter Contract v1 conformance check"},
 }
 
@@ -26,8 +28,9 @@ const badgeSVG = `<svg xmlns="http://www.w3.org/2000/svg" width="%[1]d" height="
 
 // Badge draws the static picture that a run can leave when it passes.
 func Badge(run *result.Run) []byte {
-	text := badges[run.Check].text
-	alt := badges[run.Check].name + " passed on " + run.CheckedAt.UTC().Format(time.DateOnly)
+	badge := badges[strings.TrimPrefix(run.Command(), "check ")]
+	text := badge.text
+	alt := badge.name + " passed on " + run.CheckedAt.UTC().Format(time.DateOnly)
 	textWidth := columns(text) * 6 // the mean advance of Verdana at 11 pixels
 	return fmt.Appendf(nil, badgeSVG, textWidth+16, html.EscapeString(alt), textWidth, html.EscapeString(text))
 }

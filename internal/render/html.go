@@ -29,10 +29,10 @@ var (
 
 // page is what report.html shows.
 type page struct {
-	Style                template.CSS
-	Check, Version, Date string
-	Verdict              verdict
-	Summary, Closing     string
+	Style                  template.CSS
+	Command, Version, Date string
+	Verdict                verdict
+	Summary, Closing       string
 	// Overview has a row for each of several targets.
 	Overview folded[targetView]
 	Targets  []targetView
@@ -102,7 +102,7 @@ func writeHTML(w io.Writer, run *result.Run) error {
 		return err
 	}
 	p := page{
-		Style: template.CSS(pageStyle), Check: run.Check, Version: run.Version, Date: run.CheckedAt.UTC().Format(time.DateOnly),
+		Style: template.CSS(pageStyle), Command: run.Command(), Version: run.Version, Date: run.CheckedAt.UTC().Format(time.DateOnly),
 		Verdict: verdictOf(run).forPage(), Summary: summaryOf(run), Closing: closingOf(run),
 		Private: run.QuotesServers(),
 	}

@@ -52,7 +52,7 @@ type junitMessage struct {
 // each rule with findings outside the steps. A finding is a failure exactly when it
 // fails the run; any other is the output of a case that passes.
 func writeJUnit(w io.Writer, run *result.Run) error {
-	all := junitSuites{Name: "dryfit check " + run.Check}
+	all := junitSuites{Name: "dryfit " + run.Command()}
 	suiteNames := uniqueNames{}
 	for _, target := range run.Targets {
 		suite := junitSuite{Name: suiteNames.take(target.Title().String()), Seconds: seconds(target.ElapsedMs)}

@@ -16,7 +16,7 @@ const markdownFindings = 20
 // takes effect.
 func writeMarkdown(out io.Writer, run *result.Run) {
 	verdict := verdictOf(run)
-	fmt.Fprintf(out, "## dryfit check %s: %s %s\n\n", run.Check, verdict.mark, verdict.word)
+	fmt.Fprintf(out, "## dryfit %s: %s %s\n\n", run.Command(), verdict.mark, verdict.word)
 	if closing := closingOf(run); closing != "" {
 		fmt.Fprintf(out, "%s\n\n", closing)
 	}

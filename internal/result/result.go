@@ -21,6 +21,8 @@ type Run struct {
 	Files []string
 	// WantsToolFacts asks for [Server.ToolFacts], which only the HTML report shows.
 	WantsToolFacts bool
+	// IsCall marks a run of `dryfit call`, whose Check is mcp.
+	IsCall bool
 
 	// Check is the name of the command: board, adapter or mcp.
 	Check   string
@@ -55,6 +57,14 @@ type Run struct {
 func (r *Run) Begin(checkName string, rules []check.Rule) {
 	r.Check, r.Version, r.Rules = checkName, Version(), rules
 	r.CheckedAt = check.RoundTime(time.Now())
+}
+
+// Command returns the words that follow "dryfit" in the command that made the run.
+func (r *Run) Command() string {
+	if r.IsCall {
+		return "call"
+	}
+	return "check " + r.Check
 }
 
 // Target is one board, adapter or server. Apart from Source, Plans, Rows and the words

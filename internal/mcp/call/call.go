@@ -85,7 +85,8 @@ func Run(
 		s.calls = append(s.calls, made{Call: c, args: args})
 	}
 	opts.Timeout = cmp.Or(opts.Timeout, DefaultTimeout)
-	caller := engine.Caller{Rules: Rules(), Count: len(calls), Make: s.makeAll, Enter: s.enter}
+	run.IsCall = true
+	caller := engine.Caller{Rules: Rules(), Count: len(calls), Shows: show != nil, Make: s.makeAll, Enter: s.enter}
 	err := engine.Call(ctx, run, target, opts, &caller)
 	if len(run.Targets) > 0 {
 		run.Reports = []any{ReportOf(run)}

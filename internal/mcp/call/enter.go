@@ -28,7 +28,7 @@ func (s *session) enter(target *result.Target, seen mcp.Observation) {
 		v := c.judge(readers)
 		step := s.stepOf(i+1, c, v.findings)
 		for j, r := range readers {
-			if c.wasSent {
+			if c.answer != nil {
 				book(target, r.Name, step.Call.Tool, v.effects[j])
 			}
 			v.effects[j] = v.effects[j].Worse(effectOnCall(before[j], step.Call.Tool))

@@ -3,9 +3,11 @@ package call
 import (
 	"context"
 	"errors"
+	"io"
 	"net/http"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -13,6 +15,7 @@ import (
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/mcp/engine"
+	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/testenv"
 )
 
@@ -96,6 +99,30 @@ func TestPlainToolsOnTheTypeScriptSDKs(t *testing.T) {
 			script := filepath.Join(testenv.Root(t), ".ci", "servers", "tools.mjs")
 			requirePlain(t, engine.Command(testenv.Node(t, "22"), script, version), "text", "record", "nothing")
 		})
+	}
+}
+
+func TestTheLogQuotesAServerOnlyWithShow(t *testing.T) {
+	const server = `require("readline").createInterface({input: process.stdin}).on("line", line => {
+		const {id, method, params} = JSON.parse(line)
+		if (method == "tools/call") console.error(params.arguments.port), console.log(params.arguments.port)
+		const result = {
+			"initialize": {protocolVersion: "2025-11-25", capabilities: {tools: {}}, serverInfo: {name: "tides", version: "1"}},
+			"tools/list": {tools: [` + gaugeTool + `}]},
+			"tools/call": {content: []},
+		}[method]
+		if (result) console.log(JSON.stringify({jsonrpc: "2.0", id, result}))
+	})`
+	target := engine.Command(testenv.Node(t, "22"), "-e", server)
+	for show, want := range map[io.Writer]int{nil: 0, io.Discard: 2} {
+		var log strings.Builder
+		opts := engine.Options{Revision: "2025-11-25", Verbose: &log}
+		if err := Run(t.Context(), &result.Run{}, target, []Call{readGauge}, opts, show); err != nil {
+			t.Fatal(err)
+		}
+		if got := strings.Count(log.String(), "Brest"); got != want {
+			t.Errorf("the argument is %d times in the log, want %d:\n%s", got, want, &log)
+		}
 	}
 }
 

@@ -2,6 +2,8 @@ package engine
 
 import (
 	"context"
+	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/dryfit/dryfit/check"
@@ -17,6 +19,8 @@ type Caller struct {
 	Rules []check.Rule
 	// Count is the number of calls, each of which may take a whole timeout.
 	Count int
+	// Shows means that the user asked to see arguments and results, so the log may hold them.
+	Shows bool
 	// Make gets an open connection once at most, after the tool list. Its error ends the run.
 	Make func(context.Context, *wire.Conn, mcp.Listing) error
 	// Enter adds what came of the calls to the target, before the policy is applied.
@@ -51,7 +55,21 @@ func (c *Caller) adjust(opts *probe.Options, overHTTP bool) {
 			lead--
 		}
 	}
-	opts.Calling = &probe.Calling{PrefersModern: lead > 0, Use: c.Make}
+	var hasBegun atomic.Bool
+	use := func(ctx context.Context, conn *wire.Conn, listing mcp.Listing) error {
+		hasBegun.Store(true)
+		return c.Make(ctx, conn, listing)
+	}
+	opts.Calling = &probe.Calling{PrefersModern: lead > 0, Use: use}
+	if log := opts.Log; log != nil && !c.Shows {
+		opts.Log = func(entry string) {
+			// The first line of an entry is dryfit's own, and the others quote the server.
+			if own, quoted, _ := strings.Cut(entry, "\n"); quoted != "" && hasBegun.Load() {
+				entry = own + " left out, since they may hold an argument or a result; add --show"
+			}
+			log(entry)
+		}
+	}
 	// A check that passes its share of memory starts afresh, and calls must not.
 	opts.Count = nil
 }

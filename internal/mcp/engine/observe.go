@@ -68,7 +68,6 @@ func (r *run) observe(parent context.Context, target Target, client *safehttp.Cl
 		}
 		return err
 	}
-	r.caller.adjust(&opts, target.address != nil)
 	// The targets of an origin divide its requests, so that none waits for another.
 	opts.MaxRequests = max(1, jobsPerOrigin/min(r.jobs, r.observing.sharers[target.origin]))
 	if r.observing.verbose != nil {
@@ -76,6 +75,7 @@ func (r *run) observe(parent context.Context, target Target, client *safehttp.Cl
 		defer log.close()
 		opts.Log = log.add
 	}
+	r.caller.adjust(&opts, target.address != nil)
 	switch {
 	case target.address != nil:
 		seen, err = target.observeURL(ctx, client, opts)
