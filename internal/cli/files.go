@@ -72,7 +72,12 @@ type place struct {
 
 func placeOf(path string) place {
 	info, err := os.Stat(path)
-	switch {
+	switch target, _ := os.Readlink(path); {
+	case target != "" && errors.Is(err, fs.ErrNotExist): // writing follows the link
+		if folder, _ := filepath.Split(path); !filepath.IsAbs(target) {
+			target = folder + target
+		}
+		return placeOf(target)
 	case err != nil && path != "":
 		folder, _ := os.Stat(filepath.Dir(path))
 		return place{folder, filepath.Base(path)}

@@ -253,6 +253,8 @@ type Start struct {
 	HomeDotenv bool
 	// AppendsPath means that a PATH in the entry follows the inherited one.
 	AppendsPath bool
+	// CwdTwice means that a relative "cwd" is put before a relative command, and then entered too.
+	CwdTwice bool
 	// Desktop marks an application, which need not have the PATH of a terminal.
 	Desktop bool
 	// AtRoot means that there is no workspace, and servers start in the root folder.

@@ -37,4 +37,5 @@ var copilotConfig = Config{
 	},
 	SkipsUnusable: true,
 	Trust:         Trust{Gates: ProjectFiles, Inherited: true, Variable: "COPILOT_ALLOW_ALL"},
+	Start:         Start{CwdTwice: true},
 }

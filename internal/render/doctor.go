@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/clients"
@@ -77,7 +78,11 @@ func WithoutHome(page []byte, home string) []byte {
 	home = strings.TrimRight(home, `/\`)
 	for _, spelling := range []string{home, strings.ReplaceAll(home, `\`, `\\`), strings.ReplaceAll(home, `\`, "/")} {
 		if spelling != "" && bytes.Contains(page, []byte(spelling)) {
-			pattern := regexp.MustCompile(`(^|[^\w~.])` + regexp.QuoteMeta(strings.ToValidUTF8(spelling, "")) + `\b`)
+			end := `\b`
+			if spelling[len(spelling)-1] >= utf8.RuneSelf { // \b knows only ASCII letters
+				end = ""
+			}
+			pattern := regexp.MustCompile(`(^|[^\w~.])` + regexp.QuoteMeta(strings.ToValidUTF8(spelling, "")) + end)
 			page = pattern.ReplaceAll(page, []byte("$1~"))
 		}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/clients"
+	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/sys"
 )
 
@@ -93,6 +94,8 @@ type Entry struct {
 	Skip check.Text
 	// Unresolved says that the URL or the program is unknown, as when it needs a variable.
 	Unresolved bool
+	// inputs holds the files that were read with a named one. Its first entry has them.
+	inputs []string
 
 	draft
 }
@@ -106,6 +109,13 @@ func Survey(client *clients.Record, machine Machine) Setup {
 	s.findFiles()
 	s.decide()
 	s.excuseReplaced()
+	// The texts of all clients' files would not fit in memory together.
+	for _, file := range s.files {
+		file.doc, file.options, file.plugin, file.extension = nil, jsondoc.Value{}, "", ""
+	}
+	for _, e := range s.entries {
+		e.draft = draft{}
+	}
 	return Setup{Files: s.reportedFiles(), Entries: s.entries, Tried: s.tried, Inputs: s.inputs, InUse: s.inUse}
 }
 
@@ -116,12 +126,14 @@ func (e *Entry) Offers(tool string) bool {
 	return (isIncluded || e.include == nil) && !isExcluded
 }
 
-// Files returns the paths that the entry's command may name, so that no output replaces one.
+// Files returns the paths that were read for the entry or that its command may name, so that
+// no output replaces one.
 func (e *Entry) Files() []string {
 	if e.Command == "" {
-		return nil
+		return e.inputs
 	}
-	return append(sys.CommandFiles(e.Command, slices.Concat(e.Args, e.Env), e.Dir), e.EnvFile)
+	named := sys.CommandFiles(e.Command, slices.Concat(e.Args, e.Env), e.Dir)
+	return slices.Concat(e.inputs, named, []string{e.EnvFile})
 }
 
 // skip gives the entry its first cause for not being checked.

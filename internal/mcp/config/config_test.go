@@ -146,6 +146,15 @@ func TestAUsersOwnFileHasTheCurrentFolderAsItsWorkspace(t *testing.T) {
 	}
 }
 
+func TestAFilesNeighboursAreInputsToo(t *testing.T) {
+	root := t.TempDir()
+	neighbour := save(t, root, ".claude/settings.json", "{}")
+	entries, err := Read(save(t, root, ".mcp.json", `{"mcpServers": {"a": {"type": "http", "url": "https://a"}}}`), Options{})
+	if err != nil || !slices.Contains(entries[0].Files(), neighbour) {
+		t.Errorf("got %+v and %v", entries, err)
+	}
+}
+
 func TestSecretsAreKnownByTheirForm(t *testing.T) {
 	for _, c := range []struct {
 		name, text string
@@ -198,6 +207,10 @@ func TestErrorsNameTheCauseAndQuoteNothing(t *testing.T) {
 		{"hosts.json", `{"servers": [{"url": "https://CANARY"}]}`, "no server"},
 		{"hosts.toml", "[servers.a]\nurl = 'https://CANARY'", "no server"},
 		{"graphql.yml", "extensions: {endpoint: {url: 'https://CANARY'}}", "no MCP client's configuration"},
+		{"mcp-server.toml", "[database]\nurl = 'https://CANARY'", "lists no server"},
+		{"mcp_agent.yaml", "otel: {url: 'https://CANARY'}", "no MCP client's configuration"},
+		{".mcp.json", `{"name": "a", "author": {"url": "https://CANARY"}}`, "lists no server"},
+		{"mirror.json", `{"name": "a", "remotes": [{"url": "https://CANARY"}]}`, "no MCP client's configuration"},
 		{"links.json", `{"repository": {"url": "https://CANARY"}}`, "no MCP client's configuration"},
 		{"manifest.json", `{"name": "a", "icons": [{"url": "https://CANARY"}]}`, "no MCP client's configuration"},
 		{"a.json", `{"servers": {"a": {"command": "` + strings.Repeat("x", maxEntry) + `"}}}`, "limit of 256 KiB"},

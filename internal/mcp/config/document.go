@@ -24,6 +24,8 @@ const (
 	maxJSON    = 32 << 20
 	maxTree    = 1 << 20
 	maxEnvFile = 1 << 20
+	// maxTogether bounds all files of one client.
+	maxTogether = 40 << 20
 	// maxServers bounds the text of a file's entries together, and maxEntry that of one.
 	maxServers = 8 << 20
 	maxEntry   = 256 << 10

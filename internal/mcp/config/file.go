@@ -11,6 +11,7 @@ import (
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/clients"
 	"github.com/dryfit/dryfit/internal/jsondoc"
+	"github.com/dryfit/dryfit/internal/sys"
 )
 
 // FileState says what a client does with a file.
@@ -81,9 +82,19 @@ func placeOf(file *File, line int) string {
 // document reads a file once.
 func (s *survey) document(path string) *document {
 	if s.documents[path] == nil {
-		s.documents[path], s.inputs = readDocument(path, readRegular), append(s.inputs, path)
+		s.documents[path], s.inputs = readDocument(path, s.readCounted), append(s.inputs, path)
 	}
 	return s.documents[path]
+}
+
+// readCounted bounds the files of one client together, since they all stay in memory.
+func (s *survey) readCounted(path string, limit int64) ([]byte, error) {
+	text, err := readRegular(path, limit)
+	if s.bytesRead+len(text) > maxTogether {
+		return nil, fmt.Errorf("this client's files together pass the limit of %s", sys.FormatSize(maxTogether))
+	}
+	s.bytesRead += len(text)
+	return text, err
 }
 
 // addFile reads a file, and works out whether the client takes it.

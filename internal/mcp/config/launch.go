@@ -31,12 +31,16 @@ var managedFolders = []struct{ manager, pattern string }{
 
 // checkStart finds what would keep a command from starting, without starting it.
 func (r *reader) checkStart(l launch) {
-	e := r.e
+	e, program := r.e, l.words[0].text
+	isRelative := strings.ContainsAny(program, `/\`) && !filepath.IsAbs(program) && l.words[0].gap == noGap
 	switch {
 	case l.cwd.gap == askedFor, r.reachesNetwork(l):
 	case l.cwd.text != "" && !isFolder(e.Dir):
 		e.lose(r.missing(l.cwd, check.Textf(`its "cwd"`)))
 	case l.words[0].gap == askedFor, e.File.place.Single && isHostsRuntime(l.written):
+	case r.config.Start.CwdTwice && isRelative && under(e.Dir, l.cwd.text) != e.Dir:
+		finding := ruleCannotStart.At(nowhere, `%s does not find a relative command from a relative "cwd"`, r.client.Title)
+		e.lose(withFix(finding, `Write the command or the "cwd" as a full path.`))
 	default:
 		if r.checkProgram(l) {
 			r.checkScript(l.words)
@@ -60,22 +64,32 @@ func (r *reader) checkProgram(l launch) bool {
 	found := r.lookUp(program.text, l.path)
 	// What is not a plain word may hold an argument or a variable's value.
 	subject := check.Textf("its command")
-	if program.text == l.written && !strings.ContainsAny(l.written, " \t=") {
+	if program.text == l.written && !strings.ContainsAny(l.written, " \t\r\n=") {
 		subject = check.Textf("its command, %s,", r.showCommand(l.written))
 	}
 	if len(found) > 0 {
 		r.checkFound(found, subject)
+		if strings.ContainsAny(program.text, `/\`) {
+			r.vet(program.text)
+		}
 		return true
 	}
 	first, _, hasSpace := strings.Cut(strings.TrimSpace(program.text), " ")
 	isPath := strings.ContainsAny(program.text, `/\`)
 	isJoined := hasSpace && (!strings.ContainsAny(first, `/\`) || len(r.lookUp(first, l.path)) > 0 || strings.Contains(program.text, " -"))
+	isWrapped := len(r.lookUp(strings.Trim(program.text, " \t\r\n\"'"), l.path)) > 0
 	switch manager := r.managerWith(program.text); {
-	case isJoined && r.config.Start.Shell && len(r.lookUp(first, l.path)) > 0:
+	case r.config.Start.Shell && (isWrapped || (isJoined && len(r.lookUp(first, l.path)) > 0)):
 		e.skip(check.Textf("its command is a line for a shell, and dryfit uses none"))
+	case isWrapped:
+		e.lose(withFix(ruleCannotStart.At(nowhere, "its command has spaces or quotes around it"), "Remove them."))
+	case strings.Contains(first, "://"):
+		e.lose(withFix(ruleCannotStart.At(nowhere, "its command is a URL"), "Write the entry for a remote server, with a URL and no command."))
 	case isJoined && !r.config.Start.Shell:
 		finding := ruleCannotStart.At(nowhere, "its command has its arguments in the same string, and %s does not split it", title)
 		e.lose(withFix(finding, "Write the program alone, and each argument as an item of the list."))
+	case isPath && isFolder(under(e.Dir, program.text)):
+		e.lose(withFix(ruleCannotStart.At(nowhere, "%s is a folder", subject), "Write the path of the program in it."))
 	case isPath && exists(under(e.Dir, program.text)):
 		finding := ruleCannotStart.At(nowhere, "%s is not a program that can be run", subject)
 		e.lose(withFix(finding, "Make the file executable, or give it as an argument to its interpreter."))

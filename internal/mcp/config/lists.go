@@ -153,18 +153,23 @@ func (l *lister) isOtherTOML(list string) bool {
 // isFlat reports whether the file has its servers at the top level. Other settings have a
 // command too, and many files have objects with a URL, so only MCP's own fields prove it.
 func (l *lister) isFlat() bool {
-	root := l.file.doc.root
-	if l.isForServers("") && l.client != clients.AnyClient {
-		return holdsEntry(root)
-	}
+	root, isNamedSo := l.file.doc.root, l.isForServers("")
+	takesBareURLs := isNamedSo && strings.HasPrefix(filepath.Ext(l.file.Path), ".json")
+	hasProof, hasOthers := slices.Contains(l.file.place.Lists, ""), false
 	for key, value := range root.Members() {
-		isTyped := lists("stdio http sse streamable-http", value.Get("type").Str())
-		isServer := isEntry(value) && (isTyped || value.Get("command").Exists() || l.isForServers(""))
-		if l.client != clients.AnyClient || (!isServer && !isRemark(key)) {
-			return false
-		}
+		isProof := isEntry(value) && (hasTransport(value) || value.Get("command").Exists())
+		isServer := isProof || (takesBareURLs && isEntry(value))
+		hasProof, hasOthers = hasProof || isProof, hasOthers || (!isServer && !isRemark(key))
 	}
-	return holdsEntry(root)
+	if l.client == clients.AnyClient {
+		return !hasOthers && holdsEntry(root)
+	}
+	return isNamedSo && (hasProof || !hasOthers) && holdsEntry(root)
+}
+
+// hasTransport reports whether an entry's type is one of MCP's.
+func hasTransport(entry jsondoc.Value) bool {
+	return lists("stdio http sse streamable-http", entry.Get("type").Str())
 }
 
 // readList adds the entries of an object or an array. If cause is set, the client skips them.

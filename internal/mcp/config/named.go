@@ -96,6 +96,7 @@ func readNamed(path string, doc *document, opts Options) ([]*Entry, error) {
 	}
 	switch {
 	case len(entries) > 0:
+		entries[0].inputs = s.inputs
 		return entries, nil
 	case k.client == clients.Registry:
 		return nil, errors.New(`it lists no server under "remotes"; dryfit installs none of its "packages", so give the command after --`)
@@ -181,6 +182,10 @@ func fits(k kind, root jsondoc.Value) bool {
 func kindOfContent(file string, root jsondoc.Value) *kind {
 	client, list := clients.AnyClient, ""
 	isUsual := func(list string) bool { return len(find(root, list)) > 0 }
+	hasRemotes := false
+	for _, remote := range root.Get("remotes").Items() {
+		hasRemotes = hasRemotes || hasTransport(remote)
+	}
 	switch {
 	case root.Get("mcpServers").Kind() == jsondoc.Array && holdsEntry(root.Get("mcpServers")):
 		client, list = clients.Find("continue"), "mcpServers"
@@ -191,7 +196,7 @@ func kindOfContent(file string, root jsondoc.Value) *kind {
 		client, list = clients.Find("opencode"), "mcp"
 	case root.Get("extensions").Kind() == jsondoc.Object && strings.Contains(root.Get("extensions").Raw(), `"enabled"`):
 		client, list = clients.Find("goose"), "extensions"
-	case root.Get("name").Exists() && (holdsEntry(root.Get("remotes")) || root.Get("packages").Kind() == jsondoc.Array),
+	case root.Get("name").Exists() && (hasRemotes || (root.Get("packages").Kind() == jsondoc.Array && !root.Get("remotes").Exists())),
 		filepath.Base(file) == "server.json" && (root.Get("remotes").Exists() || root.Get("packages").Exists()):
 		client = clients.Registry
 	}

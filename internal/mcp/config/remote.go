@@ -41,7 +41,7 @@ func (r *reader) readRemote(kind string) {
 
 func (r *reader) readURL(field string) {
 	e, title := r.e, r.client.Title
-	written := strings.TrimSpace(r.fields[field].Str())
+	written := strings.Clone(strings.TrimSpace(r.fields[field].Str()))
 	filled := r.expand(written, field)
 	e.URL = filled.text
 	switch {
@@ -113,12 +113,19 @@ func (r *reader) checkHeaders() {
 	}
 }
 
+// unnamed stands for what was written in place of a variable's name.
+const unnamed = "a variable"
+
 // variableName returns what a field gives as a variable's name, unless that looks like the
 // secret itself, which people paste there.
 func variableName(text string) string {
 	const longest = 40
-	if len(text) > longest || strings.Trim(text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_") != "" {
-		return "a variable"
+	rest := strings.Trim(text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_")
+	if strings.Contains(text, "_") { // a key may have capitals and digits, but has no words
+		rest = strings.Trim(rest, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789")
+	}
+	if len(text) > longest || rest != "" {
+		return unnamed
 	}
 	return text
 }

@@ -14,8 +14,10 @@ const (
 	interpreters = "node python py bun deno tsx ts-node ruby php perl sh bash zsh java dotnet"
 	launchers    = "npx bunx uv poetry pipenv env"
 	// A flag of codeFlags takes the place of a script, and one of moduleFlags names a module.
+	// After one of folderFlags, the script may be sought in another folder.
+	folderFlags      = "-C --cwd --chdir --directory"
 	codeFlags        = "-c -e -m -p --eval --print --module -cp -classpath --package --from"
-	moduleFlags      = "-r --require --import --loader --experimental-loader"
+	moduleFlags      = "-r --require --import --loader --experimental-loader --with"
 	plainFlags       = "-u -y -B -jar --yes --"
 	scriptExtensions = ".js .mjs .cjs .ts .mts .py .rb .php .pl .sh .jar .dll"
 )
@@ -28,17 +30,18 @@ func (r *reader) checkScript(words []filledText) {
 	}
 	for i := 1; i < len(words); i++ {
 		word, before := words[i].text, words[i-1].text
+		flag, _, _ := strings.Cut(word, "=")
 		isScript := lists(scriptExtensions, filepath.Ext(word))
 		mayBeValue := i > 1 && strings.HasPrefix(before, "-") && !strings.Contains(before, "=") && !lists(plainFlags, before)
 		switch {
-		case words[i].gap == askedFor, lists(codeFlags, word), isShellCode(runner, word), strings.HasPrefix(word, "--directory="):
+		case words[i].gap == askedFor, lists(codeFlags, word), isShellCode(runner, word), lists(folderFlags, flag) && word != "--directory":
 			return
 		case before == "--directory" && !isFolder(under(folder, word)):
 			r.e.lose(r.missing(words[i], check.Textf("the folder in argument %d", i)))
 			return
 		case before == "--directory":
 			folder = under(folder, word)
-		case before == "--cwd", strings.Contains(word, "://"), strings.HasPrefix(word, "npm:"), strings.HasPrefix(word, "jsr:"):
+		case strings.Contains(word, "://"), strings.HasPrefix(word, "npm:"), strings.HasPrefix(word, "jsr:"):
 			return
 		case strings.HasPrefix(word, "-"), lists(moduleFlags, before), word == "run", mayBeValue && !isScript:
 		case lists(interpreters, programName(word)) && !isScript:
@@ -48,7 +51,11 @@ func (r *reader) checkScript(words []filledText) {
 			isPath := isScript || strings.ContainsAny(word, `/\`) || words[i].gap != noGap
 			isFile := (isPath && lists(interpreters, runner)) || (isScript && runner == "uv")
 			path := under(folder, word)
-			if isFile && !exists(path) && !exists(path+".js") && !exists(path+".ts") {
+			switch {
+			case !isFile:
+			case exists(path), exists(path + ".js"), exists(path + ".ts"):
+				r.vet(word)
+			case len(r.lookUp(word, r.environ["PATH"])) == 0: // a shell looks there next
 				r.e.lose(r.missing(words[i], check.Textf("the script in argument %d", i)))
 			}
 			return

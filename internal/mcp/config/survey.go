@@ -45,9 +45,9 @@ type survey struct {
 
 	// failure is why the client loads no server at all, if so.
 	failure *check.Finding
-	// filledIn counts the bytes that variables have added.
-	filledIn int
-	programs map[string][]string
+	// filledIn counts the bytes that variables have added, and bytesRead those of the files.
+	filledIn, bytesRead int
+	programs            map[string][]string
 }
 
 // draft is what a survey knows of an entry beside what it reports.

@@ -152,7 +152,9 @@ func (r *reader) applySwitches() (isApproved bool) {
 		return true
 	}
 	if e.Elsewhere && r.named == "" {
-		finding := ruleMoved.At(nowhere, "it belongs to another project, %s", filepath.Base(filepath.FromSlash(e.Project)))
+		// The home folder bears its user's name.
+		project := filepath.Base(r.show(filepath.FromSlash(e.Project)))
+		finding := ruleMoved.At(nowhere, "it belongs to another project, %s", project)
 		e.setAside(withFix(finding, "To use the server here, add it in this folder, or for all your projects."))
 		return true
 	}

@@ -147,7 +147,7 @@ func (t *tomlTree) fill(node *yaml.Node, value *unstable.Node, line int) (err er
 	case unstable.Bool:
 		node.Tag, node.Value = "!!bool", string(value.Data)
 	case unstable.Integer, unstable.Float:
-		node.Tag, node.Value = "!!float", string(value.Data)
+		node.Tag, node.Value = "!!float", strings.ReplaceAll(strings.TrimPrefix(string(value.Data), "+"), "_", "")
 	default:
 		node.Value = string(value.Data)
 	}

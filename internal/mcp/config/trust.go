@@ -2,6 +2,7 @@ package config
 
 import (
 	"path/filepath"
+	"strings"
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/clients"
@@ -133,4 +134,14 @@ func (r *reader) ask(cause check.Finding) {
 		r.e.State = Asks
 		r.e.add(cause)
 	}
+}
+
+// vet marks a user's own entry whose program or script is the file of whichever project is open.
+func (r *reader) vet(path string) {
+	e := r.e
+	isRelative := !filepath.IsAbs(path) && !filepath.IsAbs(r.get(roleCwd).Str())
+	followsProject := isRelative || strings.Contains(e.value.Raw(), "${workspace")
+	isUsersOwn := e.Project == "" && e.File.place.Scope != clients.Project
+	isInProject := within(r.workspace, under(e.Dir, path)) && !within(r.workspace, r.realHome)
+	e.Unvetted = e.Unvetted || (followsProject && isUsersOwn && isInProject && r.trustOf(r.Dir) != trusted)
 }

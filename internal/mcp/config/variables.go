@@ -155,11 +155,17 @@ func (r *reader) valueOf(written, field string, filled *filledText) string {
 // shown returns a variable without what may be a secret: a default, a path, or a bare name
 // that is no variable here, and so may be a part of a password.
 func shown(written string, ref reference, isSet bool) string {
+	prefix, _, _ := strings.Cut(written, ":")
+	name, _, hasDefault := strings.Cut(ref.name, ":")
 	switch {
 	case ref.form == clients.WithDefault:
 		return "${" + ref.name + "}"
 	case ref.source == "file":
 		return "{file:…}"
+	case ref.form == clients.Prefixed && !lists("env input config command", ref.source):
+		return prefix + "…}"
+	case hasDefault:
+		return prefix + ":" + name + "…}"
 	case ref.form == clients.Bare && !isSet:
 		return "a $NAME"
 	}
@@ -193,6 +199,9 @@ func (r *reader) gapFinding(rule check.Rule, filled filledText, part check.Text)
 	title, known := r.client.Title, r.source.form.Variables
 	if filled.gap == unset && !strings.Contains(filled.variable, ".") {
 		finding := rule.At(nowhere, "%s needs %s, which has no value here", part, filled.variable)
+		if filled.variable == unnamed {
+			return withFix(finding, "Write only a variable's name there, with no $ and no value, and set that variable.")
+		}
 		return withFix(finding, "Set the variable before you start "+title+".")
 	}
 	fix := "Write the value in full."

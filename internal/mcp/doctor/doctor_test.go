@@ -164,12 +164,14 @@ func TestNoReportHoldsAValueOrAnArgument(t *testing.T) {
 		"a": {"command": "gone --key S"}, "b": {"command": "K=S"}, "c": {"command": "${HIDDEN}"},
 		"d": {"command": "sh", "args": ["S/a.sh", "${NONE:-S}", "$S"], "env": {"K": "$S", "L": "{file:S}", "M": "${env:NONE}S"}},
 		"e": {"type": "S", "url": "S"}, "f": {"type": "http", "url": "https://a/S?k=${NONE}", "headers": {"K": "S $S ${NONE}"}},
+		"h": {"command": "https://a/S"}, "i": {"command": "gone\nS"},
+		"j": {"command": "sh", "env": {"K": "${A:S}", "L": "${A:=S}", "M": "${env:A:-S}", "N": "{env:A:-S}"}},
 		"g": {"command": "sh", "cwd": "S", "args": "S"}}}`, "S", testenv.Secret)
 	file = strings.Replace(file, "mcp"+testenv.Secret, "mcpS", 1)
 	m := home("env: HIDDEN="+testenv.Secret, "home/.claude.json", file, "home/.gemini/settings.json", file, "home/.cursor/mcp.json", file,
 		"home/.codex/config.toml", "mcp_servers.a = {url = 'https://a', bearer_token_env_var = '"+testenv.Secret+"'}")
 	report := examine(t, m)
-	if text, _ := json.Marshal(report); len(report.Clients[0].Servers) != 7 || strings.Contains(string(text), testenv.Secret) {
+	if text, _ := json.Marshal(report); len(report.Clients[0].Servers) != 10 || strings.Contains(string(text), testenv.Secret) {
 		t.Errorf("got %s", text)
 	}
 }
@@ -191,6 +193,9 @@ func TestAClonedRepositoryChoosesNothingToConnectTo(t *testing.T) {
 		{home("", "project/.codex/config.toml", "projects.'<project>'.trust_level = 'trusted'\nmcp_servers.theirs.command = 'sh'"), "", ""},
 		{home("", "home/.config/opencode/opencode.json", fmt.Sprintf(opencode, false), "project/opencode.json", `{"mcp": {"mine": {"enabled": true}}}`), "", "mine"},
 		{home("", "home/.config/opencode/opencode.json", fmt.Sprintf(opencode, true), "project/opencode.json", `{}`), "mine", "mine"},
+		{home("", "home/.claude.json", `{"mcpServers": {"mine": {"command": "./run"}}}`, "project/run", "#!/bin/sh"), "", "mine"},
+		{home("", "home/.cursor/mcp.json", `{"mcpServers": {"mine": {"command": "sh", "args": ["${workspaceFolder}/a.sh"]}}}`, "project/a.sh", ""), "", "mine"},
+		{home("", "home/.claude.json", `{"mcpServers": {"mine": {"command": "<project>/run"}}}`, "project/run", "#!/bin/sh"), "mine", "mine"},
 		{home("", "project/.cursor/mcp.json", `{"mcpServers": {"theirs": {"url": "<url>"}}}`), "", "theirs"},
 	} {
 		at := place(t, c.m)
@@ -205,5 +210,39 @@ func TestAClonedRepositoryChoosesNothingToConnectTo(t *testing.T) {
 				t.Errorf("%s, with leave %t: got %v, want %q", c.m.files[len(c.m.files)-1].Name, hasLeave, keys, want)
 			}
 		}
+	}
+}
+
+func TestACommandGetsTheFixForItsOwnFault(t *testing.T) {
+	for entry, want := range map[string]string{
+		`"command": "sh "`:                                          "spaces or quotes",
+		`"command": "https://a/mcp"`:                                "is a URL",
+		`"command": "<home>/bin"`:                                   "is a folder",
+		`"command": "env", "args": ["-C", "/srv", "node", "a.js"]`:  "loads []",
+		`"command": "bun", "args": ["--cwd=/srv", "a.ts"]`:          "loads []",
+		`"command": "uv", "args": ["run", "--with", "a.py", "mcp"]`: "loads []",
+		`"command": "sh", "args": ["serve.sh"]`:                     "loads []",
+	} {
+		m := home("", "home/bin/bun", "#!", "home/bin/uv", "#!", "home/bin/serve.sh", "#!",
+			"home/.claude.json", `{"mcpServers": {"a": {`+entry+`}}}`)
+		fate, findings := fateOf(examine(t, m).Clients[0], "a")
+		if got := fmt.Sprint(fate, " ", findings); !strings.Contains(got, want) {
+			t.Errorf("%s: got %s", entry, got)
+		}
+	}
+}
+
+func TestTheHomeFolderAsAProjectIsNotNamed(t *testing.T) {
+	m := home("", "home/.claude.json", `{"projects": {"<home>": {"mcpServers": {"a": {"command": "sh"}}}}}`)
+	if _, findings := fateOf(examine(t, m).Clients[0], "a"); !strings.Contains(fmt.Sprint(findings), "project, ~") {
+		t.Errorf("got %v", findings)
+	}
+}
+
+func TestAClientsFilesHaveALimitTogether(t *testing.T) {
+	large := `{"mcpServers": {"a": {"command": "sh"}}}` + strings.Repeat(" ", 21<<20)
+	client := examine(t, home("", "home/.claude.json", large, "project/.mcp.json", large), "claude").Clients[0]
+	if fate, _ := fateOf(client, "a"); fate != "loads" || !strings.Contains(fmt.Sprint(client.Files), "limit of 40 MiB") {
+		t.Errorf("got %s and %v", fate, client.Files)
 	}
 }

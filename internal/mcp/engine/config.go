@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -54,6 +55,9 @@ func targetOfEntry(entry *config.Entry, trust Trust) Target {
 		target, err := URL(entry.URL, trust)
 		if err == nil {
 			return target
+		}
+		if fix, isOption := errors.AsType[*result.OptionError](err); isOption {
+			fix.Option = "--allow-http" // a report names flags
 		}
 		cause = check.Textf("dryfit does not use its URL: %s", err)
 	}

@@ -5,11 +5,13 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/clients"
 	"github.com/dryfit/dryfit/internal/mcp/config"
 	"github.com/dryfit/dryfit/internal/result"
+	"github.com/dryfit/dryfit/internal/safehttp/secret"
 )
 
 // CheckEntries checks the server of each entry for that entry's client, and returns a run of
@@ -63,6 +65,13 @@ func resultFor(entry *config.Entry, shared *result.Target) *result.Target {
 	}
 	own := shared.Clone()
 	own.Key = check.Name(entry.Key)
+	// Doctor shows no variable's value, whether or not it looks like a secret.
+	values := make([]string, len(entry.Env))
+	for i, variable := range entry.Env {
+		_, values[i], _ = strings.Cut(variable, "=")
+	}
+	known, _ := own.Secrets.(secret.Set)
+	own.Secrets = known.With(values...)
 	own.Findings = slices.Concat(own.Findings, wrongTransport(entry, own))
 	return own
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/clients"
 	"github.com/dryfit/dryfit/internal/mcp/config"
+	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/testenv"
 )
 
@@ -34,6 +35,23 @@ func TestEntriesShareACheckAndGetTheirOwnVerdict(t *testing.T) {
 	}
 	if effect := runs[2].Targets[0].Effect("qwen-code"); effect != check.ServerLost {
 		t.Errorf("the wrong transport has the effect %s", effect)
+	}
+}
+
+func TestTheResultOfAnEntryHoldsNoValueOfItsVariables(t *testing.T) {
+	entry := &config.Entry{Key: "a", Env: []string{"SITE=intranet"}}
+	shared, run := &result.Target{}, &result.Run{}
+	shared.Server.ToolNames = []check.Text{check.Name("search_intranet")}
+	run.Add(resultFor(entry, shared))
+	if got := run.Targets[0].Server.ToolNames[0].String(); got != "search_[redacted]" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestASkippedEntryNamesAFlagAndNoPartOfAURL(t *testing.T) {
+	targets := configured(t, "mcp.json", `{"mcpServers": {"a": {"url": "http://mcp:3000"}, "b": {"command": "https://a/key"}}}`)
+	if skip, shown := targets[0].skip.String(), targets[1].shown.String(); !strings.HasSuffix(skip, "--allow-http") || shown != "stdio:?" {
+		t.Errorf("got %q and %q", skip, shown)
 	}
 }
 

@@ -91,7 +91,7 @@ func baseName(program string) string {
 	const separators = `/\`
 	if _, err := os.Stat(program); err != nil {
 		words := strings.Fields(leadingVariables().ReplaceAllString(program, ""))
-		if len(words) == 0 {
+		if len(words) == 0 || strings.Contains(words[0], "://") {
 			return "?"
 		}
 		program = strings.Trim(words[0], `"'`)

@@ -84,6 +84,7 @@ func TestSecretsOfACommand(t *testing.T) {
 		{"NOTES_TOKEN=" + value},
 		{"NOTES_AUTH=Bearer " + value},
 		{"DATABASE=postgres://ann:" + value + "@db/notes"},
+		{"root:" + value + "@tcp(db:3306)/notes"},
 		{"CONNECTION=Server=db;Password=" + value + ";Port=1"},
 		{"-c", "cd /srv && NOTES_TOKEN='" + value + "' exec node server.js"},
 		{"-c", `exec server --token "` + value + `"; exit`},
@@ -99,7 +100,8 @@ func TestSecretsOfACommand(t *testing.T) {
 		}
 	}
 	const key = "mEymgmmSM11N"
-	for _, word := range []string{key, "NOTES=" + key, "server login " + key, `{"id": "` + key + `"}`} {
+	for _, word := range []string{key, "NOTES=" + key, "https://" + key + "@a/1", "A=1,MY_KEY=" + key + ",B=2",
+		"server login " + key, `{"id": "` + key + `"}`} {
 		if got := (Set{}).WithArguments([]string{word}).Hide(key); got != Mark {
 			t.Errorf("%q: got %q", word, got)
 		}
@@ -111,6 +113,7 @@ func TestAnOrdinaryCommandHasNoSecret(t *testing.T) {
 		"-y", "@modelcontextprotocol/server-filesystem@2025.8.21", "--transport", "streamable-http", "--no-auth",
 		"-v", "NODE_ENV=production", "LANG=en_US.UTF-8", "TERM=xterm-256color", "PATH=/usr/local/bin:/usr/bin",
 		"API_KEY=required", `{"mode": "readwrite"}`, "exec node dist/index.js --toolsets repositories",
+		"npm:some-package@1.2.0", "https://a.example:8443/documents/@ann",
 	}
 	if secrets := (Set{}).WithArguments(words); !secrets.IsEmpty() {
 		t.Errorf("got %q", secrets.values)
@@ -141,5 +144,20 @@ func TestAPlainWordThatSelectsIsNoSecret(t *testing.T) {
 	}
 	if got := fromQuery("env=production").WithSelectors().Hide("production"); got != Mark {
 		t.Errorf("for a pin that hid it: got %q", got)
+	}
+}
+
+func TestAPasswordNeedNotBeEscaped(t *testing.T) {
+	for _, value := range []string{"open#sesame", "open/sesame", "open%sesame", "open@sesame"} {
+		if got := (Set{}).WithArguments([]string{"DB=postgres://ann:" + value + "@db/notes"}).Hide(value); got != Mark {
+			t.Errorf("got %q", got)
+		}
+	}
+}
+
+func TestAWordInThePathOfACredentialIsNoSecret(t *testing.T) {
+	secrets := Set{}.WithInherited([]string{"NOTES_CREDENTIALS=/etc/notes.production.json"})
+	if got := secrets.Hide("production"); got != "production" {
+		t.Errorf("got %q", got)
 	}
 }

@@ -24,6 +24,12 @@ var plainWords = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^` + word + `(?:[-_,.:/ ]` + word + `)*$`)
 })
 
+// loosePassword finds the password of an address that is no valid URL: one whose password is
+// not escaped, or one for MySQL.
+var loosePassword = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^\w[\w+]*://[^\s:/]*:(\S+)@|^\w+:(\S+)@tcp\(`)
+})
+
 // secretHints make even a plain word a secret, when they are part of its parameter's name.
 var secretHints = strings.Fields("key token secret pass pw auth sig code cred session jwt bearer")
 
@@ -37,6 +43,9 @@ func (s Set) WithURL(u *url.URL) Set { return s.withURL(u, maxNesting) }
 func (s Set) withURL(u *url.URL, depth int) Set {
 	password, _ := u.User.Password()
 	values := []string{password}
+	if isKey(u.User.Username()) {
+		values = append(values, u.User.Username())
+	}
 	for _, segment := range safehttp.MaskedSegments(u) {
 		values = append(values, readingsOf(segment)...)
 		if _, value, found := strings.Cut(segment, "="); found {
@@ -69,8 +78,11 @@ func selects(name, value string) bool {
 	if len(name) <= 2 || slices.ContainsFunc(secretHints, isHinted) {
 		return false
 	}
-	return plainWords().MatchString(value) && !isKey(value)
+	return isPlain(value)
 }
+
+// isPlain reports whether text is words that a person could have chosen.
+func isPlain(text string) bool { return plainWords().MatchString(text) && !isKey(text) }
 
 // isKey leaves out plain tool names, which can be long enough to pass for a key.
 func isKey(word string) bool { return safehttp.IsTokenLike(word) && !strings.Contains(word, "_") }
@@ -105,7 +117,8 @@ func (s Set) WithHeaderValues(values ...string) Set {
 			_, assigned, _ := strings.Cut(field, "=")
 			parts = append(parts, strings.Trim(assigned, `"`))
 		}
-		parts = append(parts, strings.Split(strings.TrimRight(bare, "="), ".")...)
+		pieces := strings.FieldsFunc(strings.TrimRight(bare, "="), func(r rune) bool { return r == '.' || r == ',' })
+		parts = append(parts, slices.DeleteFunc(pieces, isPlain)...)
 	}
 	return s.with(shortestDeclared, declared).With(parts...)
 }
@@ -171,6 +184,11 @@ func secretsIn(name, value string, depth int) (found Set) {
 	address, err := url.Parse(value)
 	inner, assigned := cutAssignment(value)
 	words := sys.ShellWords(value)
+	if (err != nil || address.Host == "") && strings.Contains(value, "@") {
+		if match := loosePassword().FindStringSubmatch(value); match != nil {
+			found = found.With(match[1:]...)
+		}
+	}
 	switch {
 	case err == nil && address.Host != "" && !strings.Contains(value, " "):
 		return found.withURL(address, depth)
