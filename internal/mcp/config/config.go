@@ -111,7 +111,7 @@ func Survey(client *clients.Record, machine Machine) Setup {
 	s.excuseReplaced()
 	// The texts of all clients' files would not fit in memory together.
 	for _, file := range s.files {
-		file.doc, file.options, file.plugin, file.extension = nil, jsondoc.Value{}, "", ""
+		file.doc, file.options, file.extension = nil, jsondoc.Value{}, ""
 	}
 	for _, e := range s.entries {
 		e.draft = draft{}

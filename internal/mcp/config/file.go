@@ -87,10 +87,11 @@ func (s *survey) document(path string) *document {
 	return s.documents[path]
 }
 
-// readCounted bounds the files of one client together, since they all stay in memory.
+// readCounted bounds the files of one client together, since they all stay in memory. A small
+// one is always read, so that a project's large files cannot hide the user's switches.
 func (s *survey) readCounted(path string, limit int64) ([]byte, error) {
 	text, err := readRegular(path, limit)
-	if s.bytesRead+len(text) > maxTogether {
+	if len(text) > maxEntry && s.bytesRead+len(text) > maxTogether {
 		return nil, fmt.Errorf("this client's files together pass the limit of %s", sys.FormatSize(maxTogether))
 	}
 	s.bytesRead += len(text)

@@ -241,8 +241,10 @@ func TestTheHomeFolderAsAProjectIsNotNamed(t *testing.T) {
 
 func TestAClientsFilesHaveALimitTogether(t *testing.T) {
 	large := `{"mcpServers": {"a": {"command": "sh"}}}` + strings.Repeat(" ", 21<<20)
-	client := examine(t, home("", "home/.claude.json", large, "project/.mcp.json", large), "claude").Clients[0]
-	if fate, _ := fateOf(client, "a"); fate != "loads" || !strings.Contains(fmt.Sprint(client.Files), "limit of 40 MiB") {
+	m := home("", "home/.copilot/mcp-config.json", large, "project/.mcp.json", large,
+		"home/.copilot/settings.json", `{"disabledMcpServers": ["a"]}`)
+	client := examine(t, m, "copilot").Clients[0]
+	if fate, _ := fateOf(client, "a"); fate != "off" || !strings.Contains(fmt.Sprint(client.Files), "limit of 40 MiB") {
 		t.Errorf("got %s and %v", fate, client.Files)
 	}
 }
