@@ -18,6 +18,7 @@ var _ = add(Record{
 		{Trait: EmptyName, Effect: check.ToolLost},
 		{Trait: WithheldName, Effect: check.Works},
 		{Trait: ProtoParameter, Effect: check.Changed},
+		{Trait: ConstructorProperty, Effect: check.ServerLost},
 		{Trait: InheritedInInput, Effect: check.Unknown},
 		{Trait: InheritedInOutput, Effect: check.Unknown},
 	},

@@ -163,6 +163,8 @@ var (
 	InheritedInOutput = Trait{"inherited-in-output",
 		"An optional field of a result is named like a member of every JavaScript object",
 		"output/constructor-in-output"}
+	ConstructorProperty = Trait{"constructor-property",
+		"A top-level property of a schema is named `constructor`", "input/required-constructor"}
 	NormalizedText = Trait{"normalized-text",
 		"Unicode's NFKC changes the name of a tool or a parameter, or a value of `enum` or `const`",
 		"input/enum-that-normalizes"}

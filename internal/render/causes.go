@@ -45,6 +45,7 @@ func causesOf(target *result.Target, findings []check.Finding) []cause {
 		return cmp.Or(compareLevels(a, b), ranks[a.Clients]-ranks[b.Clients])
 	})
 	var causes []cause
+	hasOtherWay := false
 	for _, g := range groupBy(findings, causeKeyOf) {
 		c := cause{First: g[0], Sites: sitesOf(g), Harm: harmedBy(target, g)}
 		for _, ofRule := range groupBy(g, func(f check.Finding) string { return f.Rule }) {
@@ -53,6 +54,10 @@ func causesOf(target *result.Target, findings []check.Finding) []cause {
 		if g.needsFix() {
 			c.Fix, c.OtherWay = splitFix(g[0].Fix)
 		}
+		if hasOtherWay {
+			c.OtherWay = "" // it is the same for every cause
+		}
+		hasOtherWay = hasOtherWay || c.OtherWay != ""
 		causes = append(causes, c)
 	}
 	return causes

@@ -60,6 +60,16 @@ func TestEachCauseUnderOneRuleHasItsOwnFix(t *testing.T) {
 	}
 }
 
+func TestRecordedChangesLeaveNothingToReview(t *testing.T) {
+	target := &result.Target{}
+	target.Drift.Changes = []result.Change{{Finding: check.Finding{Level: check.Review}}}
+	before := tally(target)
+	target.Drift.Recorded = true
+	if after := tally(target); before != "1 to review" || after != "" {
+		t.Errorf("the tally is %q, and %q once recorded", before, after)
+	}
+}
+
 func TestCodeIsNeverWrapped(t *testing.T) {
 	const code = "`z.tuple([z.number(), z.number(), z.number()])`."
 	if lines := wrap("Some words come before the code "+code, 40); lines[len(lines)-1] != code {

@@ -73,7 +73,9 @@ func tally(target *result.Target) string {
 		count[c.First.Level]++
 	}
 	for _, change := range target.Drift.Changes {
-		count[change.Level]++
+		if !target.Drift.Recorded {
+			count[change.Level]++
+		}
 	}
 	var parts []string
 	if n := count[check.Fail]; n > 0 {

@@ -96,6 +96,10 @@ func (a *answer) checkStructure(structure jsondoc.Value, output *promise, from s
 	}
 }
 
+// fixFormat names the usual case, which is a time without a zone.
+const fixFormat = "Write the value in the format that the outputSchema names. A date-time needs " +
+	"its zone: in Python, write `datetime.now(UTC)` in place of `datetime.now()`."
+
 // validator is how the protocol, or a kind of client, holds a value to a schema.
 type validator struct {
 	// trait is zero for the protocol.
@@ -139,6 +143,9 @@ func (a *answer) validate(structure jsondoc.Value, output *promise, from source)
 			found.finding = ruleOutputSchema.At(check.Line(at+breach.Pointer), "%s", describe(breach))
 		default:
 			found.finding = ruleClientRefuses.At(check.Line(at+breach.Pointer), "%s", describe(breach))
+		}
+		if breach != nil && breach.Keyword == "format" {
+			found.finding.Fix = fixFormat
 		}
 		said := found.finding.String()
 		same := slices.IndexFunc(signs, func(s sign) bool { return s.finding.String() == said })

@@ -33,7 +33,7 @@ var schemaRules = []string{
 	refDangling.ID, refExternal.ID, refLoop.ID,
 }
 
-const inGeminiParameters = ", which the API refuses in its parameters field; " +
+const inGeminiParameters = ", which Gemini's API refuses in its parameters field; " +
 	"Gemini CLI does not use that field"
 
 var analyzers = slices.Concat(validatorAnalyzers, namingAnalyzers, []analyzer{
@@ -74,6 +74,7 @@ var analyzers = slices.Concat(validatorAnalyzers, namingAnalyzers, []analyzer{
 	inTools(clients.OutputInPython, &ruleOutputCompiles, outputInPython, schemaRules...),
 	inTools(clients.InheritedInInput, &ruleInherited, inheritedInInput),
 	inTools(clients.InheritedInOutput, &ruleInherited, inheritedInOutput),
+	inTools(clients.ConstructorProperty, &ruleInherited, constructorProperty),
 	inTools(clients.NormalizedText, &ruleNormalized, normalizedText),
 	inTools(clients.LooseLookBehind, &ruleOutputCompiles, lookBehindInPython, schemaRules...),
 	inTools(clients.BorrowedID, &ruleOutputCompiles, borrowedID, schemaRules...),

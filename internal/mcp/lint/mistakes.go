@@ -30,7 +30,8 @@ var mistakes = []mistake{
 	{
 		rules: []*check.Rule{&ruleOutputCompiles},
 		fits:  inPattern(regexp.MustCompile(`\\[pP]\{`).MatchString),
-		fix:   `Python cannot read \p{…}. Leave the pattern out of the schema, and test it in code.`,
+		fix: `A client in Python cannot read \p{…}. ` +
+			`Leave the pattern out of the schema, and test it in the server.`,
 		examples: []example{
 			inZod(`z.string().regex(/^\p{L}+$/u)`,
 				`z.string().refine((text) => /^\p{L}+$/u.test(text))`, &ruleOutputCompiles),

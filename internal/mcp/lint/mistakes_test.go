@@ -138,6 +138,7 @@ func TestAnEmptySchemaIsNotedOnlyWithAClearSign(t *testing.T) {
 	for description, isNoted := range map[string]bool{
 		"Searches.\n\nArgs:\n    query: The words.":        true,
 		"Searches.\n**Parameters:**\n- `query` (string)":   true,
+		"Looks up. Parameters: id or url":                  true,
 		"Searches. Parameters: query, limit":               true,
 		"Searches.\n@param {string} query The words":       true,
 		"Searches. Requires a `query` parameter.":          true,

@@ -11,7 +11,7 @@ import (
 var namesParameter = regexp.MustCompile(strings.ReplaceAll(`(?im)`+
 	// A heading and its first entry, as in "Args: query: the words".
 	`(?:^|\. )[\s#*]*(?:args|arguments|parameters|params)[*:]+\s*(?:[-*] +)?[*']*(\w+)[*']*`+
-	` *(?:[:(,]|[-–—] |\.?$)`+
+	` *(?:[:(,]|[-–—] |(?:and|or) |\.?$)`+
 	// A tag of JSDoc or Sphinx.
 	`|[@:]param +(?:\{.*?\} *)?(\w+)`+
 	// A sentence such as "Requires a 'query' parameter".

@@ -33,9 +33,9 @@ var (
 	}
 	ruleInherited = check.Rule{
 		ID: "client.inherited-property", Level: check.Note, Source: sourceMeasured,
-		Requirement: "No optional property is named like a member of every JavaScript object, " +
+		Requirement: "No property is named like a member of every JavaScript object, " +
 			"such as constructor or toString.",
-		Fix: "Rename the property, or make it required.",
+		Fix: "Rename the property.",
 	}
 	ruleNormalized = check.Rule{
 		ID: "client.normalized-text", Level: check.Note, Source: sourceMeasured,

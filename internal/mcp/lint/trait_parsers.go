@@ -37,6 +37,25 @@ func protoParameter(s *search, t *tool) {
 	}
 }
 
+// Gemini CLI refuses a list in which the properties of a schema have one named constructor.
+func constructorProperty(s *search, t *tool) {
+	const problem = "is named constructor, which the client's parser refuses"
+	for _, field := range []string{inputSchema, outputSchema} {
+		parsed := t.input
+		if field == outputSchema {
+			parsed = t.output
+		}
+		if parsed == nil {
+			continue
+		}
+		for _, property := range parsed.Root.Under("properties") {
+			if property.Key == "constructor" {
+				s.found(inSchema(field, property, ""), says(problem))
+			}
+		}
+	}
+}
+
 // HasLoneSurrogate looks through the escapes of valid JSON.
 func HasLoneSurrogate(raw string) bool {
 	const escapeLength = len(`\u0000`)

@@ -81,6 +81,7 @@ func errorFault(rpcError jsondoc.Value, status int) *Fault {
 	what := check.Textf("a JSON-RPC error without an integer code")
 	if code, ok := rpcError.Get("code").Int(); ok {
 		what = check.Join([]check.Text{check.Textf("JSON-RPC error %d", code), codeMeaning(code)}, " ")
+		what = check.Join([]check.Text{what, knownCause(rpcError.Get("message").Str())}, ", since ")
 	}
 	if status/100 > 2 {
 		what = check.Textf("HTTP %d with %s", status, what)
