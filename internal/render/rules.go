@@ -49,12 +49,12 @@ func RulesMarkdown(w io.Writer, rules []check.Rule) error {
 		} else if n > 1 {
 			source += " (" + rule.Revisions[0] + " to " + rule.Revisions[n-1] + ")"
 		}
-		fix := markdownEscapes.Replace(rule.Fix)
+		fix := []string{markdownEscapes.Replace(rule.Fix)}
 		for _, example := range rule.Examples {
-			fix += " " + strings.ReplaceAll(example.String(), "|", `\|`)
+			fix = append(fix, strings.ReplaceAll(example.String(), "|", `\|`))
 		}
 		rows[area] = append(rows[area], fmt.Sprintf("| `%s` | %s | %s | %s | %s |\n", rule.ID, rule.Level,
-			markdownEscapes.Replace(rule.Requirement), fix, markdownEscapes.Replace(source)))
+			markdownEscapes.Replace(rule.Requirement), strings.Join(fix, " "), markdownEscapes.Replace(source)))
 	}
 	const header = "| Rule | Level | Requirement | Fix | Source |\n|---|---|---|---|---|\n"
 	var sections []string

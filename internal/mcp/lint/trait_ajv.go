@@ -159,18 +159,29 @@ func (c *compiler) keyword(n *schema.Node, keyword string, value any) string {
 			return "has a % that starts no escape"
 		}
 	case "formatMinimum", "formatMaximum", "formatExclusiveMinimum", "formatExclusiveMaximum":
-		if !n.Has("format") {
-			return "stands without format"
-		}
-		if format, _ := n.Keywords["format"].(string); slices.Contains(unorderedFormats, format) {
-			return "bounds a format that has no order"
-		}
+		return formatBoundProblem(n)
 	case "dependentRequired":
-		names, _ := value.(map[string]any)
-		for _, needed := range names {
-			if c.knows(keyword) && schema.KindOf(needed) != jsondoc.Array {
-				return "holds a value that is not a list of names"
-			}
+		if c.knows(keyword) {
+			return dependencyProblem(value.(map[string]any))
+		}
+	}
+	return ""
+}
+
+func formatBoundProblem(n *schema.Node) string {
+	if !n.Has("format") {
+		return "stands without format"
+	}
+	if format, _ := n.Keywords["format"].(string); slices.Contains(unorderedFormats, format) {
+		return "bounds a format that has no order"
+	}
+	return ""
+}
+
+func dependencyProblem(dependencies map[string]any) string {
+	for _, needed := range dependencies {
+		if schema.KindOf(needed) != jsondoc.Array {
+			return "holds a value that is not a list of names"
 		}
 	}
 	return ""
