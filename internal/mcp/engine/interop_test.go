@@ -93,7 +93,11 @@ func TestTheTypeScriptSDKs(t *testing.T) {
 		t.Run(c.sdk+" "+c.mode, func(t *testing.T) {
 			t.Parallel()
 			address, stop := testenv.TypeScriptServer(t, c.sdk, c.mode)
-			requireSound(t, checkAll(t, Options{}, urlTarget(t, address))[0], c.speaks)
+			var opts Options
+			if c.mode == "modern-only" { // a client that starts with initialize would lose it
+				opts.Clients = []string{"typescript-sdk-2"}
+			}
+			requireSound(t, checkAll(t, opts, urlTarget(t, address))[0], c.speaks)
 			if log := fmt.Sprint(stop()); log != c.log { // a tool that is called logs that
 				t.Errorf("the server logged %s, want %s", log, c.log)
 			}
