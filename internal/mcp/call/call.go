@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"time"
 
 	"github.com/dryfit/dryfit/check"
@@ -109,6 +110,10 @@ func (s *session) makeAll(ctx context.Context, conn *wire.Conn, listing mcp.List
 	return nil
 }
 
+// undelivered holds the codes with which the SDKs turn away a message or its session, under an
+// HTTP error status or without an id. No tool has seen such a call, so it is no refusal.
+var undelivered = []int64{-32700, -32600, -32000, -32001}
+
 // send makes the call, and reports whether the next may follow. None does if the
 // connection is gone, or if the server may still be at work on this one.
 func (c *made) send(ctx context.Context, conn *wire.Conn, revision mcp.Revision) (goesOn bool, err error) {
@@ -129,7 +134,7 @@ func (c *made) send(ctx context.Context, conn *wire.Conn, revision mcp.Revision)
 	case !isFault:
 		c.findings = append(c.findings, ruleUnfinished.At(nowhere, "the run was stopped meanwhile"))
 		return false, err
-	case fault.Breaks(wire.RuleError):
+	case fault.Breaks(wire.RuleError) && !slices.ContainsFunc(undelivered, fault.HasCode):
 		c.answer = &answer{revision: revision}
 		c.answer.readError(fault.RPCError)
 		c.answer.doubt(ruleUnmeasured.At(nowhere,

@@ -90,6 +90,20 @@ func TestACallIsNeverSentAgain(t *testing.T) {
 	}
 }
 
+func TestALostSessionIsNotTheErrorThatWasExpected(t *testing.T) {
+	for code, want := range map[int]check.Outcome{-32000: check.Incompatible, -32602: check.Compatible} {
+		s := &stage{onCall: func(w http.ResponseWriter, _ *http.Request, _ string) bool {
+			w.WriteHeader(http.StatusBadRequest)
+			fmt.Fprintf(w, `{"jsonrpc":"2.0","id":null,"error":{"code":%d,"message":"No."}}`, code)
+			return true
+		}}
+		called := s.call(t, engine.Options{}, Call{Tool: "gauge", Args: []byte(`{}`), ExpectError: true})
+		if called.Calls[0].Outcome != want {
+			t.Errorf("%d: %+v", code, called.Calls[0])
+		}
+	}
+}
+
 func TestACallGoesWhereTheListWasRedirected(t *testing.T) {
 	s := &stage{}
 	mux := http.NewServeMux()
