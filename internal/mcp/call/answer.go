@@ -139,8 +139,8 @@ func (a *answer) add(finding check.Finding, traits ...clients.Trait) {
 	a.addSign(sign{finding: finding, traits: traits})
 }
 
-func (a *answer) doubt(finding check.Finding, traits ...clients.Trait) {
-	a.addSign(sign{finding: finding, traits: traits, isDoubt: true})
+func (a *answer) doubt(finding check.Finding) {
+	a.addSign(sign{finding: finding, isDoubt: true})
 }
 
 // addSign keeps, past the limit, only a sign that can harm in a new way.

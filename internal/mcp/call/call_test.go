@@ -29,7 +29,7 @@ func TestCallsGoInOrderAsWritten(t *testing.T) {
 
 func TestOneBadCallStopsThemAll(t *testing.T) {
 	for want, bad := range map[string]Call{
-		"no such tool; it lists gauge, reset": {Tool: "guage", Args: []byte(`{}`), AllowWrites: true},
+		"no such tool; it lists gauge, reset": {Tool: "gauges", Args: []byte(`{}`), AllowWrites: true},
 		"lacks readOnlyHint":                  {Tool: "reset", Args: []byte(`{}`), ExpectError: true},
 		"args/port is a number":               {Tool: "gauge", Args: []byte(`{"port":7305}`)},
 		"args/port is missing":                {Tool: "gauge", Args: []byte(`{}`)},

@@ -175,7 +175,7 @@ func describe(breach *schema.Breach) check.Text {
 // asJSON returns the value that a text is in JSON, which is missing if it is none.
 func asJSON(text string) jsondoc.Value {
 	text = strings.Trim(text, " \t\r\n")
-	if text == "" || !strings.Contains(`{["-0123456789tfn`, text[:1]) {
+	if text == "" || !strings.ContainsAny(text[:1], `{["-0123456789tfn`) {
 		return jsondoc.Value{} // this spares a long text the copies that parsing makes
 	}
 	value, _ := jsondoc.Parse([]byte(text))

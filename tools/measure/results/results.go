@@ -91,7 +91,7 @@ func Measure(ctx context.Context, opts Options) (differing int, err error) {
 }
 
 // agree takes anything for a cell of which dryfit says that it does not know.
-func agree(said, real check.Effect) bool { return said == real || said == check.Unknown }
+func agree(said, seen check.Effect) bool { return said == seen || said == check.Unknown }
 
 // observe returns what one client's model got of each shape, by its name.
 func (o Options) observe(ctx context.Context, client *clients.Record, shapes []shape, dir string) (map[string]sight, error) {

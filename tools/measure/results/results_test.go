@@ -59,8 +59,8 @@ func TestEachReactionShowsInItsFixture(t *testing.T) {
 			}
 			if !slices.ContainsFunc(shapes, func(s shape) bool { return s.Name == name && s.isFor(client) }) {
 				t.Errorf("%s is not given %s, the fixture of %s", client.Name, name, reaction.Trait.ID)
-			} else if real := measured[cell{name, client.Name}]; !agree(reaction.Effect, real) {
-				t.Errorf("%s: %s has the effect %s, and its fixture %s had %s", client.Name, reaction.Trait.ID, reaction.Effect, name, real)
+			} else if seen := measured[cell{name, client.Name}]; !agree(reaction.Effect, seen) {
+				t.Errorf("%s: %s has the effect %s, and its fixture %s had %s", client.Name, reaction.Trait.ID, reaction.Effect, name, seen)
 			}
 		}
 	}
