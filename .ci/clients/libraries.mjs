@@ -86,11 +86,13 @@ const libraries = {
       const { RunContext, getAllMcpTools, setTracingDisabled } = agents;
       const { name, command, args, url, old } = job;
       setTracingDisabled(true);
+      // Its own limit of 5 s would make a busy machine look like a lost server.
+      const limit = job.patient ? { clientSessionTimeoutSeconds: 60 } : {};
       const Remote = old ? agents.MCPServerSSE : agents.MCPServerStreamableHttp;
       // Without errorFunction: null, a failed call becomes text for the model.
       const server = url
-        ? new Remote({ name, url, errorFunction: null, ...loginOf(job) })
-        : new agents.MCPServerStdio({ name, command, args, errorFunction: null });
+        ? new Remote({ name, url, errorFunction: null, ...limit, ...loginOf(job) })
+        : new agents.MCPServerStdio({ name, command, args, errorFunction: null, ...limit });
       onClose(() => server.close());
       await server.connect();
       return (await getAllMcpTools([server])).map((tool) => ({
@@ -121,10 +123,16 @@ const within = (limitMs, call) =>
 const messageOf = (error) => String(error?.message || error);
 const lettersOf = (name) => name.replace(/[^A-Za-z0-9]/g, "");
 
+// idleFor waits in short steps, so the time in which other servers keep this process busy does not count.
+async function idleFor(ms) {
+  const step = 100;
+  for (let waited = 0; waited < ms; waited += step) await sleep(step);
+}
+
 async function measure(job) {
   let close = async () => {};
   try {
-    const offers = await Promise.race([library.open(exported, job, (end) => (close = end)), sleep(job.limitMs)]);
+    const offers = await Promise.race([library.open(exported, job, (end) => (close = end)), idleFor(job.limitMs)]);
     if (!offers) return { error: `no tools within the limit of ${job.limitMs} ms` };
     for (const offer of offers) {
       const input =
@@ -145,7 +153,7 @@ async function measure(job) {
   }
 }
 
-console.log = console.warn = console.error; // standard output is for the result
+console.log = console.info = console.debug = console.warn = console.error; // standard output is for the result
 const library = libraries[process.argv[2]];
 const { version } = JSON.parse(readFileSync(new URL(`node_modules/${library.from}/package.json`, import.meta.url), "utf8"));
 const exported = await importAll(...library.modules);
@@ -157,5 +165,11 @@ const waiting = jobs.entries();
 async function work() {
   for (const [index, job] of waiting) servers[index] = await measure(job);
 }
-await Promise.all(Array.from({ length: atOnce }, work));
+// Workers start one by one, so that starting many servers does not use up the first ones' time.
+const workers = [];
+while (workers.length < atOnce) {
+  workers.push(work());
+  await sleep(5);
+}
+await Promise.all(workers);
 process.stdout.write(JSON.stringify({ version, servers }), () => process.exit());

@@ -62,15 +62,25 @@ def transport_of(job):
     return connect(job["url"], auth=login_of(job), httpx_client_factory=http_client)
 
 
+async def cancel_after_idle(scope, ms):
+    """Waits in short steps, so the time in which other servers keep this process busy does not count."""
+    step = 100
+    for _ in range(0, ms, step):
+        await anyio.sleep(step / 1000)
+    scope.cancel()
+
+
 async def measure(job):
     calls = {call["tool"]: call["arguments"] for call in job["calls"]}
     outcome = {}
     try:
         # The SDK drops a reply that it cannot parse, and would wait for ever.
-        with anyio.move_on_after(job["limitMs"] / 1000):
+        async with anyio.create_task_group() as limited:
+            limited.start_soon(cancel_after_idle, limited.cancel_scope, job["limitMs"])
             async with transport_of(job) as streams, ClientSession(*streams[:2]) as session:
                 await session.initialize()
                 outcome["offers"] = [await offer_of(session, tool, calls) for tool in await list_tools(session)]
+            limited.cancel_scope.cancel()
     except Exception as error:
         outcome["error"] = repr(error)
     return outcome or {"error": f"no tools within the limit of {job['limitMs']} ms"}
@@ -88,6 +98,7 @@ async def main():
     async with anyio.create_task_group() as workers:
         for _ in range(given["atOnce"]):
             workers.start_soon(work)
+            await anyio.sleep(0.005)
     json.dump({"version": version("mcp"), "servers": servers}, sys.stdout)
 
 

@@ -41,7 +41,7 @@ func (c *checker) checkMCP(ctx context.Context, initialize, tools *step) error {
 
 	var greeting jsondoc.Value
 	err := exchange(initialize, func() (err error) {
-		greeting, err = conn.Initialize(ctx, baselineRevision)
+		greeting, err = conn.Initialize(ctx, wire.Offer{Revision: baselineRevision})
 		return err
 	})
 	if err != nil {

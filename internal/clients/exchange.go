@@ -43,7 +43,25 @@ func (t ExchangeTrait) Effect(r *Record, step string) check.Effect {
 			return effect
 		}
 	}
-	return check.Effect("unknown")
+	return check.Unknown
+}
+
+// exchangeLosses returns a reaction for each row of the table that loses a client the server.
+func (r *Record) exchangeLosses() []Reaction {
+	var losses []Reaction
+	_, blocks, _ := strings.Cut(exchangeTable, "\ncolumns: ")
+	for _, block := range strings.Split(blocks, "\n\n")[1:] {
+		id, _, _ := strings.Cut(block, " |")
+		trait := FindExchangeTrait(id)
+		for steps, effect := range trait.cells(r) {
+			if effect == check.ServerLost {
+				summary := "At " + strings.Join(steps, ", ") + ": " + trait.Summary
+				row := id + "@" + steps[0] // its fixture has the same name
+				losses = append(losses, Reaction{Trait: Trait{row, summary, row}, Effect: effect})
+			}
+		}
+	}
+	return losses
 }
 
 // cells yields the steps of each row, with the client's cell.

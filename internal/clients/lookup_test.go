@@ -42,7 +42,7 @@ func TestRecordsAreComplete(t *testing.T) {
 		if r.Evidence == Measured && (r.Version == "" || r.Package.Name == "") {
 			t.Errorf("%s is measured, so it needs a Version and a Package", r.Name)
 		}
-		for _, reaction := range slices.Concat(r.List, r.Exchange, r.Result) {
+		for _, reaction := range slices.Concat(r.List, r.exchangeLosses(), r.Result) {
 			trait := reaction.Trait
 			if known, isKnown := traits[trait.ID]; isKnown && known != trait {
 				t.Errorf("two traits have the id %s", trait.ID)

@@ -35,9 +35,9 @@ type Record struct {
 	// Modern says where the client speaks 2026-07-28 if the server does.
 	Modern Transports
 
-	// List, Exchange and Result say how the client takes a tool list, the requests around
-	// it with the login and the start, and the result of a call.
-	List, Exchange, Result []Reaction
+	// List and Result say how the client takes a tool list, and the result of a call. How it
+	// takes the requests around them, the login and a slow start is its column of exchange.txt.
+	List, Result []Reaction
 
 	// Config is set for a client that takes its servers from files.
 	Config *Config
@@ -89,7 +89,7 @@ type Part struct {
 
 // Parts returns all the reactions of a client.
 func (r *Record) Parts() []Part {
-	return []Part{{"tool list", r.List}, {"exchange", r.Exchange}, {"result of a call", r.Result}}
+	return []Part{{"tool list", r.List}, {"exchange", r.exchangeLosses()}, {"result of a call", r.Result}}
 }
 
 // SpeaksModern reports whether the client speaks 2026-07-28 on a transport.

@@ -8,6 +8,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"io"
 	"net"
 	"net/http"
 	"net/url"
@@ -139,6 +140,10 @@ type Head struct {
 	Status     int
 	SessionID  string
 	Redirected bool
+	// ContentType is as it was sent, and Encoding in lower case.
+	ContentType, Encoding string
+	// Wait is how long the head took to come.
+	Wait time.Duration
 }
 
 // Do sends a request, follows the redirects that are allowed, and passes a reply
@@ -210,7 +215,7 @@ func (c *Client) open(parent context.Context, req Request, head *Head) (*Respons
 		return nil, errors.New("internal error: a request was addressed to another origin")
 	}
 	at := newAttempt(parent, c.timeout)
-	credential := c.credential
+	credential, start := c.credential, time.Now()
 	if landing := c.learnt.landing.Load(); req.Once && landing != nil && samePath(landing, req.URL) {
 		req.URL = landing
 	}
@@ -221,9 +226,9 @@ func (c *Client) open(parent context.Context, req Request, head *Head) (*Respons
 			at.end()
 			return nil, err
 		}
-		*head = Head{reply.StatusCode, reply.Header.Get("Mcp-Session-Id"), hops > 0}
-		resp := newResponse(at, reply, *head)
-		resp.count = c.count
+		*head = headOf(reply)
+		head.Redirected, head.Wait = hops > 0, time.Since(start)
+		resp := newResponse(at, reply, *head, c)
 		if !isRedirect(reply) {
 			if err := resp.refusal(); err != nil {
 				c.reportChallenge(reply)
@@ -247,7 +252,7 @@ func (c *Client) open(parent context.Context, req Request, head *Head) (*Respons
 		req.URL = next
 		// Reading a short body to its end frees the connection for the next hop.
 		if reply.ContentLength > 0 && reply.ContentLength <= maxExcerpt {
-			resp.excerpt()
+			resp.Excerpt()
 		}
 		reply.Body.Close()
 	}
@@ -285,8 +290,8 @@ func (c *Client) send(at *attempt, req Request, credential sealed.Headers) (*htt
 // release ends a response whose reader has what it needs. A stream usually ends
 // right after that, and a moment's wait then saves the connection.
 func (c *Client) release(resp *Response) {
-	const moment = 50 * time.Millisecond
-	if !c.learnt.holdsStreams.Load() && !resp.drain(moment) {
+	resp.Linger()
+	if _, err := io.CopyN(io.Discard, resp.reply.Body, maxExcerpt); !errors.Is(err, io.EOF) {
 		c.learnt.holdsStreams.Store(true)
 	}
 	resp.Close()

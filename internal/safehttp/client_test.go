@@ -222,7 +222,7 @@ func TestTheLibrarysSilentRetryIsNotAThirdAttempt(t *testing.T) {
 func TestABodyThatEndsAfterTheDeadlineIsATimeout(t *testing.T) {
 	at := newAttempt(t.Context(), time.Nanosecond)
 	<-at.ctx.Done()
-	_, err := newResponse(at, &http.Response{Body: http.NoBody}, Head{}).JSON()
+	_, err := newResponse(at, &http.Response{Body: http.NoBody}, Head{}, new(Client)).JSON()
 	requireFault(t, err, RuleTimeout, "timeout")
 }
 

@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -32,8 +33,10 @@ type Fault struct {
 
 func (f *Fault) Error() string { return f.Finding.String() }
 
-// Breaks reports whether the fault is a finding of the rule.
-func (f *Fault) Breaks(rule check.Rule) bool { return f.Finding.Rule == rule.ID }
+// Breaks reports whether the fault is a finding of one of the rules.
+func (f *Fault) Breaks(rules ...check.Rule) bool {
+	return slices.ContainsFunc(rules, func(rule check.Rule) bool { return f.Finding.Rule == rule.ID })
+}
 
 func final(finding check.Finding) *Fault     { return &Fault{Finding: finding} }
 func transient(finding check.Finding) *Fault { return &Fault{Finding: finding, pause: retryPause} }

@@ -7,7 +7,7 @@ import (
 )
 
 // Patient returns a view of the client that tries once more after a 429 whose
-// Retry-After is within [MaxPause].
+// Retry-After is within [MaxPause], and that reads deflate, which it has not asked for.
 func (c *Client) Patient() *Client {
 	view := *c
 	view.patient = true

@@ -17,7 +17,7 @@ func (r *Response) refusal() error {
 	if r.Status/100 == 2 {
 		return nil
 	}
-	excerpt := r.excerpt()
+	excerpt := r.Excerpt()
 	if err := r.parent.Err(); err != nil {
 		return err
 	}

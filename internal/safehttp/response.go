@@ -3,6 +3,7 @@ package safehttp
 import (
 	"bytes"
 	"compress/gzip"
+	"compress/zlib"
 	"errors"
 	"io"
 	"net/http"
@@ -31,15 +32,23 @@ type Response struct {
 	reply     *http.Response
 	decoded   io.Reader
 	remaining int64
-	// count is that of [Client.Counting], or nil.
-	count func(bytes int) error
+	client    *Client
+	lingers   bool
 }
 
-func newResponse(at *attempt, reply *http.Response, head Head) *Response {
+func headOf(reply *http.Response) Head {
+	joined := func(name string) string { return strings.Join(reply.Header.Values(name), ", ") }
+	return Head{
+		Status: reply.StatusCode, SessionID: reply.Header.Get("Mcp-Session-Id"),
+		ContentType: joined("Content-Type"), Encoding: strings.ToLower(joined("Content-Encoding")),
+	}
+}
+
+func newResponse(at *attempt, reply *http.Response, head Head, client *Client) *Response {
 	mediaType, _, _ := strings.Cut(reply.Header.Get("Content-Type"), ";")
 	return &Response{
 		Head: head, MediaType: strings.ToLower(strings.TrimSpace(mediaType)),
-		attempt: at, reply: reply, remaining: MaxBody,
+		attempt: at, reply: reply, remaining: MaxBody, client: client,
 	}
 }
 
@@ -62,8 +71,8 @@ func (r *Response) Read(p []byte) (n int, err error) {
 	if r.remaining < 0 {
 		return 0, final(RuleSizeLimit.At(nowhere, "the body passes the limit of 16 MiB"))
 	}
-	if r.count != nil {
-		if err := r.count(n); err != nil {
+	if count := r.client.count; count != nil {
+		if err := count(n); err != nil {
 			return 0, err
 		}
 	}
@@ -71,7 +80,10 @@ func (r *Response) Read(p []byte) (n int, err error) {
 }
 
 func (r *Response) decoder() (io.Reader, error) {
-	switch encoding := strings.ToLower(strings.Join(r.reply.Header.Values("Content-Encoding"), ", ")); encoding {
+	if r.Encoding == "deflate" && r.client.patient {
+		return zlib.NewReader(wireBody{r})
+	}
+	switch r.Encoding {
 	case "", "identity", "none", "utf-8": // servers misuse the last two for a plain body, and clients let them
 		return wireBody{r}, nil
 	case "gzip", "x-gzip":
@@ -79,17 +91,18 @@ func (r *Response) decoder() (io.Reader, error) {
 	case "br":
 		return nil, final(RuleEncoding.At(nowhere, "the body's encoding is Brotli (br), which the request did not accept"))
 	case "zstd", "deflate":
-		return nil, final(RuleEncoding.At(nowhere, "the body's encoding is %s, which the request did not accept", encoding))
+		return nil, final(RuleEncoding.At(nowhere, "the body's encoding is %s, which the request did not accept", r.Encoding))
 	}
 	return nil, final(RuleEncoding.At(nowhere, "the body has an encoding that the request did not accept"))
 }
 
-// decodingFault blames gzip for any error that did not come from the wire.
+// decodingFault blames the encoding for any error that did not come from the wire.
 func (r *Response) decodingFault(err error) error {
 	if _, isFault := errors.AsType[*Fault](err); isFault || err == nil || errors.Is(err, io.EOF) || r.parent.Err() != nil {
 		return err
 	}
-	return final(RuleEncoding.At(nowhere, "the body is marked as gzip, and is not valid gzip"))
+	name := strings.TrimPrefix(r.Encoding, "x-")
+	return final(RuleEncoding.At(nowhere, "the body is marked as %s, and is not valid %s", name, name))
 }
 
 // wireBody is the body as it was sent, with its errors classified.
@@ -104,21 +117,25 @@ func (w wireBody) Read(p []byte) (int, error) {
 	return n, err
 }
 
-// drain reads what is left of a body for at most wait, and reports whether it ended.
-func (r *Response) drain(wait time.Duration) bool {
-	defer time.AfterFunc(wait, r.end).Stop()
-	_, err := io.CopyN(io.Discard, r.reply.Body, maxExcerpt)
-	return errors.Is(err, io.EOF)
+// Linger gives the rest of the body a moment to arrive, after which a read fails. A server
+// that is known to leave its streams open gets none.
+func (r *Response) Linger() {
+	const moment = 50 * time.Millisecond
+	switch {
+	case r.client.learnt.holdsStreams.Load() && r.reply.ContentLength < 0:
+		r.end()
+	case !r.lingers:
+		r.lingers = true
+		r.deadline.Reset(moment)
+	}
 }
 
-func (r *Response) excerpt() []byte {
+// Excerpt reads the start of the body, for as long as that is worth waiting for.
+func (r *Response) Excerpt() []byte {
 	defer time.AfterFunc(excerptWait, r.end).Stop()
 	start, _ := io.ReadAll(io.LimitReader(r, maxExcerpt)) // whatever arrived is enough
 	return start
 }
-
-// HasBody reports whether the reply has a body, and uses up the start of it.
-func (r *Response) HasBody() bool { return len(r.excerpt()) > 0 }
 
 // JSON reads the whole body as one JSON value.
 func (r *Response) JSON() (jsondoc.Value, error) {

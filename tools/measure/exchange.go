@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -15,10 +16,11 @@ import (
 )
 
 const (
-	// mocksPerStart is how many servers one start of a client is given.
-	mocksPerStart = 250
-	// slowWait outlasts the slowest fixture.
-	slowWait = 80 * time.Second
+	// libraryWait is short, since many fixtures make a library wait it out. cliWait is the
+	// limit that most CLIs have by themselves.
+	libraryWait, cliWait = 3 * time.Second, 30 * time.Second
+	// slowWait outlasts the slowest fixture, which some clients start twice.
+	slowWait = 130 * time.Second
 )
 
 // sighting is what one client made of one case.
@@ -43,7 +45,7 @@ func measureExchange(ctx context.Context, opts options) (int, error) {
 	if opts.write {
 		return 0, writeTable(ctx, opts, all, cases)
 	}
-	said, err := predictExchange(ctx, cases, opts.wait)
+	said, err := predictExchange(ctx, cases, cmp.Or(opts.wait, libraryWait))
 	if err != nil {
 		return 0, err
 	}
@@ -61,7 +63,7 @@ func measureExchange(ctx context.Context, opts options) (int, error) {
 			case !agrees(i, seen[i]):
 				differing++
 				fmt.Printf("  DIFFERS %s: dryfit says %s, real: %s\n", c.ID, said[i][name].Effect, seen[i])
-			case said[i][name].Effect == check.Effect("unknown"):
+			case said[i][name].Effect == check.Unknown:
 				unknown++
 				fallthrough
 			case seen[i].effect != check.Works:
@@ -79,10 +81,10 @@ func measureExchange(ctx context.Context, opts options) (int, error) {
 func cellAgrees(client *clients.Record, c mock.Case, said exchangePrediction, seen sighting) bool {
 	switch {
 	case c.Challenge != "" && !logsIn(client):
-		return said.Effect == check.Effect("unknown")
+		return said.Effect == check.Unknown
 	case c.Trait == anyTrait:
 		return said.Effect == seen.effect && tableCell(client, c) == cellOf(c, seen)
-	case said.Effect != check.Effect("unknown"):
+	case said.Effect != check.Unknown:
 		return said.Effect == seen.effect
 	case c.Trait == "":
 		return !strings.HasPrefix(c.Name, "plain")
@@ -97,7 +99,7 @@ func sight(ctx context.Context, client *clients.Record, cases []mock.Case, opts 
 	for i := range cases {
 		pending[i] = i
 	}
-	for _, size := range []int{mocksPerStart, mocksPerStart / 2} {
+	for _, size := range []int{opts.batch, max(1, opts.batch*3/4)} {
 		for batch := range slices.Chunk(pending, size) {
 			if err := sightBatch(ctx, client, cases, batch, opts, seen); err != nil {
 				return nil, err
@@ -122,10 +124,11 @@ func sightBatch(ctx context.Context, client *clients.Record, cases []mock.Case, 
 		return err
 	}
 	defer host.Close()
-	run := sightCLI
+	run, wait := sightCLI, cmp.Or(cliSetups[client.Name].wait, cliWait)
 	if client.Library {
-		run = sightLibrary
+		run, wait = sightLibrary, libraryWait
 	}
+	opts.wait = cmp.Or(opts.wait, wait)
 	sightings, err := run(ctx, client, host.Servers, opts)
 	if err != nil {
 		return err
@@ -165,7 +168,7 @@ func predictExchange(ctx context.Context, cases []mock.Case, wait time.Duration)
 	predictions := make([]map[string]exchangePrediction, len(cases))
 	errs := make(chan error, len(cases))
 	// A check limits the targets on one origin, so each case has its own.
-	places := make(chan struct{}, 48)
+	places := make(chan struct{}, 64)
 	for i, c := range cases {
 		places <- struct{}{}
 		go func() {

@@ -35,6 +35,8 @@ type cliSetup struct {
 	// env and preamble make the first request to the model wait for every server.
 	env      map[string]string
 	preamble string
+	// wait replaces [cliWait] for a CLI that connects to few servers at a time.
+	wait time.Duration
 	// login is the command that logs in to one server, if a start does not try to.
 	login []string
 	// noLogin means that no way is known to make the CLI start a login without a person.
@@ -72,7 +74,7 @@ var cliSetups = map[string]cliSetup{
 	"copilot-cli": {
 		remote: `"type": {type}, "url": {url}, "tools": ["*"]`, local: commandAndArgs + `, "type": "local", "tools": ["*"]`,
 		httpType: "http", oldType: "sse", limit: `"timeout": {wait}`, noLogin: true,
-		env: map[string]string{"COPILOT_PROVIDER_MAX_PROMPT_TOKENS": "10000000"},
+		env: map[string]string{"COPILOT_PROVIDER_MAX_PROMPT_TOKENS": "10000000"}, wait: 20 * time.Second,
 	},
 }
 
@@ -84,7 +86,7 @@ func sightLibrary(ctx context.Context, client *clients.Record, servers []mock.Se
 	for i, server := range servers {
 		jobs[i] = job{
 			Name: server.Key, URL: server.URL, Old: server.Way == mock.Old, Login: server.Challenge != "",
-			Calls: []call{}, LimitMs: opts.wait.Milliseconds(),
+			Calls: []call{}, LimitMs: opts.wait.Milliseconds(), Patient: !opts.slow,
 		}
 		if server.Command != nil {
 			jobs[i].Command, jobs[i].Args = server.Command[0], server.Command[1:]
@@ -95,7 +97,8 @@ func sightLibrary(ctx context.Context, client *clients.Record, servers []mock.Se
 		return nil, err
 	}
 	defer os.RemoveAll(dir)
-	reply, err := runJobs(ctx, client.Name, jobs, len(jobs), dir)
+	const serversAtOnce = 80
+	reply, err := runJobs(ctx, client.Name, jobs, serversAtOnce, dir)
 	if err != nil {
 		return nil, err
 	}

@@ -27,7 +27,7 @@ func tableCell(client *clients.Record, c mock.Case) byte {
 }
 
 func symbolOf(effect check.Effect) byte {
-	return map[check.Effect]byte{check.Works: '.', check.ServerLost: 'x', check.Effect("unknown"): '?'}[effect]
+	return map[check.Effect]byte{check.Works: '.', check.ServerLost: 'x', check.Unknown: '?'}[effect]
 }
 
 func cellOf(c mock.Case, seen sighting) byte {
@@ -42,7 +42,7 @@ func reaches(client *clients.Record, c mock.Case) bool {
 	switch {
 	case c.Challenge != "":
 		return logsIn(client)
-	case c.Modern == "only":
+	case c.Modern == "only", c.Step == "discover":
 		return client.SpeaksModern(c.Way != mock.Line)
 	case c.Way == mock.Old && c.Trait != "old-transport":
 		return client.Library || cliSetups[client.Name].oldType != ""
@@ -60,7 +60,8 @@ func writeTable(ctx context.Context, opts options, all, chosen []mock.Case) erro
 			isInRow := func(other mock.Case) bool { return other.Trait == c.Trait && other.Step == c.Step }
 			return c.Trait == "" || !reaches(client, c) || !slices.ContainsFunc(chosen, isInRow)
 		})
-		seen, err := sight(ctx, client, cases, opts, func(i int, _ sighting) bool { return tableCell(client, cases[i]) == 'x' })
+		isInTable := func(i int, _ sighting) bool { return tableCell(client, cases[i]) == 'x' }
+		seen, err := sight(ctx, client, cases, opts, isInTable)
 		if err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}
@@ -85,13 +86,17 @@ func writeTable(ctx context.Context, opts options, all, chosen []mock.Case) erro
 	return nil
 }
 
+func measuredClients() []*clients.Record {
+	return slices.DeleteFunc(clients.Judged(), func(r *clients.Record) bool { return r.Evidence != clients.Measured })
+}
+
 // saveTable writes a block for each trait, in the order of the fixtures.
 func saveTable(all []mock.Case, cells map[place]byte) error {
 	old, err := os.ReadFile(tablePath)
 	if err != nil {
 		return err
 	}
-	measured := slices.DeleteFunc(clients.Judged(), func(r *clients.Record) bool { return r.Evidence != clients.Measured })
+	measured := measuredClients()
 	preamble, _, _ := strings.Cut(string(old), "columns: ")
 	var text strings.Builder
 	text.WriteString(preamble + "columns: " + strings.Join(clients.Names(measured), " ") + "\n")

@@ -27,6 +27,8 @@ type job struct {
 	// Old chooses HTTP+SSE, and Login gives the library what it needs to start a login.
 	Old   bool `json:"old"`
 	Login bool `json:"login"`
+	// Patient raises a time limit of the library's own that is too short for a busy machine.
+	Patient bool `json:"patient"`
 	// LimitMs bounds the wait for the tools, since a library that drops a reply may wait for ever.
 	LimitMs int64  `json:"limitMs"`
 	Calls   []call `json:"calls"`

@@ -49,6 +49,7 @@ type options struct {
 
 	// These are for the exchange.
 	wait                  time.Duration
+	batch                 int
 	slow, write, requests bool
 }
 
@@ -68,7 +69,8 @@ func main() {
 	cases := flag.String("run", "", "only the cases whose name matches `REGEXP`")
 	flag.BoolVar(&opts.verbose, "v", false, "print every loss, and not only the cells that differ")
 	flag.BoolVar(&opts.newVersion, "new-version", false, "allow a client of another version than its profile")
-	flag.DurationVar(&opts.wait, "wait", 4*time.Second, "exchange: how long a client may wait for a server")
+	flag.DurationVar(&opts.wait, "wait", 0, "exchange: how long a client may wait for a server (default 3s for a library, 30s for a CLI)")
+	flag.IntVar(&opts.batch, "batch", 200, "exchange: how many servers one start of a client is given")
 	flag.BoolVar(&opts.slow, "slow", false, "exchange: measure the clients' own time limits instead, which takes minutes")
 	flag.BoolVar(&opts.write, "write", false, "write what the clients do to "+tablePath+", or with -part results to that part's table")
 	flag.BoolVar(&opts.requests, "requests", false, "exchange: print each request that a client sends")

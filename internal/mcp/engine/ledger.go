@@ -23,8 +23,10 @@ var roster = sync.OnceValue(func() []result.Client {
 	return all
 })
 
-// askedFor holds the rules whose losses a server asks for: a tool for apps only, or for tasks only.
-var askedFor = []string{"client.tool-hidden", "client.task-required"}
+// askedFor holds the rules whose losses stay notes. A server asks for two: a tool for apps only,
+// or for tasks only. The protocol lets an older stdio server end on server/discover, and a start
+// of under 30 s may be the doing of a busy machine.
+var askedFor = []string{"client.tool-hidden", "client.task-required", "mcp.discover-unanswered", "mcp.slow-start"}
 
 // openLedger makes every client unknown, for want of what the visit did not show.
 func openLedger(checked *result.Target, visited visit) {
@@ -62,10 +64,11 @@ func suspectFaults(checked *result.Target) {
 }
 
 // accountedFor holds the starts of the rules that need no suspicion. Either the profiles
-// model all that such a rule finds in a tool, or no client can meet what it finds.
+// model all that such a rule finds in a list, or no client can meet what it finds.
 var accountedFor = []string{
 	"client.", "config.", "mcp.tool-", "mcp.schema-", "mcp.x-mcp-header", "mcp.meta-key",
-	"mcp.hidden-unicode", "mcp.app-", "mcp.prompt-name-duplicate",
+	"mcp.hidden-unicode", "mcp.app-", "mcp.prompt-", "mcp.resource-", "mcp.template-",
+	"mcp.uri-", "mcp.last-modified-format",
 }
 
 func isAccountedFor(finding check.Finding) bool {

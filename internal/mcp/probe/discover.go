@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/dryfit/dryfit/check"
@@ -18,23 +19,29 @@ func (x *exchange) settleModern(discovered answer) {
 	e := &x.modern
 	e.support = mcp.Absent
 	isOnlyEra := !x.triesHandshake()
+	unused := func(trait string, finding check.Finding) {
+		e.record(wire.Oddity{Trait: trait, Step: wire.StepDiscover, Finding: finding})
+	}
 	switch {
 	case discovered.fault != nil && (isOnlyEra || isModernFailure(discovered)):
 		_ = e.fail(discovered.fault) // a fault leaves no error
 	case discovered.hasCode(wire.CodeUnsupportedVersion) && !discovered.namesOnlyUnknown():
-		e.add(ruleDiscoverUnused.At(discoverSubject(), "JSON-RPC error -32022: the server knows this request, and does not offer 2026-07-28"))
+		unused(discovered.fault.Trait, ruleDiscoverUnused.At(discoverSubject(), "JSON-RPC error -32022: the server knows this request, and does not offer 2026-07-28"))
 	case discovered.fault != nil:
+		e.note(wire.StepDiscover, cmp.Or(discovered.fault.Trait, "unreadable"))
 	case discovered.names(mcp.V20260728), isDiscoverResult(discovered.result) && discovered.supported().Kind() != jsondoc.Array:
 		// A malformed result is reported, and the check of its era goes on.
 		serverInfo := discovered.result.Get("_meta", "io.modelcontextprotocol/serverInfo")
-		e.accept(mcp.V20260728, lint.DiscoverResult, discoverSubject(), discovered.result, serverInfo)
+		e.accept(mcp.V20260728, lint.DiscoverResult, wire.StepDiscover, discovered.result, serverInfo)
 	case isOnlyEra:
-		_ = e.fail(&wire.Fault{Finding: ruleRevision.At(discoverSubject(), "supportedVersions does not name 2026-07-28")})
+		_ = e.fail(wire.NewFault("", ruleRevision.At(discoverSubject(), "supportedVersions does not name 2026-07-28")))
 	case isDiscoverResult(discovered.result):
 		// A server that offers only older revisions owes none of the newer fields.
-		e.add(lint.JudgeResult(mcp.V20251125, lint.DiscoverResult, discoverSubject(), discovered.result)...)
+		faults := lint.JudgeResult(mcp.V20251125, lint.DiscoverResult, discoverSubject(), discovered.result)
+		e.record(atStep(wire.StepDiscover, faults...)...)
+		e.note(wire.StepDiscover, "result.older")
 	default:
-		e.add(ruleDiscoverUnused.At(discoverSubject(), "the result lacks supportedVersions and all else, so it was taken as a refusal"))
+		unused("result.foreign", ruleDiscoverUnused.At(discoverSubject(), "the result lacks supportedVersions and all else, so it was taken as a refusal"))
 	}
 }
 

@@ -17,13 +17,13 @@ func initializeSubject() check.Text { return check.Textf("initialize") }
 
 // offer is one initialize request and its answer.
 type offer struct {
-	revision string
+	wire.Offer
 	answer
 }
 
-func makeOffer(ctx context.Context, conn *wire.Conn, version string) (offer, error) {
-	got, err := answerOf(conn.Initialize(ctx, version))
-	return offer{version, got}, err
+func makeOffer(ctx context.Context, conn *wire.Conn, wanted wire.Offer) (offer, error) {
+	got, err := answerOf(conn.Initialize(ctx, wanted))
+	return offer{wanted, got}, err
 }
 
 func (o offer) chosen() string { return o.result.Get("protocolVersion").Str() }
@@ -37,8 +37,8 @@ func (o offer) mayRefuseRevision() bool {
 }
 
 // firstOffer returns the newest revision that the server may have.
-func (x *exchange) firstOffer(discovered answer) string {
-	return cmp.Or(x.opts.Revision, discovered.newestHandshake(), mcp.V20251125)
+func (x *exchange) firstOffer(discovered answer) wire.Offer {
+	return wire.Offer{Revision: cmp.Or(x.opts.Revision, discovered.newestHandshake(), mcp.V20251125)}
 }
 
 // initialize makes the first offer. A server that lacks its
@@ -54,19 +54,22 @@ func (x *exchange) initialize(ctx context.Context, discovered answer) (offer, er
 	}
 	for _, version := range slices.Backward(handshakeRevisions) {
 		isRuledOut := first.supported().Len() > 0 && !first.names(version)
-		if version == first.revision || isRuledOut {
+		if version == first.Revision || isRuledOut {
 			continue
 		}
-		next, err := makeOffer(ctx, e.conn, version)
+		next, err := makeOffer(ctx, e.conn, wire.Offer{Revision: version})
 		if err != nil {
 			return first, err
 		}
 		if next.fault == nil {
 			x.renegotiated = true
-			if discovered.names(first.revision) {
-				e.add(listedButRefused(first))
-			} else {
-				e.add(refusedOffer(first, mcp.Revision(version)))
+			finding := refusedOffer(first, mcp.Revision(version))
+			if discovered.names(first.Revision) {
+				finding = listedButRefused(first)
+			}
+			// The newer revisions were all refused, or were ruled out.
+			for _, refused := range handshakeRevisions[slices.Index(handshakeRevisions, version)+1:] {
+				e.record(refusal(refused, finding))
 			}
 			return next, nil
 		}
@@ -85,13 +88,14 @@ func (x *exchange) settleHandshake(discovered answer, made offer) {
 	switch {
 	case made.fault == nil:
 		fault = x.acceptInitialize(discovered, made)
-	case discovered.names(made.revision) && (made.hasError() || made.isRefusal()):
-		fault = &wire.Fault{Finding: listedButRefused(made)}
+	case discovered.names(made.Revision) && (made.hasError() || made.isRefusal()):
+		fault = &wire.Fault{Oddity: refusal(made.Revision, listedButRefused(made))}
 	case x.modern.support.Exists() && made.isRefusal():
 		e.support = mcp.Absent
 	case discovered.namesOnlyUnknown(), made.namesOnlyUnknown():
 		finding := ruleRevision.At(initializeSubject(), "the server supports none of the revisions that dryfit speaks")
-		fault = &wire.Fault{Finding: finding, Said: made.fault.Said}
+		fault = made.fault
+		fault.Finding = finding
 	case discovered.fault != nil && x.modern.support == mcp.Absent && made.saysModern():
 		e.support = mcp.Absent
 		_ = x.modern.fail(discovered.fault) // a fault leaves no error
@@ -111,22 +115,45 @@ func (o offer) saysModern() bool {
 func (x *exchange) acceptInitialize(discovered answer, made offer) *wire.Fault {
 	e, version := &x.handshake, made.chosen()
 	if made.result.Get("protocolVersion").Kind() != jsondoc.String {
-		version = made.revision // judge reports the field, and the check goes on
+		version = made.Revision // judge reports the field, and the check goes on
 	}
+	isPublished := slices.Contains(handshakeRevisions, version)
+	unpublished := ruleRevision.At(initializeSubject(),
+		"protocolVersion is %s, which is no published revision with this handshake", describeRevision(version))
 	switch {
-	case !slices.Contains(handshakeRevisions, version):
-		return &wire.Fault{Finding: ruleRevision.At(initializeSubject(),
-			"protocolVersion is %s, which is no published revision with this handshake", describeRevision(version))}
-	case version == made.revision:
+	case !isPublished && (x.opts.Revision != "" || len(version) > maxRevision || !wire.IsVisibleASCII(version)):
+		return &wire.Fault{Oddity: wire.Oddity{Trait: revisionTrait(version), Step: wire.StepInitialize, Finding: unpublished}}
+	case !isPublished: // some clients go on
+		e.record(wire.Oddity{Trait: revisionTrait(version), Step: wire.StepInitialize, Finding: unpublished})
+	case version == made.Revision:
 	case x.opts.Revision != "":
-		return &wire.Fault{Finding: ruleRevision.At(initializeSubject(),
-			"the server does not speak %s: it answers with %s", made.revision, version)}
-	case discovered.names(made.revision):
-		e.add(listedButRefused(made))
+		return wire.NewFault("", ruleRevision.At(initializeSubject(),
+			"the server does not speak %s: it answers with %s", made.Revision, version))
+	case discovered.names(made.Revision):
+		e.record(wire.Oddity{Trait: revisionTrait(version), Step: wire.StepInitialize, Finding: listedButRefused(made)})
 	}
+	e.note(wire.StepInitialize, revisionTrait(version))
 	e.conn.Agree(version)
-	e.accept(version, lint.InitializeResult, initializeSubject(), made.result, made.result.Get("serverInfo"))
+	if !isPublished {
+		version = "unpublished" // a report must not repeat the server's text
+	}
+	e.accept(version, lint.InitializeResult, wire.StepInitialize, made.result, made.result.Get("serverInfo"))
 	return nil
+}
+
+// maxRevision bounds a revision of the server's own that later requests repeat in a header.
+const maxRevision = 64
+
+// revisionTrait names the revision that initialize answers with, unless it is the newest.
+func revisionTrait(version string) string {
+	const draft = "2024-10-07" // the TypeScript SDKs still take it
+	switch {
+	case version == mcp.V20251125:
+		return ""
+	case version == draft, slices.Contains(mcp.Revisions(), version):
+		return "revision." + version
+	}
+	return "revision.unknown"
 }
 
 // describeRevision shows a string only if it looks like a version, since any

@@ -2,9 +2,7 @@ package probe
 
 import (
 	"context"
-	"errors"
 	"net/url"
-	"slices"
 	"time"
 
 	"github.com/dryfit/dryfit/check"
@@ -25,6 +23,7 @@ const (
 func HTTP(ctx context.Context, client *safehttp.Client, address *url.URL, opts Options) (mcp.Observation, error) {
 	return observe(ctx, opts, func(x *exchange) error {
 		web := &httpExchange{exchange: x, client: client.Patient().Counting(opts.Count), address: address, workers: newCrew(opts.MaxRequests)}
+		web.began = time.Now()
 		if err := web.run(ctx); err != nil {
 			return err
 		}
@@ -38,6 +37,7 @@ type httpExchange struct {
 	client  *safehttp.Client
 	address *url.URL
 	workers crew
+	began   time.Time
 }
 
 func (x *httpExchange) dial() *wire.HTTPConn {
@@ -65,17 +65,25 @@ func (x *httpExchange) run(ctx context.Context) error {
 		discovered.fault.Finding.Subject = check.Text{} // no request was sent, and none would fare better
 		return x.modern.absorb(discovered.fault)
 	}
+	x.noteWaking(conn, discovered)
 	x.settleModern(discovered)
 
 	var eras []func() error
 	if x.modern.support == mcp.Works {
 		x.transport = mcp.TransportHTTP
-		eras = append(eras, func() error { return x.runSteps(&x.modern, conn, x.workers, x.modern.listSteps(ctx)) })
+		eras = append(eras, func() error { return x.modern.runOn(conn, x.client, x.workers, x.modern.listSteps(ctx)) })
 	}
 	if x.triesHandshake() {
 		eras = append(eras, func() error { return x.runHandshake(ctx, discovered) })
 	}
 	return x.workers.run(eras...)
+}
+
+// noteWaking takes a slow first reply for the server's start, which any first request would meet.
+func (x *httpExchange) noteWaking(conn *wire.HTTPConn, discovered answer) {
+	if discovered.fault == nil || !discovered.fault.Lost() {
+		x.modern.note(wire.StepStart, wire.Slowness(conn.LastReply().Wait))
+	}
 }
 
 func isUnreachable(fault *wire.Fault) bool {
@@ -101,6 +109,11 @@ func (x *httpExchange) runHandshake(ctx context.Context, discovered answer) erro
 		return nil
 	}
 	x.transport = mcp.TransportHTTP
+	if discovered.fault != nil && discovered.fault.Lost() && time.Since(start) > listenWait {
+		// The server was still starting, so its silence was not about server/discover.
+		x.modern.oddities = nil
+		e.note(wire.StepStart, wire.Slowness(time.Since(x.began)))
+	}
 	if x.opts.Calling != nil {
 		return e.survey(ctx)
 	}
@@ -117,107 +130,12 @@ func (x *httpExchange) runHandshake(ctx context.Context, discovered answer) erro
 	return x.offerFurther(ctx, discovered, workers, func() (*wire.Conn, error) { return &x.dial().Conn, nil })
 }
 
-func (x *httpExchange) surveyHandshake(ctx context.Context, conn *wire.HTTPConn, handshakeTime time.Duration) error {
-	e := &x.handshake
-	if err := e.absorb(conn.Initialized(ctx)); err != nil {
-		return err
-	}
-	ping, workers := e.pingStep(ctx), x.workers
-	if conn.HasSession() && !e.lost {
-		var travels bool
-		ping, travels = x.pingOnNewConnection(ctx, conn)
-		if !travels {
-			workers = nil // only one connection may know the session
-		}
-	}
-	lists, rest := e.listSteps(ctx), []step{ping}
-	if e.listing.Revision.Has(mcp.StreamableHTTP) {
-		listener := conn.Fork(0, x.client) // a GET has no id
-		rest = append(rest, step{do: func(*wire.Conn) ([]check.Finding, error) {
-			listener.Listen(ctx, listenWait+handshakeTime)
-			return listener.TakeFindings(), ctx.Err()
-		}})
-	}
-	if x.modern.support == mcp.Works {
-		return x.runSteps(e, conn, workers, append(lists, rest...))
-	}
-	// An older server may serve one request at a time, so it gets no more at once
-	// than its clients send: the lists.
-	if err := x.runSteps(e, conn, workers, lists); err != nil {
-		return err
-	}
-	return x.runSteps(e, conn, nil, rest)
-}
-
-// pingOnNewConnection shows whether a session outlasts the connection that opened
-// it, as it must behind a load balancer. The step that it returns reports on that.
-func (x *httpExchange) pingOnNewConnection(ctx context.Context, conn *wire.HTTPConn) (report step, travels bool) {
-	fresh := x.client.Fresh()
-	defer fresh.Close()
-	const afterTheSteps = 7 // a fork's number, above those that runSteps gives
-	ping, fork := x.handshake.pingStep(ctx), conn.Fork(afterTheSteps, fresh)
-	findings, err := ping.do(&fork.Conn)
-	findings = append(fork.TakeFindings(), findings...)
-
-	fault, _ := errors.AsType[*wire.Fault](err)
-	if !(answer{fault: fault}).isRefusal() && (fault == nil || !fault.Breaks(wire.RuleSessionLost)) {
-		return step{do: func(*wire.Conn) ([]check.Finding, error) { return findings, err }}, err == nil
-	}
-	// Servers refuse an unknown session in many ways. The first connection tells
-	// that from a server that refuses every ping.
-	return step{do: func(first *wire.Conn) ([]check.Finding, error) {
-		findings, err := ping.do(first)
-		if err == nil {
-			findings = append(findings, wire.RuleSessionLost.At(fault.Finding.Subject,
-				"the session is known only on the connection that opened it: a new connection gets HTTP %d", max(fault.Status, 200)))
-		}
-		return findings, err
-	}}, false
-}
-
-func (x *httpExchange) runSteps(e *era, conn *wire.HTTPConn, workers crew, steps []step) error {
-	err := e.runSteps(workers, steps, func(i int) *wire.Conn {
+// runOn runs the first step on conn, and each other on a fork of it.
+func (e *era) runOn(conn *wire.HTTPConn, client *safehttp.Client, workers crew, steps []step) error {
+	return e.runSteps(workers, steps, func(i int) *wire.Conn {
 		if i == 0 {
 			return &conn.Conn
 		}
-		return &conn.Fork(i, x.client).Conn
+		return &conn.Fork(i, client).Conn
 	})
-	if conn.Redirected() {
-		e.add(ruleRedirect.At(check.Text{}, "requests are redirected to the same path with or without a trailing slash"))
-	}
-	return err
-}
-
-// offerFurther makes each further offer on a connection that dial opens.
-func (x *httpExchange) offerFurther(ctx context.Context, discovered answer, workers crew, dial func() (*wire.Conn, error)) error {
-	offerAlone := func(version string) (offer, error) {
-		conn, err := dial()
-		if err != nil {
-			return offer{}, ctx.Err() // without a connection there is nothing to judge
-		}
-		defer conn.Close(ctx)
-		return makeOffer(ctx, conn, version)
-	}
-	versions := x.furtherOffers(discovered)
-	offers, tasks := make([]offer, len(versions)), make([]func() error, len(versions))
-	for i, version := range versions {
-		tasks[i] = func() (err error) {
-			offers[i], err = offerAlone(version)
-			return err
-		}
-	}
-	if err := workers.run(tasks...); err != nil {
-		return err
-	}
-	if slices.ContainsFunc(offers, offer.failed) {
-		// A server that takes one handshake in its life refuses the agreed revision now, too.
-		control, err := offerAlone(string(x.handshake.listing.Revision))
-		if err != nil || !control.result.Exists() {
-			return err
-		}
-	}
-	for _, made := range offers {
-		x.judgeFurtherOffer(discovered, made)
-	}
-	return nil
 }

@@ -2,6 +2,7 @@ package probe
 
 import (
 	"context"
+	"fmt"
 	"net/http"
 	"net/url"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/dryfit/dryfit/check"
+	"github.com/dryfit/dryfit/internal/clients"
 	"github.com/dryfit/dryfit/internal/result"
 	"github.com/dryfit/dryfit/internal/safehttp"
 	"github.com/dryfit/dryfit/internal/safehttp/secret"
@@ -92,7 +94,7 @@ func (w *LoginWalker) Walk(ctx context.Context, server LoginServer) Login {
 			return Login{Doubts: slices.Concat(k.doubtsOfChallenge(), resource.step.Findings)}
 		}
 	}
-	steps := []result.Step{k.challengeStep(resource), namingDocument(resource.step), namingDocument(issuer.step)}
+	steps := []result.Step{k.challengeStep(ctx, resource), namingDocument(resource.step), namingDocument(issuer.step)}
 	return Login{Advertised: true, Steps: steps, Complete: issuer.isRead}
 }
 
@@ -121,18 +123,36 @@ var nowhere check.Text
 // IsBearer reports whether a challenge asks for an OAuth token.
 func IsBearer(challenge safehttp.Challenge) bool { return parseChallenge(challenge.Header).hasBearer }
 
-func (k *walk) challengeStep(resource resourceVerdict) result.Step {
+func (k *walk) challengeStep(ctx context.Context, resource resourceVerdict) result.Step {
 	status, header := k.Challenge.Status, check.Textf("WWW-Authenticate")
 	step := result.Step{Name: stepChallenge, HTTPStatus: status, Detail: check.Textf("HTTP %d", status)}
 	add := func(finding check.Finding) { step.Findings = append(step.Findings, finding) }
+	// A client that cannot parse the pointer tries the well-known paths.
+	hasFallback := sync.OnceValue(func() bool { return k.isAtWellKnownPath(ctx, resource) })
+	addTrait := func(trait string, finding check.Finding) {
+		finding.Clients = measuredHarms(func(client *clients.Record) check.Effect {
+			effect := clients.FindExchangeTrait(trait).Effect(client, loginStep)
+			if effect == check.ServerLost && status == http.StatusUnauthorized && hasFallback() {
+				return check.Works
+			}
+			return effect
+		})
+		if finding.Level != check.Note || harmsAny(finding.Clients, check.ServerLost) {
+			add(finding)
+		}
+	}
 	if status != http.StatusUnauthorized {
-		add(k.wrongStatus())
+		addTrait(fmt.Sprintf("challenge.status-%d", status), k.wrongStatus())
 	}
 	if k.challenge.lacksComma {
-		add(ruleChallengeForm.At(header, "no comma separates its parameters, which breaks the Go client"))
+		addTrait("challenge.no-comma", ruleChallengeForm.At(header, "no comma separates its parameters, which breaks the Go client"))
 	}
 	if k.challenge.bearerIsLate {
-		add(ruleChallengeForm.At(header, "another scheme comes before Bearer, so the TypeScript clients (1.x and 2.x) ignore the challenge"))
+		addTrait("challenge.bearer-late", ruleChallengeForm.At(header,
+			"another scheme comes before Bearer, so the TypeScript clients (1.x and 2.x) ignore the challenge"))
+	}
+	for _, trait := range k.challenge.spelling {
+		addTrait(trait, traitFinding(trait, header))
 	}
 	switch {
 	case k.challenge.hasPointer:
@@ -143,6 +163,19 @@ func (k *walk) challengeStep(resource resourceVerdict) result.Step {
 		add(ruleNoPointer.At(header, "it has no resource_metadata, so clients fall back on the well-known paths"))
 	}
 	return step
+}
+
+// loginStep is the step of the challenge in the clients' exchange table.
+const loginStep = "login"
+
+func (k *walk) isAtWellKnownPath(ctx context.Context, resource resourceVerdict) bool {
+	places := k.resourcePlaces(nil)
+	isThere := func(p place) bool { return p.address.String() == k.challenge.pointer }
+	if !k.challenge.hasPointer || slices.ContainsFunc(places, isThere) {
+		return true
+	}
+	// The walk has tried those paths already, unless the pointer led to a document.
+	return resource.isAtPointer && k.search(ctx, places).has(found)
 }
 
 // doubtsOfChallenge returns what is odd about a refusal that led to no login. A

@@ -1,6 +1,9 @@
 package probe
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // challenge is what a WWW-Authenticate header says, read as leniently as any client does.
 type challenge struct {
@@ -12,6 +15,8 @@ type challenge struct {
 	bearerIsLate bool
 	// lacksComma means that only spaces separate two parameters.
 	lacksComma bool
+	// spelling holds the traits of how the pointer and its scheme are written.
+	spelling []string
 }
 
 const spaces = " \t"
@@ -36,19 +41,32 @@ func parseChallenge(header string) challenge {
 			inBearer = strings.EqualFold(word, "Bearer")
 			if inBearer && !c.hasBearer {
 				c.hasBearer, c.bearerIsLate = true, sawScheme
+				c.noteIf(word != "Bearer", "challenge.scheme-case")
+				c.noteIf(strings.HasPrefix(rest, ","), "challenge.comma-after-scheme")
 			}
 			sawScheme, afterParameter = true, false
 			continue
 		}
 
 		var value string
+		written := rest
 		value, rest = cutValue(strings.TrimLeft(afterEquals, spaces))
 		c.lacksComma = c.lacksComma || afterParameter
 		afterParameter = true
 		isPreferred := !c.hasPointer || (inBearer && !pointerIsBearers)
 		if isPreferred && strings.EqualFold(word, "resource_metadata") {
 			c.pointer, c.hasPointer, pointerIsBearers = value, true, inBearer
+			c.noteIf(!inBearer, "challenge.no-bearer")
+			c.noteIf(word != "resource_metadata", "challenge.name-case")
+			c.noteIf(!strings.HasPrefix(written, "=") || strings.HasPrefix(written, "= "), "challenge.spaced")
+			c.noteIf(!strings.HasPrefix(strings.TrimLeft(afterEquals, spaces), `"`), "challenge.unquoted")
 		}
+	}
+}
+
+func (c *challenge) noteIf(isOdd bool, trait string) {
+	if isOdd && !slices.Contains(c.spelling, trait) {
+		c.spelling = append(c.spelling, trait)
 	}
 }
 

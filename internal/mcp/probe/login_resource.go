@@ -23,6 +23,8 @@ type resourceVerdict struct {
 	isMissing bool
 	// isMoved means that an address redirects to another origin.
 	isMoved bool
+	// isAtPointer means that the document is where the challenge points.
+	isAtPointer bool
 }
 
 func (k *walk) findResource(ctx context.Context) resourceVerdict {
@@ -46,6 +48,7 @@ func (k *walk) findResource(ctx context.Context) resourceVerdict {
 		verdict.issuer, faults = k.judgeResource(last)
 		verdict.step.Detail = check.Textf("at %s", last.label)
 		if last.label == pointerLabel() {
+			verdict.isAtPointer = true
 			verdict.step.Detail = check.Textf("where the challenge points")
 		}
 		findings = append(findings, faults...)

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"reflect"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -84,7 +85,8 @@ func TestParseChallenge(t *testing.T) {
 		`Bearer resource_metadata=u, DPoP resource_metadata="other"`: pointer,
 		`DPoP resource_metadata=other, Bearer resource_metadata="u"`: {pointer: "u", hasPointer: true, hasBearer: true, bearerIsLate: true},
 	} {
-		if got := parseChallenge(header); got != want {
+		got := parseChallenge(header)
+		if got.spelling = nil; !reflect.DeepEqual(got, want) {
 			t.Errorf("%s gives %+v, want %+v", header, got, want)
 		}
 	}
@@ -101,7 +103,7 @@ func FuzzParseChallenge(f *testing.F) {
 		}
 		quoted := `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(text) + `"`
 		got := parseChallenge("Bearer error_description=" + quoted + ", resource_metadata=" + quoted)
-		if got != (challenge{pointer: text, hasPointer: true, hasBearer: true}) {
+		if !reflect.DeepEqual(got, challenge{pointer: text, hasPointer: true, hasBearer: true}) {
 			t.Errorf("%q in quotes gives %+v", text, got)
 		}
 	})

@@ -13,18 +13,18 @@ import (
 )
 
 // hasNoPOST reports whether a refusal says that the URL takes no POST at all.
-func hasNoPOST(refusal *wire.Fault) bool {
-	return slices.Contains([]int{http.StatusNotFound, http.StatusMethodNotAllowed, http.StatusNotImplemented}, refusal.Status)
+func hasNoPOST(refused *wire.Fault) bool {
+	return slices.Contains([]int{http.StatusNotFound, http.StatusMethodNotAllowed, http.StatusNotImplemented}, refused.Status)
 }
 
 func (x *httpExchange) mayBeOldTransport(discovered answer, made offer) bool {
-	refusal := made.fault
+	refused := made.fault
 	knowsPOST := x.modern.support.Exists() || discovered.supported().Len() > 0 || made.supported().Len() > 0 || made.saysModern()
-	if refusal == nil || knowsPOST || x.opts.Transport != "" {
+	if refused == nil || knowsPOST || x.opts.Transport != "" {
 		return false
 	}
-	refusesTheRequest := refusal.Status/100 == 4 && refusal.Breaks(safehttp.RuleStatus, safehttp.RuleNotAcceptable, wire.RuleError)
-	return refusal.OldTransport || hasNoPOST(refusal) || refusesTheRequest
+	refusesTheRequest := refused.Status/100 == 4 && refused.Breaks(safehttp.RuleStatus, safehttp.RuleNotAcceptable, wire.RuleError)
+	return refused.OldTransport || hasNoPOST(refused) || refusesTheRequest
 }
 
 // overSSE tries the old transport. postRefusal is nil if no other was tried.
@@ -36,7 +36,11 @@ func (x *httpExchange) overSSE(ctx context.Context, postRefusal *wire.Fault) err
 		return e.fail(likelierCause(postRefusal, err))
 	}
 	e.conn, x.transport = conn, mcp.TransportSSE
-	e.add(ruleOldTransport.At(check.Text{}, "the server uses the deprecated HTTP+SSE transport"))
+	// A client that is set up for this transport never meets the refusals of the newer one.
+	x.modern.hangUp(ctx)
+	x.modern.oddities, e.oddities = nil, nil
+	finding := ruleOldTransport.At(check.Text{}, "the server uses the deprecated HTTP+SSE transport")
+	e.record(wire.Oddity{Trait: "old-transport", Step: wire.StepEndpoint, Finding: finding})
 	made, err := x.initialize(ctx, answer{})
 	if err != nil {
 		return err
@@ -61,7 +65,7 @@ func likelierCause(post *wire.Fault, getErr error) error {
 	case post == nil && isFault:
 		return get
 	case post == nil:
-		return &wire.Fault{Finding: wire.RuleSSEEndpoint.At(check.Textf("GET"), "the URL serves no event stream")}
+		return wire.NewFault("", wire.RuleSSEEndpoint.At(check.Textf("GET"), "the URL serves no event stream"))
 	case post.RPCError.Exists():
 		return post
 	case isFault && get.OldTransport:

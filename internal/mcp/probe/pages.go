@@ -25,21 +25,32 @@ type pageJudge struct {
 	// sizes holds the number of entries on each page of tools.
 	sizes    []int
 	kinds    []map[string]jsondoc.Kind
-	findings []check.Finding
+	oddities []wire.Oddity
+	pages    int
 }
 
 // add records findings, but none twice: each page of a list repeats its faults.
-func (p *pageJudge) add(findings ...check.Finding) {
+func (p *pageJudge) add(trait string, findings ...check.Finding) {
+	step := p.list.Step()
+	if p.list == wire.Tools {
+		step = "" // package lint knows how each client reads a page of tools
+	}
 	for _, finding := range findings {
-		if !slices.Contains(p.findings, finding) {
-			p.findings = append(p.findings, finding)
+		if oddity := (wire.Oddity{Trait: trait, Step: step, Finding: finding}); !slices.Contains(p.oddities, oddity) {
+			p.oddities = append(p.oddities, oddity)
 		}
 	}
 }
 
 func (p *pageJudge) inspect(page jsondoc.Value) {
-	p.add(lint.JudgeResult(p.revision, lint.PageResult, p.list.Method(), page)...)
-	p.add(NullCursor(p.list, page.Get("nextCursor"))...)
+	p.pages++
+	p.add("", lint.JudgeResult(p.revision, lint.PageResult, p.list.Method(), page)...)
+	p.add(wire.MalformedList, NullCursor(p.list, page.Get("nextCursor"))...)
+	// The one client that checks these entries reads only the first page of prompts.
+	isChecked := p.list != wire.Tools && (p.list != wire.Prompts || p.pages == 1)
+	if isChecked && lint.HasMistypedEntry(page) {
+		p.add(wire.MalformedList, check.Finding{})
+	}
 	if p.keep {
 		p.kept = append(p.kept, []byte(page.Raw()))
 	}
@@ -53,7 +64,7 @@ func (p *pageJudge) inspect(page jsondoc.Value) {
 	scope := strings.Clone(page.Get("cacheScope").Str())
 	p.firstScope = cmp.Or(p.firstScope, scope)
 	if scope != "" && scope != p.firstScope {
-		p.add(ruleCacheScope.At(p.list.Method(), "cacheScope differs from that of the first page"))
+		p.add("", ruleCacheScope.At(p.list.Method(), "cacheScope differs from that of the first page"))
 	}
 }
 

@@ -8,6 +8,7 @@
 package probe
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -50,7 +51,7 @@ type era struct {
 	toolsOnly bool
 	// lost means that the server has stopped answering.
 	lost     bool
-	findings []check.Finding
+	oddities []wire.Oddity
 }
 
 func clientInfo() wire.ClientInfo {
@@ -90,51 +91,49 @@ func (x *exchange) observation() mcp.Observation {
 		Listing: newest.listing, ToolsRead: newest.toolsRead, PromptsRead: newest.promptsRead,
 		TemplatesRead: newest.templatesRead,
 	}
-	var findings result.Collector
-	findings.Add(x.modern.findings...)
-	if x.modern.support != mcp.Works || x.handshake.support != mcp.Works {
-		findings.Add(x.newInHandshake()...)
-	} else {
+	if x.modern.support == mcp.Works && x.handshake.support == mcp.Works {
 		seen.Older, seen.OlderToolsRead = &x.handshake.listing, x.handshake.toolsRead
 		seen.OlderPromptsRead, seen.OlderTemplatesRead = x.handshake.promptsRead, x.handshake.templatesRead
-		for _, finding := range x.newInHandshake() {
-			findings.Add(lint.OnlyUnder(seen.Older.Revision, finding))
-		}
 	}
-	seen.Findings = findings.Findings()
+	seen.Findings = x.findings()
 	return seen
 }
 
-// newInHandshake returns the findings of the handshake era that the modern one lacks.
-func (x *exchange) newInHandshake() []check.Finding {
-	return slices.DeleteFunc(slices.Clone(x.handshake.findings), func(older check.Finding) bool {
-		return slices.ContainsFunc(x.modern.findings, func(newer check.Finding) bool { return isSameFault(newer, older) })
-	})
-}
-
-// isSameFault compares a finding of the modern era with one of the other, whose
-// first request has another name.
-func isSameFault(a, b check.Finding) bool {
-	isSameField := !a.Pointer.IsZero() && a.Pointer == b.Pointer && a.Entry == discoverSubject()
-	isSamePlace := a.Subject == b.Subject || isSameField || wire.RecursInEveryReply(a)
-	return a.Rule == b.Rule && a.Message == b.Message && isSamePlace
-}
-
-// add records findings, but none twice.
-func (e *era) add(findings ...check.Finding) {
-	for _, finding := range findings {
-		if finding.Entry.IsZero() {
-			finding.Entry = finding.Subject // the request, which a waiver may name
-		}
-		if !slices.ContainsFunc(e.findings, func(known check.Finding) bool { return repeats(known, finding) }) {
-			e.findings = append(e.findings, finding)
+// record adds oddities, but none twice.
+func (e *era) record(oddities ...wire.Oddity) {
+	for _, oddity := range oddities {
+		// The request is the entry that a waiver may name.
+		oddity.Finding.Entry = cmp.Or(oddity.Finding.Entry, oddity.Finding.Subject)
+		if !slices.Contains(e.oddities, oddity) {
+			e.oddities = append(e.oddities, oddity)
 		}
 	}
 }
 
-// repeats also counts a fault of the transport as one, however many requests meet it.
-func repeats(known, finding check.Finding) bool {
-	return known == finding || (known.Message == finding.Message && known.Rule == finding.Rule && wire.RecursInEveryReply(finding))
+// add records findings of which the clients' exchange table says nothing.
+func (e *era) add(findings ...check.Finding) { e.record(atStep("", findings...)...) }
+
+// note records a trait that breaks no rule.
+func (e *era) note(step, trait string) {
+	if trait != "" {
+		e.record(wire.Oddity{Trait: trait, Step: step})
+	}
+}
+
+// noteAll records oddities as breaking no rule.
+func (e *era) noteAll(oddities []wire.Oddity) {
+	for _, oddity := range oddities {
+		e.note(oddity.Step, oddity.Trait)
+	}
+}
+
+// atStep returns findings without a trait. They concern the clients that take the step.
+func atStep(step string, findings ...check.Finding) []wire.Oddity {
+	oddities := make([]wire.Oddity, len(findings))
+	for i, finding := range findings {
+		oddities[i] = wire.Oddity{Step: step, Finding: finding}
+	}
+	return oddities
 }
 
 // absorb records a fault of the server, and returns any other error.
@@ -144,18 +143,34 @@ func (e *era) absorb(err error) error {
 		return err
 	}
 	if e.conn != nil {
-		e.add(e.conn.TakeFindings()...) // these came first, and may be the cause
+		e.record(e.conn.TakeOddities()...) // these came first, and may be the cause
 	}
-	finding := fault.Finding
-	if fault.Breaks(safehttp.RuleCredentials) {
-		finding.Fix = fixCredentials
+	oddity := fault.Oddity
+	oddity.Finding.Fix = e.fixFor(fault)
+	if fault.Said != "" && !strings.Contains(oddity.Finding.Fix, "--verbose") {
+		oddity.Finding.Fix += " --verbose shows what the server said."
 	}
-	if fault.Said != "" && !strings.Contains(finding.Fix, "--verbose") {
-		finding.Fix += " --verbose shows what the server said."
+	if fault.Breaks(safehttp.RuleTimeout, wire.RuleSilent) && fault.Step == wire.StepDiscover {
+		oddity.Trait = "" // the server has answered nothing, so it may be slow and no more
 	}
-	e.add(finding)
+	e.record(oddity)
 	e.lost = e.lost || fault.Lost()
 	return nil
+}
+
+// fixFor replaces the advice of a shared HTTP rule where the signs do not bear it out.
+func (e *era) fixFor(fault *wire.Fault) string {
+	// Every request has the same path, so only the first can show that it has no route.
+	isUnrouted := hasNoPOST(fault) && e.support != mcp.Works
+	switch {
+	case fault.Breaks(safehttp.RuleCredentials):
+		return fixCredentials
+	case fault.Breaks(safehttp.RuleTimeout) && e.support == mcp.Works:
+		return fixTimeout
+	case fault.Finding.Fix == safehttp.RuleStatus.Fix && !isUnrouted:
+		return fixStatus
+	}
+	return fault.Finding.Fix
 }
 
 // fail is [era.absorb] for a fault that keeps the era from starting.
@@ -164,15 +179,17 @@ func (e *era) fail(err error) error {
 	return e.absorb(err)
 }
 
-// hangUp ends the connection, if there is one. What it saw counts only in an era
-// that the server has: how a server takes a request that it does not know is no fault.
+// hangUp ends the connection, if there is one. What it saw is a fault only in an era
+// that the server has: it may take a request that it does not know in any way.
 func (e *era) hangUp(ctx context.Context) {
 	if e.conn == nil {
 		return
 	}
 	e.conn.Close(ctx)
-	if e.support != mcp.Absent {
-		e.add(e.conn.TakeFindings()...)
+	if e.support == mcp.Absent {
+		e.noteAll(e.conn.TakeOddities())
+	} else {
+		e.record(e.conn.TakeOddities()...)
 	}
 	if e.support == mcp.Works {
 		e.add(e.strayNotifications()...)
@@ -183,18 +200,12 @@ func (e *era) hangUp(ctx context.Context) {
 func (e *era) isModern() bool { return e.listing.Revision.Has(mcp.Discover) }
 
 // accept starts an era with the result of its first request, and judges that.
-func (e *era) accept(version string, kind lint.ResultKind, method check.Text, first, serverInfo jsondoc.Value) {
+func (e *era) accept(version string, kind lint.ResultKind, step string, first, serverInfo jsondoc.Value) {
 	e.support = mcp.Works
 	// A report keeps the revision, and must not keep the whole reply.
 	e.listing.Revision = mcp.Revision(strings.Clone(version))
 	e.listing.ServerName = serverInfo.Get("name").Str()
 	e.listing.Instructions = first.Get("instructions").Str()
 	e.capabilities = first.Get("capabilities")
-	e.add(lint.JudgeResult(e.listing.Revision, kind, method, first)...)
-	if e.capabilities.Kind() == jsondoc.Object && !e.capabilities.HasMembers() {
-		finding := ruleNoCapabilities.At(method, "the server declares no capability, so clients will offer nothing of it")
-		finding.Pointer = check.Textf("/capabilities")
-		finding.Entry, finding.Subject = method, check.Textf("%s: %s", method, finding.Pointer)
-		e.add(finding)
-	}
+	e.record(fieldOddities(e.listing.Revision, kind, step, first)...)
 }

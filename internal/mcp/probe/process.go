@@ -39,7 +39,7 @@ func startServer(command Command) (*server, error) {
 		return nil, fmt.Errorf("cannot start a server: %w; lower the number of jobs", syscall.EMFILE)
 	}
 	if err != nil {
-		return nil, &wire.Fault{Finding: ruleCommand.At(check.Text{}, "%s", command.whyNotStarted(err))}
+		return nil, wire.NewFault("", ruleCommand.At(check.Text{}, "%s", command.whyNotStarted(err)))
 	}
 	go func() {
 		<-s.tree.Exited()

@@ -13,6 +13,8 @@ import (
 // Fixes that fit an MCP server better than those of the shared HTTP rules.
 const (
 	fixCredentials = "Send a credential with --header-env NAME=VARIABLE, or check a saved tools/list result with --tools FILE."
+	fixStatus      = "Nothing in the reply shows why. Look in the log of the server, and of any proxy before it, for this request."
+	fixTimeout     = "The server answered earlier requests. Look in its log for this one, and try a longer --timeout."
 	fixPath        = "Check the path of the URL. An MCP endpoint usually ends in /mcp, or in /sse on the old transport."
 )
 
@@ -60,8 +62,8 @@ var (
 		Fix:         "Declare the capability, or stop sending the notification.",
 	}
 	ruleSlowStart = check.Rule{
-		ID: "mcp.slow-start", Level: check.Note, Source: "Codex, startup_timeout_sec", Revisions: everyRevision,
-		Requirement: "A stdio server answers its first request within 10 s of its start.",
+		ID: "mcp.slow-start", Level: check.Note, Source: "The real clients: see dryfit clients", Revisions: everyRevision,
+		Requirement: "A stdio server answers its first request within 5 s of its start, when the first client gives up. Several more do after 30 s.",
 		Fix:         "Install the package beforehand rather than through npx or uvx, and put off slow work until a tool is called.",
 	}
 	ruleOutlivesInput = check.Rule{
@@ -89,10 +91,10 @@ var (
 		Requirement: "A server on HTTP uses Streamable HTTP. HTTP+SSE has been deprecated since 2025-03-26.",
 		Fix:         "Offer Streamable HTTP beside the old endpoints.",
 	}
-	ruleRedirect = check.Rule{
-		ID: "mcp.redirect", Level: check.Note, Source: "MCP, Transports: Streamable HTTP", Revisions: everyRevision,
-		Requirement: "The URL is the endpoint itself. A redirect doubles each request, and not every client follows one.",
-		Fix:         "Publish the URL that the redirect leads to, or serve both spellings.",
+	ruleExchange = check.Rule{
+		ID: "client.exchange", Level: check.Note, Source: "The real clients: see dryfit clients", Revisions: everyRevision,
+		Requirement: "Every client gets through the exchange to the tools. What the protocol allows, or leaves open, can still stop one.",
+		Fix:         "Answer as the official SDKs do. --verbose shows each request.",
 	}
 	ruleSkipped = check.Rule{
 		ID: "mcp.skipped", Level: check.Note, Source: "dryfit", Revisions: everyRevision,
@@ -111,7 +113,7 @@ func exchangeRules() []check.Rule {
 	own := []check.Rule{
 		ruleCommand, ruleRevision, ruleListedRevision, ruleNegotiation, ruleAlwaysNewest, ruleDiscoverUnused, ruleDiscoverUnanswered,
 		lint.ResultRule, ruleNoCapabilities, ruleCacheScope, ruleNoTemplates, ruleStrayNotification,
-		ruleSlowStart, ruleOutlivesInput, ruleOldTransport, ruleRedirect, ruleSkipped,
+		ruleSlowStart, ruleOutlivesInput, ruleOldTransport, ruleExchange, ruleSkipped,
 	}
 	return slices.Concat(wire.Rules(), own, lint.AppRules())
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/demo/sample"
 	"github.com/dryfit/dryfit/internal/mcp"
 	"github.com/dryfit/dryfit/internal/testenv"
@@ -90,6 +91,10 @@ func (want expectation) check(t *testing.T, seen mcp.Observation, err error) {
 	learnt, text := "", ""
 	if seen.Listing.Revision != "" {
 		learnt = fmt.Sprint(seen.Listing.Revision, " ", len(seen.Listing.Tools))
+	}
+	// What clients make of legal oddities is tested in tools/measure, on all the measured cases.
+	if !strings.Contains(want.rules, ruleExchange.ID) {
+		seen.Findings = slices.DeleteFunc(seen.Findings, func(f check.Finding) bool { return f.Rule == ruleExchange.ID })
 	}
 	for _, finding := range seen.Findings {
 		text += finding.String() + " " + finding.Fix + "\n"

@@ -2,6 +2,7 @@ package probe
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/dryfit/dryfit/check"
@@ -12,12 +13,15 @@ import (
 const (
 	// leastDiscoverWait is what server/discover gets, unless the timeout is shorter.
 	leastDiscoverWait = 5 * time.Second
+	// commonStartLimit is when several clients give up. A shorter start depends much on how
+	// busy the machine is, so its finding stays a note, whichever client it loses.
+	commonStartLimit = 30 * time.Second
 	// runningWait bounds an offer to a process that has answered before.
 	runningWait = 2 * time.Second
 )
 
-// slowStart is the time after which Codex gives up on a server.
-var slowStart = 10 * time.Second
+// slowStart is the shortest limit that a client has.
+var slowStart = 5 * time.Second
 
 // Stdio starts a server and observes it. Its processes are gone when Stdio
 // returns. The error is the context's, and comes with what was seen.
@@ -94,8 +98,16 @@ func (x *stdioExchange) log(text string) {
 // finish ends the last process, and reports on how the processes started and ended.
 func (x *stdioExchange) finish(ctx context.Context) {
 	x.stop(ctx)
-	if x.slowest > slowStart {
-		x.modern.add(ruleSlowStart.At(check.Text{}, "the server took %d s to start, and Codex gives up after 10 s", int(x.slowest.Seconds())))
+	trait := "line." + wire.Slowness(x.slowest)
+	note := ruleSlowStart.At(check.Text{}, "the server took %d s to start", int(x.slowest.Seconds()))
+	switch {
+	case x.slowest > commonStartLimit:
+		x.modern.add(note)
+		x.modern.note(wire.StepStart, trait)
+	case trait != "line.":
+		x.modern.record(wire.Oddity{Trait: trait, Step: wire.StepStart, Finding: note})
+	case x.slowest > slowStart:
+		x.modern.add(note)
 	}
 	if x.outlived {
 		x.modern.add(ruleOutlivesInput.At(check.Text{}, "the server was still running %s after its input was closed", exitPatience))
@@ -154,7 +166,7 @@ func (x *stdioExchange) discoverAgain(ctx context.Context) (answer, error) {
 	if err := x.start(ctx, &x.handshake); err != nil {
 		return answer{}, err
 	}
-	made, err := makeOffer(ctx, x.handshake.conn, mcp.V20251125)
+	made, err := makeOffer(ctx, x.handshake.conn, wire.Offer{Revision: mcp.V20251125})
 	if err != nil {
 		return answer{}, err
 	}
@@ -182,7 +194,9 @@ func (x *stdioExchange) runHandshake(ctx context.Context, discovered answer) err
 		return nil
 	}
 	if discovered.fault != nil && discovered.fault.Lost() {
-		x.modern.add(ruleDiscoverUnanswered.At(discoverSubject(), "%s", discovered.fault.Finding.Message))
+		unanswered := discovered.fault.Oddity
+		unanswered.Finding = ruleDiscoverUnanswered.At(discoverSubject(), "%s", unanswered.Finding.Message)
+		x.modern.record(unanswered)
 	}
 	if err := e.survey(ctx); err != nil || x.opts.Calling != nil {
 		return err
@@ -193,7 +207,13 @@ func (x *stdioExchange) runHandshake(ctx context.Context, discovered answer) err
 // initializeRunning goes on with a process that has refused server/discover with
 // an error, as clients do. It returns the zero offer if that does not work.
 func (x *stdioExchange) initializeRunning(ctx context.Context, discovered answer) (offer, error) {
-	if !discovered.hasError() || x.modern.support != mcp.Absent || len(x.conn.TakeFindings()) > 0 {
+	if !discovered.hasError() || x.modern.support != mcp.Absent {
+		return offer{}, nil
+	}
+	// A fault must show again on a new process to be blamed on the handshake era.
+	oddities := x.conn.TakeOddities()
+	x.modern.noteAll(oddities)
+	if slices.ContainsFunc(oddities, func(o wire.Oddity) bool { return o.Finding.Rule != "" }) {
 		return offer{}, nil
 	}
 	made, err := x.offerRunning(ctx, x.firstOffer(discovered))
@@ -211,29 +231,30 @@ func (x *stdioExchange) initializeNew(ctx context.Context, discovered answer) (o
 }
 
 // offerRunning makes an offer that the running process is free to refuse or ignore.
-func (x *stdioExchange) offerRunning(ctx context.Context, version string) (offer, error) {
+func (x *stdioExchange) offerRunning(ctx context.Context, wanted wire.Offer) (offer, error) {
 	brief, cancel := context.WithTimeout(ctx, min(runningWait, x.opts.Timeout))
 	defer cancel()
-	made, _ := makeOffer(brief, &x.conn.Conn, version) // the error is that of a context
+	made, _ := makeOffer(brief, &x.conn.Conn, wanted) // the error is that of a context
 	return made, ctx.Err()
 }
 
 // offerFurther makes only the first further offer, since each can cost a start.
 func (x *stdioExchange) offerFurther(ctx context.Context, discovered answer) error {
-	versions := x.furtherOffers(discovered)
-	if len(versions) == 0 {
+	offers := x.furtherOffers(discovered)
+	if len(offers) == 0 {
 		return nil
 	}
 	x.log("another offer follows, which a running server is free to refuse")
-	made, err := x.offerRunning(ctx, versions[0])
-	if err != nil || made.chosen() == made.revision {
+	x.handshake.record(x.conn.TakeOddities()...)
+	made, err := x.offerRunning(ctx, offers[0])
+	x.conn.TakeOddities() // a second handshake on one process shows no fault
+	if err != nil || made.chosen() == made.Revision {
 		return err
 	}
-	x.conn.TakeFindings() // a second handshake on one process shows no fault
 	if err := x.start(ctx, &era{support: mcp.Absent}); err != nil {
 		return err
 	}
-	made, err = makeOffer(ctx, &x.conn.Conn, versions[0])
+	made, err = makeOffer(ctx, &x.conn.Conn, offers[0])
 	if err == nil {
 		x.judgeFurtherOffer(discovered, made)
 	}

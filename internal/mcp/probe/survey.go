@@ -2,12 +2,10 @@ package probe
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"sync/atomic"
 
 	"github.com/dryfit/dryfit/check"
-	"github.com/dryfit/dryfit/internal/jsondoc"
 	"github.com/dryfit/dryfit/internal/mcp/lint"
 	"github.com/dryfit/dryfit/internal/mcp/wire"
 	"github.com/dryfit/dryfit/internal/safehttp"
@@ -17,8 +15,8 @@ import (
 type step struct {
 	// method is named if the step is skipped. A step without one is skipped silently.
 	method check.Text
-	// do sends on conn. Its findings count in the order of the steps, whenever it ran.
-	do func(conn *wire.Conn) ([]check.Finding, error)
+	// do sends on conn. Its oddities count in the order of the steps, whenever it ran.
+	do func(conn *wire.Conn) ([]wire.Oddity, error)
 }
 
 // survey is all that follows the first request of an era, on a transport that
@@ -40,15 +38,17 @@ func (e *era) survey(ctx context.Context) error {
 // Once the server has stopped answering, later steps count as skipped.
 func (e *era) runSteps(workers crew, steps []step, connFor func(int) *wire.Conn) error {
 	type outcome struct {
-		findings []check.Finding
+		oddities []wire.Oddity
 		err      error
 	}
 	outcomes, tasks := make([]outcome, len(steps)), make([]func() error, len(steps))
 	lost := make([]atomic.Bool, len(steps))
 	attempt := func(i int, conn *wire.Conn) outcome {
-		findings, err := steps[i].do(conn)
-		return outcome{append(conn.TakeFindings(), findings...), err}
+		oddities, err := steps[i].do(conn)
+		return outcome{append(conn.TakeOddities(), oddities...), err}
 	}
+	// What the first request showed must outlast a second attempt at a step.
+	e.record(e.conn.TakeOddities()...)
 	conns := make([]*wire.Conn, len(steps))
 	for i := range steps {
 		conns[i] = connFor(i)
@@ -69,7 +69,7 @@ func (e *era) runSteps(workers crew, steps []step, connFor func(int) *wire.Conn)
 			if overlapped && mayComeFromOverlap(outcomes[i].err) {
 				outcomes[i] = attempt(i, conns[i]) // alone, so that overlapping changes no verdict
 			}
-			e.add(outcomes[i].findings...)
+			e.record(outcomes[i].oddities...)
 			if err := e.absorb(outcomes[i].err); err != nil {
 				return err
 			}
@@ -109,62 +109,14 @@ func anySet(flags []atomic.Bool) bool {
 	return false
 }
 
-// listSteps returns a step for each list that the server declares.
-func (e *era) listSteps(ctx context.Context) []step {
-	var steps []step
-	for _, l := range []struct {
-		capability string
-		list       wire.List
-		entries    *[]jsondoc.Value
-		read       *bool
-	}{
-		{"tools", wire.Tools, &e.listing.Tools, &e.toolsRead},
-		{"prompts", wire.Prompts, &e.listing.Prompts, &e.promptsRead},
-		{"resources", wire.Resources, &e.listing.Resources, &e.resourcesRead},
-		{"resources", wire.Templates, &e.listing.Templates, &e.templatesRead},
-	} {
-		if e.toolsOnly && l.list != wire.Tools {
-			continue
-		}
-		declared := e.capabilities.Get(l.capability)
-		if declared.Kind() != jsondoc.Object {
-			*l.read = e.capabilities.Kind() == jsondoc.Object && !declared.Exists()
-			continue
-		}
-		steps = append(steps, step{l.list.Method(), func(conn *wire.Conn) ([]check.Finding, error) {
-			pages := pageJudge{revision: e.listing.Revision, list: l.list, keep: e.pages != nil}
-			entries, err := conn.List(ctx, l.list, pages.inspect)
-			e.keepPages(l.list, pages.kept)
-			if l.list == wire.Tools {
-				e.listing.ToolPages = pagesWithin(pages.sizes, len(entries))
-				e.listing.ToolPageKinds = pages.kinds
-			}
-			if fault, ok := errors.AsType[*wire.Fault](err); ok && l.list == wire.Templates && fault.HasCode(wire.CodeMethodNotFound) {
-				pages.add(ruleNoTemplates.At(l.list.Method(), "JSON-RPC error -32601 (method not found), taken as no templates"))
-				err = nil
-			}
-			*l.entries, *l.read = entries, err == nil
-			return pages.findings, err
-		}})
-	}
-	return steps
-}
-
-func (e *era) keepPages(list wire.List, pages []json.RawMessage) {
-	e.pagesMu.Lock()
-	defer e.pagesMu.Unlock()
-	if pages != nil {
-		e.pages[list.Method().String()] = pages
-	}
-}
-
 func (e *era) pingStep(ctx context.Context) step {
-	return step{do: func(conn *wire.Conn) ([]check.Finding, error) {
+	return step{do: func(conn *wire.Conn) ([]wire.Oddity, error) {
 		pong, err := conn.Ping(ctx)
 		if err != nil {
 			return nil, err
 		}
-		return lint.JudgeResult(e.listing.Revision, lint.PingResult, check.Textf("ping"), pong), nil
+		faults := lint.JudgeResult(e.listing.Revision, lint.PingResult, check.Textf("ping"), pong)
+		return atStep(wire.StepPing, faults...), nil
 	}}
 }
 

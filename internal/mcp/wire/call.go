@@ -30,9 +30,9 @@ func (c *Conn) CallTool(ctx context.Context, call sealed.Call) (response jsondoc
 		return response, 0, errors.New("internal error: a call was not sealed, or was sent before")
 	}
 	c.lastID++
-	c.asked = 0
+	c.asked, c.step = 0, methodCall.step()
 	c.shared.mu.Lock()
-	c.shared.pongs = 0 // each call may take as many answers as a whole check
+	c.shared.answers = 0 // each call may take as many answers as a whole check
 	c.shared.mu.Unlock()
 	params := callParams{c.params(nil), unsent.Tool, unsent.Arguments, unsent.Headers}
 	req, start := request{ID: c.lastID, Method: methodCall, Params: params}, time.Now()
@@ -44,15 +44,6 @@ func (c *Conn) CallTool(ctx context.Context, call sealed.Call) (response jsondoc
 	}
 	c.trace(c.label(req), start, err)
 	return response, c.asked, err
-}
-
-// refuseDuringCall answers a request of the server's, such as for sampling, with an error.
-func (c *Conn) refuseDuringCall(ctx context.Context, id jsondoc.Value) {
-	c.asked++
-	if len(id.Raw()) <= maxPingID && c.takePong() {
-		// If the answer is lost, the call that waits shows it.
-		_ = c.transport.send(ctx, request{pong: id.Raw(), isRefused: true})
-	}
 }
 
 // asCall adds to a POST what a tool call needs, if it is one.

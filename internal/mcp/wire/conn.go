@@ -8,7 +8,6 @@ package wire
 import (
 	"context"
 	"encoding/json"
-	"slices"
 	"sync"
 	"time"
 
@@ -27,7 +26,7 @@ type ClientInfo struct {
 // [HTTPConn.Fork].
 //
 // A method's error is a [*Fault], or the context's error. Faults that do not stop
-// the exchange are gathered for [Conn.TakeFindings].
+// the exchange and all else that is odd are gathered for [Conn.TakeOddities].
 type Conn struct {
 	transport transport
 	client    ClientInfo
@@ -35,11 +34,16 @@ type Conn struct {
 	// server, no resumed stream, and null read as absent.
 	stateless bool
 	revision  string
-	lastID    int64
+	// modern means that requests carry their own metadata, with no handshake.
+	modern bool
+	lastID int64
 	// abandoned holds the ids of failed requests, whose responses may still come.
 	abandoned []int64
-	findings  []check.Finding
 	shared    *shared
+
+	oddities []Oddity
+	// step is that of the latest request, and way says how its messages arrive.
+	step, way string
 	// asked counts the server's requests, other than ping, during the latest tool call.
 	asked int
 
@@ -51,25 +55,26 @@ type Conn struct {
 
 // shared is what the forks of a connection have in common.
 type shared struct {
-	mu    sync.Mutex
-	pongs int
+	mu      sync.Mutex
+	answers int
 	// notified holds the known notifications that the server sent.
 	notified map[Notification]bool
 	// opened lists the sessions to end. Some servers open one even for a request
 	// that they refuse.
-	opened     []string
-	redirected bool
+	opened []string
+	// reissued is the first session id that a reply gave in place of the one that was sent.
+	reissued struct{ id, step string }
 }
 
-func newConn(t transport, info ClientInfo) Conn {
-	return Conn{transport: t, client: info, shared: &shared{notified: map[Notification]bool{}}}
+func newConn(t transport, way string, info ClientInfo) Conn {
+	return Conn{transport: t, way: way, client: info, shared: &shared{notified: map[Notification]bool{}}}
 }
 
 // transport carries messages. The implementations report to their Conn.
 type transport interface {
 	// call sends a request and returns its response.
 	call(ctx context.Context, req request) (jsondoc.Value, error)
-	// send sends a notification, or a response to the server's ping.
+	// send sends a notification, or a response to the server's request.
 	send(ctx context.Context, req request) error
 	close(ctx context.Context)
 }
@@ -88,25 +93,27 @@ func (m method) subject() check.Text { return check.Name(string(m)) }
 // request is an outgoing message. Ids start at 1, since a server is known that
 // answers everything with 0.
 type request struct {
-	JSONRPC string `json:"jsonrpc"`
-	ID      int64  `json:"id,omitempty"`
-	Method  method `json:"method"`
-	Params  any    `json:"params,omitempty"`
-	// pong is the id of the server's request, if this is the answer to one. Only a
-	// ping is granted, and any other isRefused.
-	pong      string
-	isRefused bool
+	ID     int64
+	Method method
+	Params any
+	// answer is the whole text, if this is the response to a request of the server.
+	answer string
 }
 
 func (r request) encode() []byte {
-	if r.isRefused {
-		return []byte(`{"jsonrpc":"2.0","id":` + r.pong + `,"error":{"code":-32601,"message":"dryfit grants no request"}}`)
+	if r.answer != "" {
+		return []byte(r.answer)
 	}
-	if r.pong != "" {
-		return []byte(`{"jsonrpc":"2.0","id":` + r.pong + `,"result":{}}`)
+	message := struct {
+		JSONRPC string `json:"jsonrpc"`
+		ID      *int64 `json:"id,omitempty"`
+		Method  method `json:"method"`
+		Params  any    `json:"params,omitempty"`
+	}{"2.0", &r.ID, r.Method, r.Params}
+	if r.Method == methodInitialized {
+		message.ID = nil
 	}
-	r.JSONRPC = "2.0"
-	encoded, _ := json.Marshal(r) // the parameters are our own strings and structs
+	encoded, _ := json.Marshal(message) // the parameters are our own strings and structs
 	return encoded
 }
 
@@ -123,31 +130,48 @@ type requestMeta struct {
 }
 
 func (c *Conn) params(cursor *string) params {
-	if c.isModern() {
+	if c.modern {
 		return params{cursor, &requestMeta{Revision: c.revision, Client: c.client}}
 	}
 	return params{Cursor: cursor}
 }
 
-// isModern reports whether requests carry their own metadata, with no handshake.
-func (c *Conn) isModern() bool { return !c.stateless && mcp.Revision(c.revision).Has(mcp.Discover) }
-
 // Discover sends server/discover, and stays with revision 2026-07-28.
 func (c *Conn) Discover(ctx context.Context) (jsondoc.Value, error) {
-	c.revision = mcp.V20260728
+	c.revision, c.modern = mcp.V20260728, true
 	return c.call(ctx, methodDiscover, c.params(nil))
 }
 
-// Initialize offers a revision and no capabilities. Call [Conn.Agree] next.
-func (c *Conn) Initialize(ctx context.Context, revision string) (jsondoc.Value, error) {
-	c.revision = ""
-	return c.call(ctx, methodInitialize, initializeParams{Revision: revision, Client: c.client})
+// Offer is an initialize request. Its options are the ways in which real clients differ.
+type Offer struct {
+	Revision string
+	// IDZero gives the request the id 0.
+	IDZero bool
+	// StreamFirst names event streams before JSON in Accept, and VersionHeader repeats
+	// the revision in its header. Both are for Streamable HTTP.
+	StreamFirst, VersionHeader bool
+}
+
+// Initialize makes an offer. Call [Conn.Agree] next.
+func (c *Conn) Initialize(ctx context.Context, offer Offer) (jsondoc.Value, error) {
+	c.revision, c.modern = "", false
+	if offer.IDZero {
+		c.lastID = -1
+	}
+	// A server may behave otherwise for a client with capabilities, so dryfit has those that
+	// real clients have. It refuses each request that follows from them.
+	capabilities := `{"roots":{},"elicitation":{}}`
+	if c.stateless {
+		capabilities = "{}"
+	}
+	return c.call(ctx, methodInitialize, initializeParams{offer.Revision, json.RawMessage(capabilities), c.client, offer})
 }
 
 type initializeParams struct {
-	Revision     string     `json:"protocolVersion"`
-	Capabilities struct{}   `json:"capabilities"`
-	Client       ClientInfo `json:"clientInfo"`
+	Revision     string          `json:"protocolVersion"`
+	Capabilities json.RawMessage `json:"capabilities"`
+	Client       ClientInfo      `json:"clientInfo"`
+	offer        Offer
 }
 
 // Agree sets the revision of the requests that follow initialize.
@@ -156,6 +180,7 @@ func (c *Conn) Agree(revision string) { c.revision = revision }
 // Initialized sends notifications/initialized.
 func (c *Conn) Initialized(ctx context.Context) error {
 	start := time.Now()
+	c.step = StepInitialized
 	err := asFault(c.transport.send(ctx, request{Method: methodInitialized}), methodInitialized)
 	c.trace(string(methodInitialized), start, err)
 	return err
@@ -168,24 +193,6 @@ func (c *Conn) Ping(ctx context.Context) (jsondoc.Value, error) { return c.call(
 // does so after the context is cancelled too.
 func (c *Conn) Close(ctx context.Context) { c.transport.close(ctx) }
 
-// TakeFindings returns the findings gathered since the last call.
-func (c *Conn) TakeFindings() []check.Finding {
-	findings := c.findings
-	c.findings = nil
-	return findings
-}
-
-// observe records a finding once, however often the server repeats the fault. No
-// message holds text of the server, so there are few that differ.
-func (c *Conn) observe(finding check.Finding) {
-	repeated := slices.ContainsFunc(c.findings, func(f check.Finding) bool {
-		return f.Rule == finding.Rule && f.Message == finding.Message
-	})
-	if !repeated {
-		c.findings = append(c.findings, finding)
-	}
-}
-
 func (c *Conn) call(ctx context.Context, m method, params any) (jsondoc.Value, error) {
 	return c.callBy(ctx, c.transport.call, m, params)
 }
@@ -195,6 +202,7 @@ type caller func(context.Context, request) (jsondoc.Value, error)
 
 func (c *Conn) callBy(ctx context.Context, call caller, m method, params any) (result jsondoc.Value, err error) {
 	c.lastID++
+	c.step = m.step()
 	req, start := request{ID: c.lastID, Method: m, Params: params}, time.Now()
 	label := c.label(req)
 	response, err := call(ctx, req)

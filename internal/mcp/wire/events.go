@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"iter"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -26,12 +27,16 @@ type eventReader struct {
 	retry time.Duration
 	// unfinished means that the stream ended inside an event with data.
 	unfinished bool
+	// odd holds the traits of the framing since the last event.
+	odd []string
 }
 
 type event struct {
 	// kind is "message" if the stream names none.
 	kind string
 	data []byte
+	// odd holds the traits of the framing up to this event, without their way.
+	odd []string
 }
 
 // LooksLikeEvents reports whether a body starts as an event stream does.
@@ -72,6 +77,7 @@ func (r *eventReader) next() (event, error) { return r.nextWithin(safehttp.MaxBo
 
 func (r *eventReader) nextWithin(limit int) (event, error) {
 	var current event
+	hasFields := false
 	for {
 		line, err := r.line(limit - len(current.data))
 		if err != nil {
@@ -80,6 +86,7 @@ func (r *eventReader) nextWithin(limit int) (event, error) {
 		}
 		if len(line) > 0 {
 			r.field(&current, line)
+			hasFields = hasFields || line[0] != ':'
 			continue
 		}
 		r.lastID = r.pendingID
@@ -87,9 +94,17 @@ func (r *eventReader) nextWithin(limit int) (event, error) {
 			if current.kind == "" {
 				current.kind = "message"
 			}
-			return event{current.kind, current.data[:len(current.data)-1]}, nil
+			current.data, current.odd, r.odd = current.data[:len(current.data)-1], r.odd, nil
+			return current, nil
 		}
-		current = event{}
+		r.noteIf(hasFields, "empty")
+		current, hasFields = event{}, false
+	}
+}
+
+func (r *eventReader) noteIf(isOdd bool, trait string) {
+	if isOdd && !slices.Contains(r.odd, trait) {
+		r.odd = append(r.odd, trait)
 	}
 }
 
@@ -97,7 +112,9 @@ func (r *eventReader) field(current *event, line []byte) {
 	name, value, _ := bytes.Cut(line, []byte(":"))
 	value = bytes.TrimPrefix(value, []byte(" "))
 	switch string(name) {
+	case "": // a comment
 	case "event":
+		r.noteIf(current.kind != "", "odd-field")
 		current.kind = string(value)
 	case "data":
 		if current.data == nil {
@@ -111,9 +128,13 @@ func (r *eventReader) field(current *event, line []byte) {
 			r.pendingID = string(value)
 		}
 	case "retry":
-		if ms, err := strconv.ParseUint(string(value), 10, 31); err == nil || errors.Is(err, strconv.ErrRange) {
+		ms, err := strconv.ParseUint(string(value), 10, 31)
+		r.noteIf(err != nil, "odd-field")
+		if err == nil || errors.Is(err, strconv.ErrRange) {
 			r.retry = time.Duration(ms) * time.Millisecond
 		}
+	default:
+		r.noteIf(true, "odd-field")
 	}
 }
 
@@ -128,6 +149,7 @@ func (r *eventReader) line(limit int) ([]byte, error) {
 		chunk, _ := r.in.Peek(r.in.Buffered())
 		if r.afterCR {
 			r.afterCR = false
+			r.noteIf(chunk[0] != '\n', "cr")
 			if chunk[0] == '\n' {
 				_, _ = r.in.Discard(1)
 				continue
@@ -147,7 +169,12 @@ func (r *eventReader) line(limit int) ([]byte, error) {
 		}
 		text := line.Bytes()[:line.Len()-1]
 		if !r.started {
-			r.started, text = true, bytes.TrimPrefix(text, []byte("\ufeff"))
+			var hasMark bool
+			text, hasMark = bytes.CutPrefix(text, []byte(byteOrderMark))
+			r.started = true
+			// A parser that keeps the mark loses the first field, which matters only for data.
+			r.noteIf(hasMark, "bom")
+			r.noteIf(hasMark && bytes.HasPrefix(text, []byte("data")), "bom-data")
 		}
 		return text, nil
 	}

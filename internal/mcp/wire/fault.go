@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"cmp"
 	"errors"
 	"strings"
 
@@ -20,8 +21,8 @@ const (
 
 // Fault is a request that failed through the server or the way to it.
 type Fault struct {
-	// Finding has the request's method as its subject.
-	Finding check.Finding
+	// The Finding of the Oddity has the request's method as its subject.
+	Oddity
 	// RPCError is the error member of the server's response, if there was one.
 	// Its message is body text, and must not be shown.
 	RPCError jsondoc.Value
@@ -62,16 +63,22 @@ func (f *Fault) Lost() bool {
 // nowhere is the subject of a finding until asFault names the method.
 var nowhere check.Text
 
-func fault(finding check.Finding) *Fault { return &Fault{Finding: finding} }
+// NewFault returns the fault of a finding. The trait may be empty.
+func NewFault(trait string, finding check.Finding) *Fault {
+	return &Fault{Oddity: Oddity{Trait: trait, Finding: finding}}
+}
+
+// fault is for a failure that no client was tried on.
+func fault(finding check.Finding) *Fault { return NewFault("", finding) }
 
 // asFault turns a transport's error into a Fault about the method. Any other
 // error, nil included, is returned as it is.
 func asFault(err error, m method) error {
 	if refused, ok := errors.AsType[*safehttp.Fault](err); ok {
-		err = &Fault{Finding: refused.Finding, Said: string(refused.Excerpt)}
+		err = &Fault{Oddity: Oddity{Finding: refused.Finding}, Said: string(refused.Excerpt)}
 	}
-	if f, ok := errors.AsType[*Fault](err); ok && f.Finding.Subject.IsZero() {
-		f.Finding.Subject = m.subject()
+	if f, ok := errors.AsType[*Fault](err); ok {
+		f.Step, f.Finding.Subject = cmp.Or(f.Step, m.step()), cmp.Or(f.Finding.Subject, m.subject())
 	}
 	return err
 }
@@ -86,7 +93,9 @@ func errorFault(rpcError jsondoc.Value, status int) *Fault {
 	if status/100 > 2 {
 		what = check.Textf("HTTP %d with %s", status, what)
 	}
-	return &Fault{Finding: RuleError.At(nowhere, "%s", what), RPCError: rpcError, Status: status, Said: rpcError.Get("message").Str()}
+	failed := NewFault(errorTrait(rpcError, status), RuleError.At(nowhere, "%s", what))
+	failed.RPCError, failed.Status, failed.Said = rpcError, status, rpcError.Get("message").Str()
+	return failed
 }
 
 func codeMeaning(code int64) check.Text {

@@ -83,7 +83,12 @@ func (in *inbox) await(ctx context.Context, timeout time.Duration, late error, h
 func (in *inbox) deliver(ctx context.Context, c *Conn, req request, message jsondoc.Value) (jsondoc.Value, error) {
 	if in.notified && isUnaddressed(message) {
 		in.notified = false
-		c.observe(ruleNotificationReply.At(methodInitialized.subject(), "the server sent a response to this notification"))
+		trait := c.way + "ack-result"
+		if message.Get("error").Exists() {
+			trait = c.way + "ack-error"
+		}
+		finding := ruleNotificationReply.At(methodInitialized.subject(), "the server sent a response to this notification")
+		c.oddities = append(c.oddities, Oddity{trait, StepInitialized, finding})
 		return jsondoc.Value{}, nil
 	}
 	response, err := c.receive(ctx, req, message)

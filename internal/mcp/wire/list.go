@@ -33,9 +33,15 @@ var (
 // Method returns the name of the list's request.
 func (l List) Method() check.Text { return l.method.subject() }
 
+// Step returns the step of the list's request.
+func (l List) Step() string { return l.method.step() }
+
+// MalformedList is the trait of a page that does not fit the protocol's schema.
+const MalformedList = "list.malformed"
+
 // NotArray is the fault of a page whose entries are of another kind.
 func (l List) NotArray(kind jsondoc.Kind) *Fault {
-	return fault(RulePagination.At(l.Method(), "%s is %s, and must be an array", l.member, kind))
+	return NewFault(MalformedList, RulePagination.At(l.Method(), "%s is %s, and must be an array", l.member, kind))
 }
 
 // TooLong is the fault of a list with more than [MaxEntries].
@@ -47,6 +53,11 @@ func (l List) TooLong() *Fault {
 // nextCursor of null ends the list, and is for inspect to judge. With an error it
 // returns the entries read so far.
 func (c *Conn) List(ctx context.Context, list List, inspect func(result jsondoc.Value)) ([]jsondoc.Value, error) {
+	entries, err := c.readPages(ctx, list, inspect)
+	return entries, asFault(err, list.method)
+}
+
+func (c *Conn) readPages(ctx context.Context, list List, inspect func(jsondoc.Value)) ([]jsondoc.Value, error) {
 	var (
 		entries []jsondoc.Value
 		cursor  *string

@@ -3,6 +3,7 @@ package wire
 import (
 	"context"
 	"slices"
+	"strconv"
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/jsondoc"
@@ -10,10 +11,10 @@ import (
 )
 
 const (
-	// maxPongs bounds the answers to a server's pings, in one exchange.
-	maxPongs = 16
-	// maxPingID bounds the id that such an answer repeats, in bytes.
-	maxPingID = 1 << 10
+	// maxAnswers bounds the answers to a server's own requests, in one exchange.
+	maxAnswers = 16
+	// maxAnsweredID bounds the id that such an answer repeats, in bytes.
+	maxAnsweredID = 1 << 10
 )
 
 // member returns a member of a message, under the connection's reading of null.
@@ -32,8 +33,9 @@ func (c *Conn) receive(ctx context.Context, req request, arrived jsondoc.Value) 
 		return c.receiveOne(ctx, req, arrived)
 	}
 	if !mcp.Revision(c.revision).Has(mcp.Batches) {
-		c.observe(RuleEnvelope.At(req.Method.subject(), "a message is an array, and only revision 2025-03-26 has batches"))
+		c.observe(c.way+"array", RuleEnvelope.At(req.Method.subject(), "a message is an array, and only revision 2025-03-26 has batches"))
 	}
+	c.note(c.way + "array")
 	for _, message := range arrived.Items() {
 		if response, err := c.receiveOne(ctx, req, message); err != nil || response.Exists() {
 			return response, err
@@ -45,11 +47,11 @@ func (c *Conn) receive(ctx context.Context, req request, arrived jsondoc.Value) 
 func (c *Conn) receiveOne(ctx context.Context, req request, message jsondoc.Value) (jsondoc.Value, error) {
 	subject := req.Method.subject()
 	if message.Kind() != jsondoc.Object {
-		c.observe(RuleEnvelope.At(subject, "a message is %s, not an object", message.Kind()))
+		c.observe("", RuleEnvelope.At(subject, "a message is %s, not an object", message.Kind()))
 		return jsondoc.Value{}, nil
 	}
 	if message.Get("jsonrpc").Str() != "2.0" {
-		c.observe(RuleEnvelope.At(subject, `a message lacks "jsonrpc": "2.0"`))
+		c.observe(c.way+"no-version", RuleEnvelope.At(subject, `a message lacks "jsonrpc": "2.0"`))
 	}
 	isResponse := c.member(message, "result").Exists() || c.member(message, "error").Exists()
 	if message.Get("method").Kind() == jsondoc.String && !isResponse {
@@ -58,20 +60,36 @@ func (c *Conn) receiveOne(ctx context.Context, req request, message jsondoc.Valu
 		}
 		return jsondoc.Value{}, nil
 	}
-	id := message.Get("id")
+	return c.match(req, message)
+}
+
+// match returns a response if it is that of req.
+func (c *Conn) match(req request, response jsondoc.Value) (none jsondoc.Value, err error) {
+	id := response.Get("id")
 	number, isNumber := id.Int()
+	ours := strconv.FormatInt(req.ID, 10)
+	wrongKind := RuleID.At(req.Method.subject(), "the response's id is %s, and the request's was the integer %d", id.Kind(), req.ID)
 	switch {
 	case isNumber && number == req.ID:
-		return message, nil
+		if id.Raw() != ours {
+			c.note(c.way + "id-fraction")
+		}
+		return response, nil
+	case id.Str() == ours && !c.stateless:
+		c.observe(c.way+"id-string", RuleID.At(req.Method.subject(), "the request's id is an integer, and comes back as a string"))
+		return response, nil
 	case isNumber && slices.Contains(c.abandoned, number) && !c.stateless:
-		return jsondoc.Value{}, nil
-	case isUnaddressed(message) && c.member(message, "error").Exists():
+		return none, nil
+	case isUnaddressed(response) && c.member(response, "error").Exists():
 		// JSON-RPC allows this of a server that could not read the request.
-		return jsondoc.Value{}, errorFault(message.Get("error"), 0)
+		c.note(c.way + "id-none")
+		return none, errorFault(response.Get("error"), 0)
+	case isUnaddressed(response):
+		return none, NewFault(c.way+"id-none", wrongKind)
 	case isNumber:
-		return jsondoc.Value{}, fault(RuleID.At(nowhere, "the response has id %d, and the request had id %d", number, req.ID))
+		return none, NewFault(c.way+"id-other", RuleID.At(nowhere, "the response has id %d, and the request had id %d", number, req.ID))
 	}
-	return jsondoc.Value{}, fault(RuleID.At(nowhere, "the response's id is %s, and the request's was the integer %d", id.Kind(), req.ID))
+	return none, NewFault(c.way+"id-other", wrongKind)
 }
 
 // isUnaddressed reports whether a message is a response to no request.
@@ -83,7 +101,7 @@ func isUnaddressed(message jsondoc.Value) bool {
 // serverMessage handles a request or notification of the server's own.
 func (c *Conn) serverMessage(ctx context.Context, subject check.Text, message jsondoc.Value) {
 	if params := message.Get("params"); params.Exists() && params.Kind() != jsondoc.Object {
-		c.observe(RuleEnvelope.At(subject, "the params of a message from the server are %s, not an object", params.Kind()))
+		c.observe("", RuleEnvelope.At(subject, "the params of a message from the server are %s, not an object", params.Kind()))
 	}
 	id := message.Get("id")
 	_, isInteger := id.Int()
@@ -91,41 +109,83 @@ func (c *Conn) serverMessage(ctx context.Context, subject check.Text, message js
 	case !id.Exists():
 		c.noteNotification(Notification(message.Get("method").Str()))
 	case !isInteger && id.Kind() != jsondoc.String:
-		c.observe(RuleEnvelope.At(subject, "the id of a message from the server is %s, not a string or an integer", id.Kind()))
-	case subject == methodCall.subject() && message.Get("method").Str() != string(methodPing):
-		c.refuseDuringCall(ctx, id)
-	case c.isModern():
-		c.observe(ruleServerRequest.At(subject, "the server sent a request of its own"))
-	case message.Get("method").Str() != string(methodPing):
-		c.observe(ruleUndeclared.At(subject, "the server sent a request for a capability that dryfit did not declare"))
-	case len(id.Raw()) <= maxPingID && c.takePong():
-		// If the answer is lost and the server minds, the waiting request shows it.
-		_ = c.transport.send(ctx, request{pong: id.Raw()})
+		c.observe("", RuleEnvelope.At(subject, "the id of a message from the server is %s, not a string or an integer", id.Kind()))
+	case c.modern && subject != methodCall.subject():
+		c.observe("", ruleServerRequest.At(subject, "the server sent a request of its own"))
+	default:
+		c.answer(ctx, subject, message)
 	}
 }
 
-// takePong reports whether one more ping may be answered.
-func (c *Conn) takePong() bool {
+// answer answers a server's ping, and refuses any other request of its own.
+func (c *Conn) answer(ctx context.Context, subject check.Text, asked jsondoc.Value) {
+	outcome := `"error":{"code":-32601,"message":"dryfit grants no request"}`
+	switch name := asked.Get("method").Str(); {
+	case name == string(methodPing):
+		c.note("asks.ping")
+		outcome = `"result":{}`
+	case subject == methodCall.subject():
+		c.asked++
+	case name == "roots/list":
+		c.note("asks.roots")
+	case name == "elicitation/create":
+		c.note("asks.elicitation")
+	default:
+		c.observe("asks.other", ruleUndeclared.At(subject, "the server sent a request for a capability that dryfit did not declare"))
+	}
+	if id := asked.Get("id").Raw(); len(id) <= maxAnsweredID && c.mayAnswer() {
+		// If the answer is lost and the server minds, the waiting request shows it.
+		_ = c.transport.send(ctx, request{answer: `{"jsonrpc":"2.0","id":` + id + `,` + outcome + `}`})
+	}
+}
+
+// mayAnswer reports whether one more request of the server may be answered.
+func (c *Conn) mayAnswer() bool {
 	c.shared.mu.Lock()
 	defer c.shared.mu.Unlock()
-	c.shared.pongs++
-	return c.shared.pongs <= maxPongs
+	c.shared.answers++
+	return c.shared.answers <= maxAnswers
 }
 
 // resultOf returns the result object of a response.
 func (c *Conn) resultOf(response jsondoc.Value, m method) (jsondoc.Value, error) {
+	c.noteOtherMembers(response)
 	result, rpcError := c.member(response, "result"), c.member(response, "error")
+	hasFailed := rpcError.Exists() && rpcError.Kind() != jsondoc.Null
 	if result.Exists() && rpcError.Exists() {
-		c.observe(RuleEnvelope.At(m.subject(), "a response has both a result and an error member"))
+		trait := c.way + "error-null"
+		if hasFailed {
+			trait = c.way + "result-and-error"
+		}
+		c.observe(trait, RuleEnvelope.At(m.subject(), "a response has both a result and an error member"))
 	}
 	switch {
-	case rpcError.Exists() && rpcError.Kind() != jsondoc.Null:
+	case hasFailed:
+		if !isError(rpcError) {
+			c.note(c.way + "error-malformed")
+		}
 		if rpcError.Get("message").Kind() != jsondoc.String {
-			c.observe(RuleEnvelope.At(m.subject(), "an error has no message string"))
+			c.observe(c.way+"error-malformed", RuleEnvelope.At(m.subject(), "an error has no message string"))
 		}
 		return jsondoc.Value{}, errorFault(rpcError, 0)
 	case result.Kind() != jsondoc.Object:
-		return jsondoc.Value{}, fault(RuleEnvelope.At(nowhere, "the response's result is %s, and must be an object", result.Kind()))
+		finding := RuleEnvelope.At(nowhere, "the response's result is %s, and must be an object", result.Kind())
+		return jsondoc.Value{}, NewFault(c.way+"result-no-object", finding)
 	}
 	return result, nil
+}
+
+// noteOtherMembers records what a response holds beside the members of JSON-RPC.
+func (c *Conn) noteOtherMembers(response jsondoc.Value) {
+	for key, value := range response.Members() {
+		switch {
+		case key == "jsonrpc", key == "id", key == "result", key == "error":
+		case key != "method":
+			c.note(c.way + "extra-key")
+		case value.Kind() == jsondoc.Null:
+			c.note(c.way + "method-null")
+		default:
+			c.note(c.way + "method")
+		}
+	}
 }

@@ -14,13 +14,21 @@ const (
 	ResourcesChanged Notification = "notifications/resources/list_changed"
 )
 
+var notificationTraits = map[Notification]string{
+	LogMessage: "notification.log", Progress: "notification.progress", ResourceUpdated: "notification.other",
+	ToolsChanged: "notification.changed", PromptsChanged: "notification.changed", ResourcesChanged: "notification.changed",
+}
+
 func (c *Conn) noteNotification(method Notification) {
-	switch method {
-	case LogMessage, Progress, ResourceUpdated, ToolsChanged, PromptsChanged, ResourcesChanged:
-		c.shared.mu.Lock()
-		defer c.shared.mu.Unlock()
-		c.shared.notified[method] = true
+	trait, isKnown := notificationTraits[method]
+	if !isKnown {
+		c.note("notification.other")
+		return
 	}
+	c.note(trait)
+	c.shared.mu.Lock()
+	defer c.shared.mu.Unlock()
+	c.shared.notified[method] = true
 }
 
 // WasNotified reports whether the server has sent a notification.

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -36,8 +37,8 @@ type sseTransport struct {
 func DialSSE(ctx context.Context, client *safehttp.Client, address *url.URL, info ClientInfo, log func(string)) (conn *Conn, err error) {
 	const get = method(http.MethodGet)
 	t := &sseTransport{http: client, address: address}
-	t.conn = new(newConn(t, info))
-	t.conn.Log = log
+	t.conn = new(newConn(t, inOldStream, info))
+	t.conn.Log, t.conn.step = log, StepEndpoint
 	start := time.Now()
 	defer func() { t.conn.trace("GET of the HTTP+SSE stream", start, err) }()
 
@@ -54,6 +55,7 @@ func DialSSE(ctx context.Context, client *safehttp.Client, address *url.URL, inf
 		hangUp()
 		return nil, asFault(err, get)
 	}
+	t.conn.noteHead(resp.Head)
 	events := new(eventReader)
 	events.reset(resp)
 	t.hangUp, t.conn.status = hangUp, resp.Status
@@ -67,7 +69,7 @@ func DialSSE(ctx context.Context, client *safehttp.Client, address *url.URL, inf
 	if err := t.findEndpoint(ctx, address); err != nil {
 		t.close(ctx)
 		if f, ok := errors.AsType[*Fault](err); ok {
-			f.OldTransport = true
+			f.OldTransport, f.Step = true, StepEndpoint
 		}
 		return nil, asFault(err, get)
 	}
@@ -76,9 +78,10 @@ func DialSSE(ctx context.Context, client *safehttp.Client, address *url.URL, inf
 
 func (t *sseTransport) findEndpoint(ctx context.Context, address *url.URL) error {
 	errFound := errors.New("found the endpoint")
-	late := fault(RuleSSEEndpoint.At(nowhere, "the stream named no endpoint within the limit of %s", t.http.Timeout()))
+	late := NewFault("old.no-endpoint", RuleSSEEndpoint.At(nowhere, "the stream named no endpoint within the limit of %s", t.http.Timeout()))
 	_, err := t.inbox.await(ctx, t.http.Timeout(), late, func(e event) (none jsondoc.Value, err error) {
 		if e.kind != "endpoint" {
+			t.conn.note("old.early-event")
 			return none, nil
 		}
 		origin := t.http.Origin()
@@ -89,8 +92,10 @@ func (t *sseTransport) findEndpoint(ctx context.Context, address *url.URL) error
 		case err != nil:
 			return none, fault(RuleSSEEndpoint.At(nowhere, "the endpoint event holds no valid URL"))
 		case !origin.Holds(t.endpoint):
-			return none, fault(RuleSSEEndpoint.At(nowhere,
+			return none, NewFault("old.foreign-endpoint", RuleSSEEndpoint.At(nowhere,
 				"the endpoint event leaves the origin for %s, which was not contacted", origin.Difference(t.endpoint)))
+		case bytes.HasPrefix(e.data, []byte("http")):
+			t.conn.note("old.absolute-endpoint")
 		}
 		return none, errFound
 	})
@@ -105,7 +110,7 @@ func (t *sseTransport) call(ctx context.Context, req request) (jsondoc.Value, er
 		return jsondoc.Value{}, err
 	}
 	return t.inbox.await(ctx, t.http.Timeout(), safehttp.TimeoutFault(t.http.Timeout()), func(e event) (jsondoc.Value, error) {
-		message, err := messageOf(e)
+		message, err := t.conn.messageOf(req, e)
 		if !message.Exists() {
 			return message, err
 		}
@@ -121,7 +126,14 @@ func (t *sseTransport) send(ctx context.Context, req request) error {
 	}, func(*safehttp.Response) error { return nil })
 	t.conn.status = head.Status
 	if refused, ok := errors.AsType[*safehttp.Fault](err); ok && head.Status == http.StatusNotFound {
-		return &Fault{Finding: t.endpointNotFound(), Status: head.Status, Said: string(refused.Excerpt)}
+		return &Fault{Oddity: Oddity{Finding: t.endpointNotFound()}, Status: head.Status, Said: string(refused.Excerpt)}
+	}
+	if err == nil && !t.posted && (head.Status != http.StatusAccepted || head.Redirected) {
+		trait := "old.post-not-202"
+		if head.Redirected {
+			trait = "redirect.slash"
+		}
+		t.conn.oddities = append(t.conn.oddities, Oddity{Trait: trait, Step: StepPost})
 	}
 	t.posted = t.posted || err == nil
 	return err

@@ -5,6 +5,7 @@ import (
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/mcp"
+	"github.com/dryfit/dryfit/internal/safehttp"
 )
 
 var (
@@ -70,6 +71,16 @@ var (
 		Requirement: "A session lasts for the requests that directly follow initialize.",
 		Fix:         "Behind a load balancer, route by Mcp-Session-Id, share the session store, or run the server stateless.",
 	}
+	ruleEndedSession = check.Rule{
+		ID: "transport.ended-session", Level: check.Note, Source: "MCP, Transports: Session Management", Revisions: withSessions,
+		Requirement: "A request on a session that has ended gets 404, on which a client may start a new one. No measured client loses its tools to a 400.",
+		Fix:         "Answer 404 to a session id that the server does not know, and 400 only to a request that has none.",
+	}
+	ruleRedirect = check.Rule{
+		ID: "mcp.redirect", Level: check.Note, Source: "MCP, Transports: Streamable HTTP", Revisions: everyRevision,
+		Requirement: "The URL is the endpoint itself. A redirect doubles each request, and not every client follows one.",
+		Fix:         "Publish the URL that the redirect leads to, or serve both spellings.",
+	}
 	ruleGetStream = check.Rule{
 		ID: "transport.get-stream", Level: check.Fail, Source: "MCP, Transports: Listening for Messages from the Server", Revisions: withSessions,
 		Requirement: "A GET for text/event-stream that succeeds returns an event stream.",
@@ -113,7 +124,7 @@ var (
 	}
 	ruleUndeclared = check.Rule{
 		ID: "transport.undeclared-capability", Level: check.Note, Source: "MCP, Lifecycle: Operation", Revisions: withHandshake,
-		Requirement: "A server asks only for what the client has declared. dryfit declares nothing, and skips such requests.",
+		Requirement: "A server asks only for what the client has declared. dryfit declares roots and elicitation, and refuses every such request.",
 		Fix:         "Check the client's capabilities before asking for roots, sampling or elicitation.",
 	}
 )
@@ -121,7 +132,16 @@ var (
 // RecursInEveryReply reports whether a finding is about how a server frames its
 // messages, and so is worth naming for one request only.
 func RecursInEveryReply(finding check.Finding) bool {
-	return slices.Contains([]string{RuleEnvelope.ID, ruleContentType.ID, ruleServerRequest.ID, ruleUndeclared.ID}, finding.Rule)
+	return IsAboutFraming(finding) || finding.Rule == ruleServerRequest.ID || finding.Rule == ruleUndeclared.ID
+}
+
+// IsAboutFraming reports whether a finding is about the transport or the envelope, and
+// not about what a server says in them.
+func IsAboutFraming(finding check.Finding) bool {
+	rules := []check.Rule{
+		RuleEnvelope, RuleID, ruleContentType, ruleNotificationReply, ruleSessionID, ruleGetStream, safehttp.RuleEncoding,
+	}
+	return slices.ContainsFunc(rules, func(rule check.Rule) bool { return rule.ID == finding.Rule })
 }
 
 // StatelessRules returns the rules that a [NewStateless] connection can name,
@@ -133,5 +153,6 @@ func StatelessRules() []check.Rule {
 // Rules returns every rule of this package.
 func Rules() []check.Rule {
 	return append(StatelessRules(), ruleContentType, ruleNotificationReply, ruleSessionID, RuleSessionLost, ruleGetStream,
-		ruleGetRefused, ruleGetStalled, RuleSSEEndpoint, ruleStdout, RuleExited, RuleSilent, ruleServerRequest, ruleUndeclared)
+		ruleGetRefused, ruleGetStalled, RuleSSEEndpoint, ruleStdout, RuleExited, RuleSilent, ruleServerRequest, ruleUndeclared,
+		ruleEndedSession, ruleRedirect)
 }

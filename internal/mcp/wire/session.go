@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"io"
 	"net/http"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/dryfit/dryfit/check"
@@ -40,14 +42,38 @@ func (h *HTTPConn) noteSession(id string, join bool) {
 	if join {
 		h.session = id
 		if !IsVisibleASCII(id) {
-			h.observe(ruleSessionID.At(methodInitialize.subject(), "the session id holds a space or a character outside ASCII"))
+			trait := "session.not-ascii"
+			if IsVisibleASCII(strings.ReplaceAll(id, " ", "")) {
+				trait = "session.spaces"
+			}
+			h.observe(trait, ruleSessionID.At(methodInitialize.subject(), "the session id holds a space or a character outside ASCII"))
 		}
 	}
 	h.shared.mu.Lock()
 	defer h.shared.mu.Unlock()
+	// Clients keep no id from before the handshake, or from a refusal of it.
+	if id != h.session && h.revision != "" && !h.modern && h.shared.reissued.id == "" {
+		h.shared.reissued.id, h.shared.reissued.step = id, h.step
+	}
 	if !slices.Contains(h.shared.opened, id) && len(h.shared.opened) < maxSessions {
 		h.shared.opened = append(h.shared.opened, id)
 	}
+}
+
+// TryReissuedSession finds out whether the server knows a session id that a later reply
+// gave, since some clients switch to it. Call it while h and its forks are idle.
+func (h *HTTPConn) TryReissuedSession(ctx context.Context) {
+	reissued := h.shared.reissued
+	if reissued.id == "" {
+		return
+	}
+	switched := h.Fork(0, h.http)
+	switched.session = reissued.id
+	trait := "session.new-id"
+	if _, err := switched.Ping(ctx); err != nil && switched.last.Status/100 == 4 {
+		trait = "session.new-id-unknown"
+	}
+	h.oddities = append(h.oddities, Oddity{Trait: trait, Step: reissued.step})
 }
 
 func (h *HTTPConn) close(ctx context.Context) {
@@ -60,15 +86,26 @@ func (h *HTTPConn) close(ctx context.Context) {
 	for _, id := range slices.Backward(h.shared.opened) {
 		out := h.request(http.MethodDelete, typeJSON+", "+typeEvents)
 		out.SessionID, out.Optional = id, true
-		if h.isModern() {
+		if h.modern {
 			out.ProtocolVersion = "" // an older server opened this session as it refused server/discover
 		}
-		// A server is free to refuse, so the answer tells nothing.
 		start := time.Now()
 		head, _ := h.http.Do(ctx, out, func(*safehttp.Response) error { return nil })
 		h.traceHead(http.MethodDelete, start, head)
+		// A server is free to refuse.
+		if id == h.session && h.revision != "" && head.Status/100 == 2 {
+			h.tryEndedSession(ctx)
+		}
 	}
 	h.shared.opened = nil
+}
+
+func (h *HTTPConn) tryEndedSession(ctx context.Context) {
+	ended := h.Fork(0, h.http)
+	if _, err := ended.Ping(ctx); err != nil && ended.last.Status == http.StatusBadRequest {
+		h.step = StepEnd
+		h.observe("", ruleEndedSession.At(methodPing.subject(), "a session that has ended gets HTTP 400 in place of 404"))
+	}
 }
 
 // errResumable means that a stream ended early, and a GET may continue it.
@@ -76,13 +113,14 @@ var errResumable = errors.New("the stream can be resumed")
 
 func (h *HTTPConn) canResume(events *eventReader) bool {
 	sendable := !strings.ContainsFunc(events.lastID, func(r rune) bool { return r < ' ' || r == 0x7f })
-	return !h.stateless && !h.isModern() && events.lastID != "" && len(events.lastID) <= safehttp.MaxURL && sendable
+	return !h.stateless && !h.modern && events.lastID != "" && len(events.lastID) <= safehttp.MaxURL && sendable
 }
 
 // resume polls a stream for the response, within one more time limit in all.
 func (h *HTTPConn) resume(parent context.Context, req request, events *eventReader) (response jsondoc.Value, err error) {
 	ctx, cancel := context.WithTimeout(parent, h.http.Timeout())
 	defer cancel()
+	h.note("event.resumed")
 	for range maxResumes {
 		out := h.request(http.MethodGet, typeEvents)
 		out.LastEventID = events.lastID
@@ -108,27 +146,56 @@ func (h *HTTPConn) resume(parent context.Context, req request, events *eventRead
 	return response, fault(RuleLimit.At(nowhere, "no response came within the limit of %d resumed streams", maxResumes))
 }
 
-// Listen opens the stream for a server's own messages, as clients do, and closes
-// it as soon as its head shows what it is, or after wait.
-func (h *HTTPConn) Listen(parent context.Context, wait time.Duration) {
-	wait = min(wait, h.http.Timeout())
-	ctx, cancel := context.WithTimeout(parent, wait)
-	defer cancel()
+// Listen holds the stream for a server's own messages, as clients do, until the context
+// ends. It calls opened once the head shows what the reply is, or after wait.
+func (h *HTTPConn) Listen(ctx context.Context, wait time.Duration, opened func()) {
+	var isOverdue atomic.Bool
+	defer time.AfterFunc(min(wait, h.http.Timeout()), func() {
+		isOverdue.Store(true)
+		opened()
+	}).Stop()
+	defer opened()
+
 	start := time.Now()
 	subject, out := check.Textf("GET"), h.request(http.MethodGet, typeEvents)
-	out.Optional = true
-	errSeen := errors.New("the head is enough")
-	head, _ := h.http.Do(ctx, out, func(resp *safehttp.Response) error {
-		if resp.MediaType != typeEvents && resp.Status != http.StatusNoContent {
-			h.observe(ruleGetStream.At(subject, "HTTP %d, but the reply is not text/event-stream", resp.Status))
+	out.Optional, h.step = true, StepGet
+	errSeen := errors.New("no more is wanted")
+	head, err := h.http.Do(ctx, out, func(resp *safehttp.Response) error {
+		opened()
+		switch {
+		case resp.Status == http.StatusNoContent:
+			h.note("status.204")
+		case resp.MediaType != typeEvents:
+			h.observe("type.other", ruleGetStream.At(subject, "HTTP %d, but the reply is not text/event-stream", resp.Status))
+		default:
+			h.overhear(ctx, resp)
 		}
 		return errSeen
 	})
 	h.traceHead(http.MethodGet, start, head)
-	if head.Status == 0 && time.Since(start) >= wait && parent.Err() == nil {
-		h.observe(ruleGetStalled.At(subject, "no status line or headers came while dryfit waited, so the stream's head is held back"))
+	refused, _ := errors.AsType[*safehttp.Fault](err)
+	switch {
+	case head.Status == 0 && isOverdue.Load():
+		h.observe("silent", ruleGetStalled.At(subject, "no status line or headers came while dryfit waited, so the stream's head is held back"))
+	case head.Status == 0 && refused != nil:
+		h.note(refusalTrait(refused, head))
+	case head.Status >= http.StatusMultipleChoices && head.Status != http.StatusMethodNotAllowed:
+		finding := ruleGetRefused.At(subject, "HTTP %d, where a server without a stream answers 405", head.Status)
+		trait := statusTrait(head.Status)
+		if head.Status == http.StatusNotFound && h.HasSession() && !h.repeatsSession {
+			trait = "session.get-404" // a client may take it for the session's end
+		}
+		h.observe(trait, finding)
 	}
-	if head.Status >= http.StatusMultipleChoices && head.Status != http.StatusMethodNotAllowed {
-		h.observe(ruleGetRefused.At(subject, "HTTP %d, where a server without a stream answers 405", head.Status))
+}
+
+// overhear reads a stream on which no response is due. It answers the server's requests and
+// records traits. It makes no finding, since how much arrives in that time is chance.
+func (h *HTTPConn) overhear(ctx context.Context, stream io.Reader) {
+	events := new(eventReader)
+	events.reset(stream)
+	_, _ = h.readEvents(ctx, request{ID: -1}, events)
+	for i := range h.oddities {
+		h.oddities[i].Finding = check.Finding{}
 	}
 }

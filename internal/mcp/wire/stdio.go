@@ -48,7 +48,8 @@ type StdioConn struct {
 	spread []byte
 	lines  int
 	// strays holds the first lines that are no message, for the log.
-	strays []string
+	strays     []string
+	firstStray check.Finding
 
 	started time.Time
 	startup time.Duration
@@ -57,8 +58,8 @@ type StdioConn struct {
 // NewStdio returns a connection to a process. timeout bounds each request.
 func NewStdio(process Process, timeout time.Duration, info ClientInfo) *StdioConn {
 	stdout := bufio.NewReaderSize(process, 64<<10)
-	t := &StdioConn{process: process, timeout: timeout, outbox: make(chan []byte, 2*maxPongs), started: time.Now()}
-	t.Conn = newConn(t, info)
+	t := &StdioConn{process: process, timeout: timeout, outbox: make(chan []byte, 2*maxAnswers), started: time.Now()}
+	t.Conn = newConn(t, inLine, info)
 	t.inbox = newInbox(func() (event, error) {
 		line, err := readLine(stdout)
 		return event{data: line}, err
@@ -124,9 +125,9 @@ func (t *StdioConn) await(ctx context.Context, req request, wait time.Duration, 
 func (t *StdioConn) explain(err error, limit time.Duration) error {
 	switch {
 	case errors.Is(err, io.EOF):
-		return fault(t.process.Explain(RuleExited.At(nowhere, "the server %s before it answered", t.process.Ending())))
+		return NewFault("line.exit", t.process.Explain(RuleExited.At(nowhere, "the server %s before it answered", t.process.Ending())))
 	case errors.Is(err, errSilent):
-		return fault(t.process.Explain(RuleSilent.At(nowhere, "timeout: no response on stdout within the limit of %s", limit)))
+		return NewFault("line.silent", t.process.Explain(RuleSilent.At(nowhere, "timeout: no response on stdout within the limit of %s", limit)))
 	}
 	return err
 }
@@ -141,7 +142,7 @@ const (
 // may ignore the request. To tell which, it sends a ping after a while. A server
 // that answers the ping is up, and gets only a moment more.
 func (t *StdioConn) DiscoverWithin(ctx context.Context, limit time.Duration) (jsondoc.Value, error) {
-	t.revision = mcp.V20260728
+	t.revision, t.modern = mcp.V20260728, true
 	return t.callBy(ctx, func(ctx context.Context, req request) (jsondoc.Value, error) {
 		_ = t.send(ctx, req)
 		firstWait := min(pingAfter, limit/2)
@@ -162,7 +163,7 @@ func (t *StdioConn) DiscoverWithin(ctx context.Context, limit time.Duration) (js
 
 		response, err = t.await(ctx, req, min(discoverGrace, limit), 0)
 		if errors.Is(err, errSilent) {
-			return response, fault(RuleSilent.At(nowhere, "no response came, though the server answered a later ping"))
+			return response, NewFault("line.silent", RuleSilent.At(nowhere, "no response came, though the server answered a later ping"))
 		}
 		return response, t.explain(err, limit)
 	}, methodDiscover, t.params(nil))
@@ -191,6 +192,7 @@ func (t *StdioConn) close(ctx context.Context) {
 	if !t.process.Stop() {
 		return
 	}
+	t.step = StepEnd
 	// Buffered logs reach stdout only as the server exits.
 	_, _ = t.inbox.await(ctx, leftoverWait, io.EOF, func(line event) (jsondoc.Value, error) {
 		t.messageIn(line.data, 0)

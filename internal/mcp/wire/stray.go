@@ -14,14 +14,19 @@ const byteOrderMark = "\ufeff"
 // rescues the response awaitedID from it where it can, so that the check goes on.
 func (t *StdioConn) messageIn(line []byte, awaitedID int64) jsondoc.Value {
 	t.lines++
+	if t.startup == 0 { // what comes before the first response reaches every client
+		defer func(step string) { t.step = step }(t.step)
+		t.step = StepStart
+	}
 	line, hasMark := bytes.CutPrefix(line, []byte(byteOrderMark))
 	if hasMark {
 		finding := ruleStdout.At(check.Textf("stdout"), "a line starts with a byte order mark, so clients cannot parse its message")
 		finding.Fix = "Write UTF-8 without the mark. In .NET, use new UTF8Encoding(false); in Python, utf-8 and not utf-8-sig."
-		t.observe(finding)
+		t.observe("line.bom", finding)
 	}
 	text := bytes.TrimSpace(line)
 	if len(text) == 0 {
+		t.note("line.blank")
 		return jsondoc.Value{}
 	}
 	if message, ok := parseMessage(text); ok {
@@ -29,8 +34,9 @@ func (t *StdioConn) messageIn(line []byte, awaitedID int64) jsondoc.Value {
 	}
 
 	if t.strays == nil {
-		t.observe(strayFinding(t.lines, text))
+		t.firstStray = strayFinding(t.lines, text)
 	}
+	t.observe("line.stray", t.firstStray)
 	if len(t.strays) < maxExcerptLines {
 		t.strays = append(t.strays, excerpt(string(text)))
 	}
@@ -47,6 +53,7 @@ func (t *StdioConn) messageIn(line []byte, awaitedID int64) jsondoc.Value {
 		if message, ok := parseMessage(text[start:]); ok && isOurs(message, awaitedID) {
 			// If this was a log of the response, the real one follows and is skipped.
 			t.abandoned = append(t.abandoned, awaitedID)
+			t.observe("line.broken", t.firstStray)
 			return message
 		}
 	}

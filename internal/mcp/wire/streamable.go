@@ -3,10 +3,13 @@ package wire
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"net/http"
 	"net/url"
+	"strings"
 
 	"github.com/dryfit/dryfit/check"
 	"github.com/dryfit/dryfit/internal/jsondoc"
@@ -25,13 +28,15 @@ type HTTPConn struct {
 	endpoint *url.URL
 	// session is the id that requests carry.
 	session string
-	last    safehttp.Head
+	// repeatsSession means that the reply to the notification carried that id too.
+	repeatsSession bool
+	last           safehttp.Head
 }
 
 // NewHTTP returns a connection that behaves as a full client does.
 func NewHTTP(client *safehttp.Client, endpoint *url.URL, info ClientInfo) *HTTPConn {
 	h := &HTTPConn{http: client, endpoint: endpoint}
-	h.Conn = newConn(h, info)
+	h.Conn = newConn(h, inBody, info)
 	return h
 }
 
@@ -46,13 +51,6 @@ func NewStateless(client *safehttp.Client, endpoint *url.URL, info ClientInfo) *
 // LastReply returns the head of the reply to the latest request.
 func (h *HTTPConn) LastReply() safehttp.Head { return h.last }
 
-// Redirected reports whether any request was answered through a redirect.
-func (h *HTTPConn) Redirected() bool {
-	h.shared.mu.Lock()
-	defer h.shared.mu.Unlock()
-	return h.shared.redirected
-}
-
 // HasSession reports whether the server issued a session id with its handshake.
 func (h *HTTPConn) HasSession() bool { return h.session != "" }
 
@@ -62,6 +60,7 @@ func (h *HTTPConn) HasSession() bool { return h.session != "" }
 func (h *HTTPConn) Fork(number int, client *safehttp.Client) *HTTPConn {
 	fork := NewHTTP(client, h.endpoint, h.client)
 	fork.revision, fork.session, fork.shared, fork.Log = h.revision, h.session, h.shared, h.Log
+	fork.modern, fork.repeatsSession = h.modern, h.repeatsSession
 	fork.NumberFrom(h.lastID + int64(number)*idsPerFork)
 	return fork
 }
@@ -82,51 +81,82 @@ func (h *HTTPConn) request(verb, accept string) safehttp.Request {
 func (h *HTTPConn) post(req request) safehttp.Request {
 	out := h.request(http.MethodPost, typeJSON+", "+typeEvents)
 	out.Body, out.Optional = req.encode(), req.Method == methodDiscover
-	if h.isModern() {
+	if h.modern {
 		out.MCPMethod = string(req.Method)
 	}
+	hello, _ := req.Params.(initializeParams)
+	if hello.offer.StreamFirst {
+		out.Accept = typeEvents + ", " + typeJSON
+	}
+	if hello.offer.VersionHeader {
+		out.ProtocolVersion = hello.Revision
+	}
 	return asCall(req, out)
+}
+
+// do sends a request that follows the handshake a second time, without the revision's
+// header, if it gets 400. Some clients send no such header.
+func (h *HTTPConn) do(ctx context.Context, req request, read func(*safehttp.Response) error) (safehttp.Head, error) {
+	out := h.post(req)
+	head, err := h.http.Do(ctx, out, read)
+	isRepeatable := req.Method == methodInitialized || strings.HasSuffix(string(req.Method), "/list")
+	if head.Status != http.StatusBadRequest || !isRepeatable || h.stateless || h.modern {
+		return head, err
+	}
+	out.ProtocolVersion = ""
+	bare, bareErr := h.http.Do(ctx, out, read)
+	if bare.Status/100 != 2 {
+		return head, err
+	}
+	finding := safehttp.RuleStatus.At(req.Method.subject(), "HTTP 400, and success only without the MCP-Protocol-Version header")
+	finding.Fix = "Accept that header with the revision that initialize agreed on."
+	h.observe("refuses.version-header", finding)
+	return bare, bareErr
 }
 
 func (h *HTTPConn) call(ctx context.Context, req request) (response jsondoc.Value, err error) {
 	if req.Method == methodInitialize || req.Method == methodDiscover {
 		h.session = ""
 	}
-	out, events := h.post(req), new(eventReader)
-	h.last, err = h.http.Do(ctx, out, func(resp *safehttp.Response) (err error) {
+	events := new(eventReader)
+	h.last, err = h.do(ctx, req, func(resp *safehttp.Response) (err error) {
 		h.noteSession(resp.SessionID, req.Method == methodInitialize)
+		h.noteHead(resp.Head)
 		*events = eventReader{}
 		response, err = h.readReply(ctx, req, resp, events)
 		return err
 	})
 	h.noteSession(h.last.SessionID, false)
 	h.status = h.last.Status
-	if h.last.Redirected && err == nil {
-		h.shared.mu.Lock()
-		h.shared.redirected = true
-		h.shared.mu.Unlock()
-	}
 	if errors.Is(err, errResumable) {
 		return h.resume(ctx, req, events)
 	}
-	return response, h.explain(err, out, h.last.Status)
+	return response, h.explain(err, h.last)
 }
 
 // explain looks in a refusal for a JSON-RPC error, which says more than a status.
-func (h *HTTPConn) explain(err error, sent safehttp.Request, status int) error {
+func (h *HTTPConn) explain(err error, head safehttp.Head) error {
 	refused, ok := errors.AsType[*safehttp.Fault](err)
 	if !ok {
 		return err
 	}
-	explained := &Fault{Finding: refused.Finding, Status: status, Said: string(refused.Excerpt)}
-	if !refused.Breaks(safehttp.RuleStatus) {
-		return explained
+	if head.Status >= http.StatusBadRequest {
+		h.noteHead(head)
 	}
-	body, err := jsondoc.Parse(refused.Excerpt)
-	if err == nil && body.Get("jsonrpc").Exists() && body.Get("error").Kind() == jsondoc.Object {
-		explained = errorFault(body.Get("error"), status)
+	explained := NewFault(refusalTrait(refused, head), refused.Finding)
+	explained.Status, explained.Said = head.Status, string(refused.Excerpt)
+	if body, _ := jsondoc.Parse(refused.Excerpt); body.Get("jsonrpc").Exists() && body.Get("error").Kind() == jsondoc.Object {
+		failed := errorFault(body.Get("error"), head.Status)
+		explained.Trait = failed.Trait
+		if refused.Breaks(safehttp.RuleStatus) {
+			explained = failed
+		}
 	}
-	if status == http.StatusNotFound && sent.SessionID != "" && !explained.HasCode(CodeMethodNotFound) {
+	// A route that is missing gives 404 too. Every server has those of its tools and of ping.
+	isRouted := h.step == StepTools || h.step == StepPing || h.step == methodCall.step()
+	blamesSession := isRouted || strings.Contains(strings.ToLower(explained.Said), "session")
+	if head.Status == http.StatusNotFound && h.session != "" && blamesSession && !explained.HasCode(CodeMethodNotFound) {
+		explained.Trait = "" // whether a client's requests meet the same 404 depends on how they are routed
 		explained.Finding = RuleSessionLost.At(nowhere, "HTTP 404: the server does not know the session that it has just issued")
 	}
 	return explained
@@ -134,44 +164,60 @@ func (h *HTTPConn) explain(err error, sent safehttp.Request, status int) error {
 
 func (h *HTTPConn) readReply(ctx context.Context, req request, resp *safehttp.Response, events *eventReader) (jsondoc.Value, error) {
 	if resp.Status == http.StatusAccepted || resp.Status == http.StatusNoContent {
-		return jsondoc.Value{}, fault(RuleNoResponse.At(nowhere,
+		return jsondoc.Value{}, NewFault(fmt.Sprintf("status.%d", resp.Status), RuleNoResponse.At(nowhere,
 			"HTTP %d: the request got no response, as if it were a notification", resp.Status))
 	}
 	if resp.MediaType == typeEvents {
+		h.noteLabels(req, resp, typeEvents)
 		events.reset(resp)
-		return h.readEvents(ctx, req, events)
+		response, err := h.readEvents(ctx, req, events)
+		if response.Exists() && !h.stateless {
+			resp.Linger()
+			h.readRest(events)
+		}
+		return response, err
 	}
 	body, err := io.ReadAll(resp)
 	if err != nil {
 		return jsondoc.Value{}, err
 	}
 	if LooksLikeEvents(body) {
-		h.wrongContentType(req, check.Textf("an event stream is not labelled text/event-stream"))
+		h.noteLabels(req, resp, typeEvents)
 		events.reset(bytes.NewReader(body))
 		return h.readEvents(ctx, req, events)
 	}
+	return h.readJSON(ctx, req, resp, body)
+}
+
+func (h *HTTPConn) readJSON(ctx context.Context, req request, resp *safehttp.Response, body []byte) (jsondoc.Value, error) {
+	h.way = inBody
+	// A client looks at the label first, and at the body only if it takes that.
+	unusable := func(trait string, finding check.Finding) (jsondoc.Value, error) {
+		if resp.MediaType != typeJSON {
+			trait = typeTrait(resp.ContentType, typeJSON)
+		}
+		failed := NewFault(trait, finding)
+		failed.Status = resp.Status
+		return jsondoc.Value{}, failed
+	}
 	message, err := resp.ParseJSON(body)
-	if err != nil {
-		return jsondoc.Value{}, err
+	refused, _ := errors.AsType[*safehttp.Fault](err)
+	switch {
+	case refused != nil && json.Valid(body): // it is not UTF-8 or is too deep, which some clients take
+		return unusable("", refused.Finding)
+	case refused != nil:
+		return unusable("json.invalid", refused.Finding)
+	case message.Kind() != jsondoc.Array && !looksLikeMessage(message):
+		return unusable("json.foreign", RuleEnvelope.At(nowhere, "the reply is JSON, but not JSON-RPC, so the URL may not be an MCP endpoint"))
+	case bytes.HasPrefix(body, []byte(byteOrderMark)):
+		h.note("json.bom")
 	}
-	if message.Kind() != jsondoc.Array && !looksLikeMessage(message) {
-		return jsondoc.Value{}, fault(RuleEnvelope.At(nowhere, "the reply is JSON, but not JSON-RPC, so the URL may not be an MCP endpoint"))
-	}
-	if resp.MediaType != typeJSON {
-		h.wrongContentType(req, check.Textf("a JSON reply is not labelled application/json"))
-	}
+	h.noteLabels(req, resp, typeJSON)
 	response, err := h.receive(ctx, req, message)
 	if err == nil && !response.Exists() {
 		err = fault(RuleNoResponse.At(nowhere, "the JSON reply is not a response"))
 	}
 	return response, err
-}
-
-// wrongContentType is silent for the board check, whose contract does not ask.
-func (h *HTTPConn) wrongContentType(req request, what check.Text) {
-	if !h.stateless {
-		h.observe(ruleContentType.At(req.Method.subject(), "the Content-Type is wrong: %s", what))
-	}
 }
 
 // looksLikeMessage tells a message, even a faulty one, from other JSON, such as
@@ -190,6 +236,7 @@ func looksLikeMessage(value jsondoc.Value) bool {
 
 // readEvents stops at the response, without waiting for the stream to close.
 func (h *HTTPConn) readEvents(ctx context.Context, req request, events *eventReader) (jsondoc.Value, error) {
+	h.way = inEvent
 	for {
 		e, err := events.next()
 		if err != nil {
@@ -197,9 +244,9 @@ func (h *HTTPConn) readEvents(ctx context.Context, req request, events *eventRea
 		}
 		if e.kind == "endpoint" && !h.stateless && (req.Method == methodDiscover || req.Method == methodInitialize) {
 			finding := RuleNoResponse.At(nowhere, "the reply is the stream of the old HTTP+SSE transport")
-			return jsondoc.Value{}, &Fault{Finding: finding, OldTransport: true}
+			return jsondoc.Value{}, &Fault{Oddity: Oddity{Finding: finding}, OldTransport: true}
 		}
-		response, err := messageOf(e)
+		response, err := h.messageOf(req, e)
 		if response.Exists() {
 			response, err = h.receive(ctx, req, response)
 		}
@@ -209,16 +256,42 @@ func (h *HTTPConn) readEvents(ctx context.Context, req request, events *eventRea
 	}
 }
 
-// messageOf returns the JSON of a message event, and no value for another kind.
-func messageOf(e event) (jsondoc.Value, error) {
-	if e.kind != "message" {
-		return jsondoc.Value{}, nil
+// readRest looks at the event that follows a response, since clients go on reading.
+func (h *HTTPConn) readRest(events *eventReader) {
+	e, err := events.next()
+	if err != nil || e.kind != "message" {
+		return
+	}
+	if _, isMessage := parseMessage(e.data); !isMessage {
+		h.note("event.stray-after")
+	}
+}
+
+// messageOf returns the message that an event holds, if any.
+func (c *Conn) messageOf(req request, e event) (none jsondoc.Value, err error) {
+	for _, trait := range e.odd {
+		c.note(c.way + trait)
 	}
 	message, err := jsondoc.Parse(e.data)
-	if err != nil {
-		return message, fault(RuleEnvelope.At(nowhere, "the data of a message event is not usable JSON: %s", err))
+	switch {
+	case e.kind != "message" && !c.stateless && looksLikeMessage(message) && isOurs(message, req.ID):
+		c.observe(c.way+"named-response", RuleEnvelope.At(req.Method.subject(), `the event that holds a response is not named "message"`))
+		return message, nil
+	case e.kind != "message":
+		c.note(c.way + "named")
+		return none, nil
+	case err == nil && (c.stateless || looksLikeMessage(message)):
+		return message, nil
+	case err == nil:
+		c.observe(c.way+"stray", RuleEnvelope.At(req.Method.subject(), "the data of a message event is JSON, but not JSON-RPC"))
+		return none, nil
 	}
-	return message, nil
+	finding := RuleEnvelope.At(req.Method.subject(), "the data of a message event is not usable JSON: %s", err)
+	if c.stateless || bytes.Contains(e.data, []byte(`"jsonrpc"`)) { // it was meant as the response
+		return none, fault(finding)
+	}
+	c.observe(c.way+"stray", finding)
+	return none, nil
 }
 
 func (h *HTTPConn) streamEnded(err error, events *eventReader) error {
@@ -226,27 +299,31 @@ func (h *HTTPConn) streamEnded(err error, events *eventReader) error {
 	ended, wasReset := errors.Is(err, io.EOF), broke != nil && broke.Breaks(safehttp.RuleReset)
 	switch {
 	case ended && events.unfinished:
-		return fault(RuleNoResponse.At(nowhere, "the stream ended inside an event: without a blank line after it, clients drop it"))
+		return NewFault("event.no-response", RuleNoResponse.At(nowhere, "the stream ended inside an event: without a blank line after it, clients drop it"))
 	case (ended || wasReset) && h.canResume(events):
 		return errResumable
 	case ended:
-		return fault(RuleNoResponse.At(nowhere, "the event stream ended without a response"))
+		return NewFault("event.no-response", RuleNoResponse.At(nowhere, "the event stream ended without a response"))
 	}
 	return err
 }
 
 func (h *HTTPConn) send(ctx context.Context, req request) error {
-	out := h.post(req)
-	head, err := h.http.Do(ctx, out, func(resp *safehttp.Response) error {
-		switch {
-		case req.pong != "":
+	head, err := h.do(ctx, req, func(resp *safehttp.Response) error {
+		if req.answer != "" {
+			return nil
+		}
+		h.noteSession(resp.SessionID, false)
+		h.repeatsSession = resp.SessionID == h.session
+		h.noteHead(resp.Head)
+		switch trait := ackTrait(resp, resp.Excerpt()); {
 		case resp.Status != http.StatusAccepted:
-			h.observe(ruleNotificationReply.At(req.Method.subject(), "HTTP %d, where a notification must get 202", resp.Status))
-		case resp.HasBody():
-			h.observe(ruleNotificationReply.At(req.Method.subject(), "the 202 reply has a body"))
+			h.observe(trait, ruleNotificationReply.At(req.Method.subject(), "HTTP %d, where a notification must get 202", resp.Status))
+		case trait != "":
+			h.observe(trait, ruleNotificationReply.At(req.Method.subject(), "the 202 reply has a body"))
 		}
 		return nil
 	})
 	h.status = head.Status
-	return h.explain(err, out, head.Status)
+	return h.explain(err, head)
 }
