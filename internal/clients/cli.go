@@ -22,6 +22,9 @@ type Replay struct {
 	// In Prefix and Entry, {key} stands for the server's key. In Entry, {program}, {args}
 	// and {command}, which is both, stand for JSON values.
 	File, Entry string
+	// Remote is the entry of a server at {url}. Only a CLI that judges a list differently
+	// over HTTP has one. It then gets each recording over the server's own transport.
+	Remote string
 	// List is the member of a JSON file that holds the entries. Without one the file is
 	// text: it starts with Preamble, and the entries go at its end.
 	List, Preamble string

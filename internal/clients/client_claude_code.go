@@ -33,7 +33,7 @@ var _ = add(Record{
 		{Trait: ClaudeParameterNames, Effect: check.ToolLost},
 		{Trait: ClaudeMetaschema, Effect: check.ToolLost},
 		{Trait: NotForTheModel, Effect: check.ToolLost},
-		{Trait: BadHeader, Only: ModernEra, Effect: check.ToolLost},
+		{Trait: BadHeader, Only: ModernEra, Over: OverHTTP, Effect: check.ToolLost},
 		{Trait: RootChoice, Effect: check.Changed},
 		{
 			Trait: LongDescription, Limit: 4096, Effect: check.Changed,

@@ -7,7 +7,7 @@ import (
 )
 
 var _ = add(Record{
-	Name: "langchain", Title: "LangChain", Rank: 12,
+	Name: "langchain", Title: "LangChain", Rank: 14,
 	Version: "2.0.3", Date: "2026-12-25", Evidence: Measured,
 	Package: Package{Registry: "npm", Name: "@langchain/mcp-adapters"},
 	Library: true,
@@ -19,7 +19,7 @@ var _ = add(Record{
 		{Trait: TooManyPages, Limit: 64, Effect: check.ServerLost, Fixture: "pages/65"},
 		{Trait: RepeatedNames, Effect: check.ServerLost},
 		{Trait: EmptyName, Effect: check.ToolLost},
-		{Trait: BadHeader, Only: ModernEra, Effect: check.ToolLost},
+		{Trait: BadHeader, Only: ModernEra, Over: OverHTTP, Effect: check.ToolLost},
 		{Trait: OutputInOwnDialect, Effect: check.CallFails},
 		{Trait: InputInOwnDialect, Effect: check.CallFails},
 		{Trait: ProtoParameter, Effect: check.Changed},

@@ -7,7 +7,7 @@ import (
 )
 
 var _ = add(Record{
-	Name: "openai-agents", Title: "the OpenAI Agents SDK", Rank: 11,
+	Name: "openai-agents", Title: "the OpenAI Agents SDK", Rank: 13,
 	Version: "0.20.0", Date: "2026-12-25", Evidence: Measured,
 	Package: Package{Registry: "npm", Name: "@openai/agents"},
 	Library: true,
@@ -18,7 +18,7 @@ var _ = add(Record{
 		{Trait: SDK2ModernFields, Only: ModernEra, Effect: check.ServerLost},
 		{Trait: TooManyPages, Limit: 64, Effect: check.ServerLost, Fixture: "pages/65"},
 		{Trait: AlphanumericNames, Effect: check.ServerLost},
-		{Trait: BadHeader, Only: ModernEra, Effect: check.ToolLost},
+		{Trait: BadHeader, Only: ModernEra, Over: OverHTTP, Effect: check.ToolLost},
 		{Trait: OutputInOwnDialect, Effect: check.CallFails},
 		{Trait: TaskRequired, Only: HandshakeEra, Effect: check.CallFails},
 		{Trait: ProtoParameter, Effect: check.Changed},

@@ -3,7 +3,7 @@ package clients
 import "github.com/dryfit/dryfit/check"
 
 var _ = add(Record{
-	Name: "python-sdk", Title: "the Python SDK", Rank: 9,
+	Name: "python-sdk", Title: "the Python SDK", Rank: 11,
 	Version: "1.28.1", Date: "2026-12-25", Evidence: Measured,
 	Package: Package{Registry: "conda-forge", Name: "mcp"},
 	Library: true, OfficialSDK: true,

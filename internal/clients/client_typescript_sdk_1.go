@@ -7,7 +7,7 @@ import (
 )
 
 var _ = add(Record{
-	Name: "typescript-sdk-1", Title: "the TypeScript SDK 1", Rank: 7,
+	Name: "typescript-sdk-1", Title: "the TypeScript SDK 1", Rank: 9,
 	Version: "1.32.3", Date: "2026-12-25", Evidence: Measured,
 	Package: Package{Registry: "npm", Name: "@modelcontextprotocol/sdk"},
 	Library: true, OfficialSDK: true,

@@ -46,6 +46,15 @@ func (t ExchangeTrait) Effect(r *Record, step string) check.Effect {
 	return check.Unknown
 }
 
+// OnStdio returns the record under which the table has the client's cells for stdio.
+// That is a column of its own if what was seen over HTTP says nothing of stdio.
+func (r *Record) OnStdio() *Record {
+	if !r.OwnStdio {
+		return r
+	}
+	return &Record{Name: r.Name + "/stdio", Modern: r.Modern}
+}
+
 // exchangeLosses returns a reaction for each row of the table that loses a client the server.
 func (r *Record) exchangeLosses() []Reaction {
 	var losses []Reaction
@@ -59,6 +68,15 @@ func (r *Record) exchangeLosses() []Reaction {
 				row := id + "@" + steps[0] // its fixture has the same name
 				losses = append(losses, Reaction{Trait: Trait{row, summary, row}, Effect: effect})
 			}
+		}
+	}
+	if r.OwnStdio {
+		for i := range losses {
+			losses[i].Over = OverHTTP
+		}
+		for _, loss := range r.OnStdio().exchangeLosses() {
+			loss.Over = OverStdio
+			losses = append(losses, loss)
 		}
 	}
 	return losses

@@ -34,6 +34,8 @@ type Record struct {
 	OfficialSDK bool
 	// Modern says where the client speaks 2026-07-28 if the server does.
 	Modern Transports
+	// OwnStdio means that the client's stdio shares no code with its HTTP. See [Record.OnStdio].
+	OwnStdio bool
 
 	// List and Result say how the client takes a tool list, and the result of a call. How it
 	// takes the requests around them, the login and a slow start is its column of exchange.txt.
@@ -114,9 +116,17 @@ type Reaction struct {
 	Effect check.Effect
 	// Only restricts the reaction to one era of the protocol.
 	Only Era
+	// Over restricts it to one transport: [OverStdio] or [OverHTTP].
+	Over string
 	// Fixture replaces that of the trait, where the limit or the era needs another.
 	Fixture string
 }
+
+// The transports that a [Reaction] can be restricted to.
+const (
+	OverStdio = "stdio"
+	OverHTTP  = "HTTP"
+)
 
 // Era is a part of the protocol's history.
 type Era int
@@ -131,6 +141,9 @@ const (
 // Summary describes a server that the client reacts to.
 func (r Reaction) Summary() string {
 	summary := strings.ReplaceAll(r.Trait.Summary, "{limit}", strconv.Itoa(r.Limit))
+	if r.Over != "" {
+		summary += " (over " + r.Over + ")"
+	}
 	switch r.Only {
 	case HandshakeEra:
 		return summary + " (before 2026-07-28)"

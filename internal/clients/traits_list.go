@@ -40,6 +40,16 @@ var (
 		"The `_meta` of a page is not an object", "fields/null-page-meta"}
 	EntryNoObject = Trait{"entry-no-object",
 		"An entry of the list is not an object", "fields/entry-is-null"}
+	VSCodeFields = Trait{"vscode-fields",
+		"An entry has no name that is a string, or its `icons` are no list of objects with a `src`",
+		"fields/entry-is-null"}
+	CursorNoText = Trait{"cursor-no-text",
+		"A `nextCursor` is `null`, or otherwise not a string", "fields/null-cursor"}
+	NoNameOrInput = Trait{"no-name-or-input",
+		"A tool has no name that is a string, or no input schema that is an object",
+		"fields/no-input-schema"}
+	DescriptionNoText = Trait{"description-no-text",
+		"A description is neither a string nor `null`", "fields/numeric-description"}
 )
 
 // How far a client reads. The limits need a fixture in each reaction.
@@ -90,6 +100,10 @@ var (
 	HyphenatedNames = Trait{"hyphenated-names",
 		"Two names are equal once spaces and all punctuation but `_` have become `-`",
 		"names/dot-and-hyphen"}
+	VSCodeNames = Trait{"vscode-names",
+		"Two names are equal once all but letters, digits and `-` has become `_`, and " +
+			"`mcp_SERVER_NAME` is cut at 64 characters; only the later tool stays",
+		"names/dot-and-underscore"}
 	EmptyName = Trait{"empty-name",
 		"A name is empty", "names/empty"}
 	LongPrefixedName = Trait{"long-prefixed-name",
@@ -120,7 +134,7 @@ var (
 // What a client makes of schemas.
 var (
 	BadHeader = Trait{"bad-header",
-		"An `x-mcp-header` is invalid, over HTTP", "eras/modern-bad-header"}
+		"An `x-mcp-header` is invalid", "eras/modern-bad-header"}
 	ClaudeParameterNames = Trait{"claude-parameter-names",
 		"A top-level parameter's name is not 1 to 64 letters, digits and `_.-`",
 		"input/bracket-in-parameter"}
@@ -133,6 +147,12 @@ var (
 		"input/tuple"}
 	RootChoice = Trait{"root-choice",
 		"The root of an input schema is a choice: `anyOf` or `oneOf`", "input/root-choice"}
+	UntypedRootUnion = Trait{"untyped-root-union",
+		"The root of an input schema is a union without a type, and a branch is not of type `object`",
+		"input/untyped-choice-of-references"}
+	StrippedRoot = Trait{"stripped-root",
+		"The root of an input schema has `anyOf`, `oneOf` or `allOf`, or is not of type `object`",
+		"input/root-choice"}
 	CodexSubset = Trait{"codex-subset",
 		"`items` is a list, or a keyword that Codex keeps has the wrong type", "input/tuple"}
 	EmptiedParameter = Trait{"emptied-parameter",

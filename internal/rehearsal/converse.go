@@ -16,7 +16,11 @@ func (c *CLI) Converse(ctx context.Context, servers map[string][]string, args []
 	var ended Result
 	err := c.onStage(func(stage *Stage) error {
 		stage.Model.player.Store(&player)
-		err := c.configure(stage, servers)
+		entries := map[string]string{}
+		for key, command := range servers {
+			entries[key] = fillEntry(c.record.CLI.Replay.Entry, key, command)
+		}
+		err := c.configure(stage, entries)
 		if err != nil {
 			return err
 		}

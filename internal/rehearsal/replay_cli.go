@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -142,8 +143,21 @@ func (c *CLI) start(ctx context.Context, servers []Recording) ([]Outcome, error)
 	}
 	outcomes := make([]Outcome, len(servers))
 	err := c.onStage(func(stage *Stage) error {
-		stubs, err := c.addServers(stage, all)
-		if err != nil {
+		stubs, entries := make([]Stub, len(all)), map[string]string{}
+		for i, server := range all {
+			stub, err := server.Save(stage.Home)
+			if err != nil {
+				return err
+			}
+			key, replay := keyOf(server.Name), c.record.CLI.Replay
+			stubs[i], entries[key] = stub, fillEntry(replay.Entry, key, stub.Command)
+			if server.HTTP && replay.Remote != "" {
+				web := stub.Listen()
+				defer web.Close()
+				entries[key] = strings.ReplaceAll(replay.Remote, "{url}", strconv.Quote(web.URL))
+			}
+		}
+		if err := c.configure(stage, entries); err != nil {
 			return err
 		}
 		cmd := stage.Command(c.command, c.record.CLI.Replay.Args...)
@@ -171,20 +185,6 @@ func (c *CLI) compare(tools []jsondoc.Value, offers []Offer) Outcome {
 	})
 	outcome.ServerLost = outcome.ServerLost && len(outcome.Lost) > 0
 	return outcome
-}
-
-func (c *CLI) addServers(stage *Stage, servers []Recording) ([]Stub, error) {
-	var stubs []Stub
-	byKey := commands{}
-	for _, server := range servers {
-		stub, err := server.Save(stage.Home)
-		if err != nil {
-			return nil, err
-		}
-		stubs = append(stubs, stub)
-		byKey[keyOf(server.Name)] = stub.Command
-	}
-	return stubs, c.configure(stage, byKey)
 }
 
 // whyNoControl quotes nothing that the CLI printed, which may repeat the server's text.

@@ -24,6 +24,8 @@ type Recording struct {
 	Older, Modern Lists
 	// Handshake is the newest revision that initialize agrees to. Empty means 2025-11-25.
 	Handshake string
+	// HTTP means that the lists were read over HTTP.
+	HTTP bool
 	// Results holds made-up results of calls, by tool. A call of any other tool is refused.
 	Results map[string]json.RawMessage
 }

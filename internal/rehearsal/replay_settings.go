@@ -5,17 +5,14 @@ import (
 	"strings"
 )
 
-// commands holds the command of each server, by its key in the CLI's configuration.
-type commands map[string][]string
-
-// configure adds servers to the CLI's configuration, which its recipe may have begun.
-func (c *CLI) configure(stage *Stage, servers commands) error {
+// configure adds entries, by their keys, to the CLI's configuration, which its recipe may have begun.
+func (c *CLI) configure(stage *Stage, servers map[string]string) error {
 	replay := c.record.CLI.Replay
 	begun := stage.recipe.Files[replay.File]
 	if replay.List == "" {
 		parts := []string{replay.Preamble, begun}
-		for key, command := range servers {
-			parts = append(parts, fillEntry(replay.Entry, key, command))
+		for _, entry := range servers {
+			parts = append(parts, entry)
 		}
 		return stage.WriteFile(replay.File, strings.Join(parts, "\n")+"\n")
 	}
@@ -26,8 +23,8 @@ func (c *CLI) configure(stage *Stage, servers commands) error {
 			return err
 		}
 	}
-	for key, command := range servers {
-		entries[key] = json.RawMessage(fillEntry(replay.Entry, key, command))
+	for key, entry := range servers {
+		entries[key] = json.RawMessage(entry)
 	}
 	settings[replay.List] = entries
 	text, err := json.Marshal(settings)

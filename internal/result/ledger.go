@@ -43,6 +43,14 @@ func (l *Ledger) Open(roster []Client, unread check.Text) {
 	l.roster, l.unread = roster, unread
 }
 
+// Demote stops counting a client as measured, for a run about a part of it that was not.
+func (l *Ledger) Demote(client string) {
+	if l.isMeasured(client) {
+		l.roster = slices.Clone(l.roster) // all targets share it
+		l.roster[l.indexOf(client)].Evidence = Read
+	}
+}
+
 // Vouch records that all which a client would read was read and judged.
 func (l *Ledger) Vouch(client string) {
 	if l.vouched == nil {

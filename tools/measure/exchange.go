@@ -36,6 +36,7 @@ func measureExchange(ctx context.Context, opts options) (int, error) {
 	if err != nil {
 		return 0, err
 	}
+	markUndecidedInVSCode(all)
 	cases := slices.DeleteFunc(slices.Clone(all), func(c mock.Case) bool {
 		return c.Slow != opts.slow || !opts.cases.MatchString(c.ID)
 	})
@@ -45,6 +46,7 @@ func measureExchange(ctx context.Context, opts options) (int, error) {
 	if opts.write {
 		return 0, writeTable(ctx, opts, all, cases)
 	}
+	cases = withStdioTwins(cases, opts.clients...)
 	said, err := predictExchange(ctx, cases, cmp.Or(opts.wait, libraryWait))
 	if err != nil {
 		return 0, err
@@ -125,8 +127,11 @@ func sightBatch(ctx context.Context, client *clients.Record, cases []mock.Case, 
 	}
 	defer host.Close()
 	run, wait := sightCLI, cmp.Or(cliSetups[client.Name].wait, cliWait)
-	if client.Library {
+	switch {
+	case client.Library:
 		run, wait = sightLibrary, libraryWait
+	case client.Name == vsCode:
+		run = sightLibrary
 	}
 	opts.wait = cmp.Or(opts.wait, wait)
 	sightings, err := run(ctx, client, host.Servers, opts)

@@ -71,6 +71,10 @@ var cliSetups = map[string]cliSetup{
 		remote: `"type": "remote", "url": {url}`, local: `"type": "local", "command": {command}`,
 		oldType: "remote", limit: `"timeout": {wait}`,
 	},
+	"cline": {
+		remote: `"type": {type}, "url": {url}`, local: commandAndArgs,
+		httpType: "streamableHttp", oldType: "sse", limit: `"timeout": {seconds}`, noLogin: true,
+	},
 	"copilot-cli": {
 		remote: `"type": {type}, "url": {url}, "tools": ["*"]`, local: commandAndArgs + `, "type": "local", "tools": ["*"]`,
 		httpType: "http", oldType: "sse", limit: `"timeout": {wait}`, noLogin: true,
@@ -79,7 +83,9 @@ var cliSetups = map[string]cliSetup{
 }
 
 // logsIn reports whether a client can be made to follow a challenge.
-func logsIn(client *clients.Record) bool { return !cliSetups[client.Name].noLogin }
+func logsIn(client *clients.Record) bool {
+	return client.Name != vsCode && !cliSetups[client.Name].noLogin
+}
 
 func sightLibrary(ctx context.Context, client *clients.Record, servers []mock.Server, opts options) ([]sighting, error) {
 	jobs := make([]job, len(servers))

@@ -23,7 +23,7 @@ type place struct{ client, trait, step string }
 
 // tableCell returns a cell of the table that is built in.
 func tableCell(client *clients.Record, c mock.Case) byte {
-	return symbolOf(clients.FindExchangeTrait(c.Trait).Effect(client, c.Step))
+	return symbolOf(clients.FindExchangeTrait(c.Trait).Effect(columnOf(client, c), c.Step))
 }
 
 func symbolOf(effect check.Effect) byte {
@@ -45,7 +45,7 @@ func reaches(client *clients.Record, c mock.Case) bool {
 	case c.Modern == "only", c.Step == "discover":
 		return client.SpeaksModern(c.Way != mock.Line)
 	case c.Way == mock.Old && c.Trait != "old-transport":
-		return client.Library || cliSetups[client.Name].oldType != ""
+		return client.CLI == nil || cliSetups[client.Name].oldType != ""
 	}
 	return true
 }
@@ -56,7 +56,7 @@ func writeTable(ctx context.Context, opts options, all, chosen []mock.Case) erro
 	for _, name := range opts.clients {
 		client := clients.Find(name)
 		// A row is measured whole, since its neighbours must agree.
-		cases := slices.DeleteFunc(slices.Clone(all), func(c mock.Case) bool {
+		cases := slices.DeleteFunc(withStdioTwins(slices.Clone(all), name), func(c mock.Case) bool {
 			isInRow := func(other mock.Case) bool { return other.Trait == c.Trait && other.Step == c.Step }
 			return c.Trait == "" || !reaches(client, c) || !slices.ContainsFunc(chosen, isInRow)
 		})
@@ -66,7 +66,7 @@ func writeTable(ctx context.Context, opts options, all, chosen []mock.Case) erro
 			return fmt.Errorf("%s: %w", name, err)
 		}
 		for i, c := range cases {
-			at, cell := place{name, c.Trait, c.Step}, cellOf(c, seen[i])
+			at, cell := place{columnOf(client, c).Name, c.Trait, c.Step}, cellOf(c, seen[i])
 			if earlier, ok := cells[at]; ok && earlier != cell && !slices.Contains(c.Varies, name) {
 				fmt.Printf("  %s: %s disagrees with a neighbour: %s\n", name, c.ID, seen[i])
 				cell = '?'
@@ -96,7 +96,7 @@ func saveTable(all []mock.Case, cells map[place]byte) error {
 	if err != nil {
 		return err
 	}
-	measured := measuredClients()
+	measured := tableColumns()
 	preamble, _, _ := strings.Cut(string(old), "columns: ")
 	var text strings.Builder
 	text.WriteString(preamble + "columns: " + strings.Join(clients.Names(measured), " ") + "\n")
@@ -125,7 +125,7 @@ func rowsOf(trait string, all []mock.Case, measured []*clients.Record, cells map
 		for i, client := range measured {
 			cell, isNew := cells[place{client.Name, trait, c.Step}]
 			if row[i] = cell; !isNew {
-				row[i] = tableCell(client, c)
+				row[i] = symbolOf(clients.FindExchangeTrait(trait).Effect(client, c.Step))
 			}
 		}
 		key := string(row)

@@ -41,7 +41,7 @@ func TestTheVerdictOnEachFixtureIsItsRowOfTheTable(t *testing.T) {
 		for _, client := range measuredClients() {
 			want, got := check.Works, said[i][client.Name]
 			if c.Trait != "" {
-				want = clients.FindExchangeTrait(c.Trait).Effect(client, c.Step)
+				want = clients.FindExchangeTrait(c.Trait).Effect(columnOf(client, c), c.Step)
 			}
 			isUnread := want == check.Works && got.Effect == check.Unknown && !got.toolsRead
 			// Without a cell, the client may still be known never to take the step.

@@ -73,8 +73,13 @@ func runJobs(ctx context.Context, name string, jobs []job, atOnce int, home stri
 		return results, err
 	}
 	cmd := exec.CommandContext(ctx, cmp.Or(os.Getenv("DRYFIT_TEST_NODE22"), "node"), ".ci/clients/libraries.mjs", name)
-	if name == "python-sdk" {
+	switch name {
+	case "python-sdk":
 		cmd = exec.CommandContext(ctx, ".ci/clients/python/bin/python", ".ci/clients/python_sdk.py")
+	case vsCode:
+		if cmd, err = vsCodeCommand(ctx); err != nil {
+			return results, err
+		}
 	}
 	var stderr bytes.Buffer
 	cmd.Stdin, cmd.Stderr = bytes.NewReader(input), &stderr

@@ -155,7 +155,7 @@ func clientsNamed(names string) []string {
 	case "clis":
 		return rehearsal.CLINames()
 	case "all":
-		return slices.Concat(libraries, rehearsal.CLINames())
+		return slices.Concat(libraries, rehearsal.CLINames(), []string{vsCode})
 	}
 	return strings.Split(names, ",")
 }
@@ -171,6 +171,19 @@ func measureLists(ctx context.Context, opts options) (int, error) {
 	if len(samples) == 0 {
 		return 0, errNoCase
 	}
+	differing := 0
+	for _, round := range listRounds(opts.clients, samples) {
+		opts.clients = round.clients
+		more, err := compareLists(ctx, opts, round.samples)
+		if err != nil {
+			return 0, err
+		}
+		differing += more
+	}
+	return differing, nil
+}
+
+func compareLists(ctx context.Context, opts options, samples []sample) (int, error) {
 	dir, err := os.MkdirTemp("", "dryfit-measure-")
 	if err != nil {
 		return 0, err
@@ -194,6 +207,8 @@ func measureLists(ctx context.Context, opts options) (int, error) {
 				return 0, fmt.Errorf("%s %s is installed, but its profile is of %s; see .ci/refresh-client", client, seen.version, said.Version)
 			}
 			switch {
+			case errors.Is(c.failure, errNeedsService):
+				fmt.Printf("  skipped %s: %v\n", samples[i].name, c.failure)
 			case c.failure != nil:
 				differing++
 				fmt.Printf("  UNSEEN  %s: %v\n", samples[i].name, c.failure)
@@ -210,8 +225,11 @@ func measureLists(ctx context.Context, opts options) (int, error) {
 }
 
 func runClient(ctx context.Context, name string, samples []sample, dir string) (measured, error) {
-	if slices.Contains(libraries, name) {
+	switch {
+	case slices.Contains(libraries, name):
 		return runLibrary(ctx, name, samples, dir)
+	case name == vsCode:
+		return runVSCode(ctx, samples, dir)
 	}
 	return runCLI(ctx, name, samples)
 }

@@ -27,6 +27,14 @@ func predict(ctx context.Context, samples []sample, dir string) ([]map[string]pr
 			return nil, err
 		}
 		targets[i] = mcpcheck.Command(stub.Command[0], stub.Command[1:]...)
+		if !s.HTTP {
+			continue
+		}
+		web := stub.Listen()
+		defer web.Close()
+		if targets[i], err = mcpcheck.URL(web.URL, mcpcheck.Trust{}); err != nil {
+			return nil, err
+		}
 	}
 	report, err := mcpcheck.Run(ctx, targets, mcpcheck.Options{Jobs: 4})
 	if err != nil {

@@ -11,7 +11,7 @@ import (
 
 // measureResults has each client's model ask for tools, and compares what comes back.
 func measureResults(ctx context.Context, opts options) (int, error) {
-	isCLI := func(name string) bool { return !clients.Find(name).Library }
+	isCLI := func(name string) bool { return clients.Find(name).CLI != nil }
 	if slices.ContainsFunc(opts.clients, isCLI) {
 		if err := useInstalledCLIs(); err != nil {
 			return 0, err

@@ -44,6 +44,9 @@ func (s *session) enter(target *result.Target, seen mcp.Observation) {
 		}
 	}
 	for _, record := range clients.Judged() {
+		if record.Result == nil {
+			target.Ledger.Demote(record.Name)
+		}
 		if record.Result == nil || answered < len(s.calls) {
 			target.Ledger.Doubt(record.Name, whyUnknown(record))
 		}
@@ -72,12 +75,13 @@ func whyUnknown(record *clients.Record) check.Text {
 	return check.Textf("not every call gave a result")
 }
 
-// readersOf returns the measured clients and the named ones, each in the era that it would use.
+// readersOf returns the clients whose results were measured and the named ones, each in
+// the era that it would use.
 func (s *session) readersOf(seen mcp.Observation) []reader {
 	var readers []reader
 	for _, record := range clients.Judged() {
 		isModern := seen.Modern == mcp.Works && record.SpeaksModern(seen.Transport != mcp.TransportStdio)
-		if record.Evidence == clients.Measured || slices.Contains(s.policy.Clients, record.Name) {
+		if record.Result != nil || slices.Contains(s.policy.Clients, record.Name) {
 			readers = append(readers, newReader(record, isModern))
 		}
 	}

@@ -45,10 +45,10 @@ func (c *Caller) adjust(opts *probe.Options, overHTTP bool) {
 	if c == nil {
 		return
 	}
-	lead := 0 // of the measured clients that speak 2026-07-28 over those that do not
+	lead := 0 // among the clients whose results were measured, of those that speak 2026-07-28
 	for _, record := range clients.Judged() {
 		switch {
-		case record.Evidence != clients.Measured:
+		case record.Result == nil:
 		case record.SpeaksModern(overHTTP):
 			lead++
 		default:

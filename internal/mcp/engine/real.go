@@ -96,6 +96,7 @@ func (in installed) ask(ctx context.Context, seen mcp.Observation, checked *resu
 // recordingOf returns the server as it was seen. key is its name in a configuration, or "".
 func recordingOf(seen mcp.Observation, key string) rehearsal.Recording {
 	recording := rehearsal.Recording{Name: cmp.Or(key, seen.Listing.ServerName)}
+	recording.HTTP = seen.Transport == mcp.TransportHTTP || seen.Transport == mcp.TransportSSE
 	if older, ok := seen.ForOlderClients(); ok {
 		recording.Handshake, recording.Older = string(older.Revision), seen.HandshakePages
 		if recording.Older == nil { // a saved list

@@ -16,8 +16,7 @@ type analyzer struct {
 	// is any problem of an input schema under a rule of Restates.
 	Rule *check.Rule
 	// Restates lists the rules that may have reported the same place already.
-	Restates     []string
-	OnlyOverHTTP bool
+	Restates []string
 
 	// Run looks for the trait in one tool, and List in the list as a whole.
 	Run  func(*search, *tool)
@@ -44,6 +43,10 @@ var analyzers = slices.Concat(validatorAnalyzers, namingAnalyzers, []analyzer{
 	{Trait: clients.LongCursor, Rule: &ruleCursor, List: longCursor},
 	{Trait: clients.TooManyTools, Rule: &ruleListSize, List: countTools},
 
+	inTools(clients.NoNameOrInput, &ruleFields, noNameOrInput, toolField.ID, schemaRoot.ID),
+	inTools(clients.DescriptionNoText, &ruleFields, descriptionNoText, toolField.ID),
+	inTools(clients.UntypedRootUnion, &ruleFields, untypedRootUnion, schemaRoot.ID),
+
 	inTools(clients.TooDeep, &ruleParser, tooDeep),
 	inTools(clients.LoneSurrogate, &ruleParser, loneSurrogate),
 	inTools(clients.ProtoParameter, &ruleParser, protoParameter),
@@ -59,7 +62,7 @@ var analyzers = slices.Concat(validatorAnalyzers, namingAnalyzers, []analyzer{
 	inTools(clients.NotForTheModel, &ruleVisibility, notForTheModel),
 	inTools(clients.LongDescription, &ruleDescriptionLength, longDescription),
 
-	{Trait: clients.BadHeader, Restates: []string{headerInvalid.ID}, OnlyOverHTTP: true},
+	{Trait: clients.BadHeader, Restates: []string{headerInvalid.ID}},
 	inTools(clients.ClaudeParameterNames, &rulePropertyName, claudeParameterNames),
 	inTools(clients.FlattenedParameterNames, &rulePropertyName, namesLostInFlattening),
 	inTools(clients.ClaudeMetaschema, &ruleSchemaDraft, checkInClaude, schemaInvalid.ID, schemaRoot.ID),
@@ -95,9 +98,14 @@ var analyzers = slices.Concat(validatorAnalyzers, namingAnalyzers, []analyzer{
 	inTools(clients.GeminiTypeList, &ruleGeminiTypeList, inEachNode(noTypeList)),
 	inTools(clients.GeminiArrayItems, &ruleGeminiArrayItems, arraysNeedItems(inGeminiParameters)),
 	inTools(clients.VSCodeArrayItems, &ruleVSCodeArrayItems,
-		arraysNeedTruthyItems("$defs", "definitions", "prefixItems", "$ref")),
-	inTools(clients.VSCodeSchemaDraft, &ruleVSCodeSchemaDraft,
-		validIn(schema.Draft7, "$defs", "prefixItems", "$ref")),
+		arraysNeedTruthyItems(unwalked...)),
+	inTools(clients.VSCodeSchemaDraft, &ruleVSCodeSchemaDraft, invalidInDraft7,
+		toolField.ID, schemaInvalid.ID),
+	{
+		Trait: clients.VSCodeNames, Rule: &ruleCollision, Restates: []string{toolNameDuplicate.ID},
+		Run: sameVSCodeID, List: lostToSameVSCodeID,
+	},
+	inTools(clients.StrippedRoot, &ruleChanged, strippedRoot, schemaRoot.ID),
 	inTools(clients.CursorNameLength, &ruleCursorNameLength, spelling{withServer: true}.ofTool),
 	inAllServers(clients.OpenAIToolCount, &ruleOpenAIToolCount),
 	inAllServers(clients.GeminiToolCount, &ruleGeminiToolCount),

@@ -167,8 +167,11 @@ func (r *reader) entry() result.Client {
 	return entry
 }
 
-// Refusers returns the clients with read evidence that would refuse a tool or the
-// whole list, going by the findings that are not waived.
+// refusers are the clients that a report's refusedBy can name, in its order.
+var refusers = []string{"openai", "anthropic", "gemini", "vscode", "cursor"}
+
+// Refusers returns those of [refusers] that would refuse a tool or the whole list, going
+// by the findings that are not waived.
 func Refusers(findings []check.Finding) []string {
 	refuses := map[string]bool{}
 	for _, finding := range findings {
@@ -179,9 +182,9 @@ func Refusers(findings []check.Finding) []string {
 		}
 	}
 	var names []string
-	for _, r := range clients.Judged() {
-		if r.Evidence == clients.Read && refuses[r.Name] {
-			names = append(names, r.Name)
+	for _, name := range refusers {
+		if refuses[name] {
+			names = append(names, name)
 		}
 	}
 	return names

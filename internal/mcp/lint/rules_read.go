@@ -102,14 +102,14 @@ var (
 	}
 	ruleVSCodeArrayItems = check.Rule{
 		ID: "client.vscode-array-items", Level: check.Note,
-		Requirement: "VS Code needs items, and not false, in a schema whose type is exactly array.",
-		Source:      "github.com/microsoft/vscode-copilot-chat, toolSchemaNormalizer.ts",
+		Requirement: "VS Code needs items, and not false, in a schema whose type is exactly array. Otherwise its chat fails every request.",
+		Source:      sourceMeasured,
 		Fix:         fixItems,
 	}
 	ruleVSCodeSchemaDraft = check.Rule{
 		ID: "client.vscode-schema-draft", Level: check.Note,
 		Requirement: "VS Code needs an input schema to be valid in JSON Schema draft-07, whatever its $schema says.",
-		Source:      "github.com/microsoft/vscode-copilot-chat, toolSchemaNormalizer.ts",
+		Source:      sourceMeasured,
 		Fix:         fixKeyword,
 	}
 	ruleVSCodeToolCount = check.Rule{

@@ -67,9 +67,13 @@ func (p *pass) enrol(client *reader) {
 	if client.SpeaksModern(p.server.HTTP) && p.Revision.Has(mcp.Discover) {
 		otherEra = clients.HandshakeEra
 	}
+	otherTransport := clients.OverHTTP
+	if p.server.HTTP {
+		otherTransport = clients.OverStdio
+	}
 	client.pass, client.pages = p, len(p.ToolPages)
 	for _, reaction := range client.List {
-		if reaction.Only == otherEra {
+		if reaction.Only == otherEra || reaction.Over == otherTransport {
 			continue
 		}
 		s := p.searchFor(reaction)
@@ -161,6 +165,5 @@ func (s *search) state(where place, text message, h harms) {
 // isIn reports whether a problem is the trait of a follower.
 func (s *search) isIn(found *problem) bool {
 	return slices.Contains(s.Restates, found.rule.ID) &&
-		strings.HasPrefix(found.place.pointer, inputSchema) &&
-		(s.server.HTTP || !s.OnlyOverHTTP)
+		strings.HasPrefix(found.place.pointer, inputSchema)
 }

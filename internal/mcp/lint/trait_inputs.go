@@ -80,12 +80,10 @@ func noTypeList(s *search, n *schema.Node) {
 }
 
 // validIn finds what a dialect refuses and the schema's own does not.
-func validIn(dialect schema.Dialect, overlooks ...string) func(*search, *tool) {
+func validIn(dialect schema.Dialect) func(*search, *tool) {
 	return inEachNode(func(s *search, n *schema.Node) {
 		for _, f := range n.FaultsOnlyIn(dialect) {
-			if !isBelow(n, overlooks) {
-				s.found(inSchema(inputSchema, n, f.Keyword), invalidIn(dialect, f))
-			}
+			s.found(inSchema(inputSchema, n, f.Keyword), invalidIn(dialect, f))
 		}
 	})
 }

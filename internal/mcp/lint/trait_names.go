@@ -110,6 +110,11 @@ func (n naming) inTool(s *search, t *tool) {
 	} else {
 		s.affect(t.index)
 	}
+	s.foundCollision(earlier)
+}
+
+// foundCollision reports that the current tool gets the name of an earlier one.
+func (s *search) foundCollision(earlier int) {
 	text := func() check.Text {
 		const format = "is the same as the name of %s, once the client has rewritten both"
 		return check.Textf(format, s.toolLabel(earlier))

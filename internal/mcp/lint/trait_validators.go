@@ -56,6 +56,10 @@ var validatorAnalyzers = []analyzer{
 		inputDialect, parameters, outputOutline, "page"),
 	validator{takesNull: true}.ignoring(clients.ClaudeModernFields,
 		parameters, outputOutline, "/execution page"),
+	validator{takesNull: true}.ignoring(clients.VSCodeFields,
+		"/title /description /inputSchema /outputSchema /annotations /execution /_meta page",
+		"/icons/*/sizes /icons/*/theme /icons/*/mimeType"),
+	validator{}.ignoring(clients.CursorNoText, "", "page/_meta"),
 	validator{}.ignoring(clients.PageMeta, "", "page/nextCursor"),
 	validator{}.ignoring(clients.EntryNoObject, "/", "page"),
 }

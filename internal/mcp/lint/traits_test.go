@@ -71,7 +71,7 @@ func TestEveryReactionHasAFixtureThatShowsIt(t *testing.T) {
 			alone := *record
 			reaction.Effect = check.Changed
 			alone.List = []clients.Reaction{reaction}
-			server.HTTP = analyzerOf(reaction.Trait).OnlyOverHTTP
+			server.HTTP = reaction.Over == clients.OverHTTP
 			if judge(t.Context(), server, []*clients.Record{&alone}).Clients[0].Effect != check.Changed {
 				t.Errorf("%s: the fixture %s does not show %s", record.Name, name, reaction.Trait.ID)
 			}

@@ -130,6 +130,9 @@ func measuredHarms(effectOn func(*clients.Record) check.Effect) check.Harms {
 }
 
 func (x *exchange) effect(client *clients.Record, e *era, trait clients.ExchangeTrait, step string) check.Effect {
+	if x.transport == mcp.TransportStdio {
+		client = client.OnStdio()
+	}
 	triesModern := client.SpeaksModern(x.transport != mcp.TransportStdio)
 	staysModern := triesModern && x.modern.support == mcp.Works
 	switch {
