@@ -56,3 +56,24 @@ var _ = add(Record{
 
 	Config: &clineConfig,
 })
+
+// From the source of Cline 3.0.76, whose CLI and extension each have a file.
+var clineConfig = Config{
+	Places: []Place{
+		{
+			In:    applicationData("Code/User/globalStorage/saoudrizwan.claude-dev/settings"),
+			Names: []string{"cline_mcp_settings.json"}, Lists: mcpServers,
+		},
+		{
+			In:    Folder{"$CLINE_DATA_DIR/settings", "$CLINE_DIR/data/settings", "~/.cline/data/settings"},
+			Names: []string{"cline_mcp_settings.json"}, PathVariable: "CLINE_MCP_SETTINGS_PATH", Usual: "cline_mcp_settings.json", Lists: mcpServers,
+		},
+		{Unread: true, In: Folder{"$CLINE_DIR", "~/.cline"}, Names: []string{"mcp.json", "cline_mcp_settings.json"}},
+	},
+	Named: []Place{{Names: []string{"cline_mcp_settings.json"}, Lists: mcpServers}},
+	Form: Form{
+		Fields: "command args env cwd url headers disabled", Nested: "transport", Strict: true, Spoils: true,
+		Local: []string{"stdio", ""}, Remote: map[string]Transport{"": SSE, "sse": SSE, "streamableHttp": Streamable},
+		Variables: Prefixed,
+	},
+}

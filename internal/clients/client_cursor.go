@@ -14,3 +14,18 @@ var _ = add(Record{
 
 	Config: &cursorConfig,
 })
+
+// From cursor.com/docs. Its source is closed, so whatever it is not known to refuse is taken.
+var cursorConfig = Config{
+	Places: []Place{
+		{In: Folder{"~/.cursor"}, Names: []string{"mcp.json"}, Usual: "mcp.json", Takes: JSONC, Lists: mcpServers},
+		{Scope: Project, Reach: HereAndRoot, Names: []string{".cursor/mcp.json"}, Usual: ".cursor/mcp.json", Takes: JSONC, Lists: mcpServers},
+		{Unread: true, In: Folder{"~/.cursor"}, Names: []string{".mcp.json", "mcp_config.json"}},
+		{Unread: true, Scope: Project, Names: []string{".cursor/.mcp.json", ".cursor/rules/mcp.json"}},
+	},
+	Form: Form{
+		Fields: "command args env cwd envFile url headers disabled", Local: anyType, Remote: anyRemote,
+		Variables: Braced | WithDefault | Prefixed, Names: editorNames, Tilde: "command args cwd envFile",
+	},
+	Start: Start{Desktop: true, Shell: true},
+}

@@ -72,3 +72,63 @@ var _ = add(Record{
 
 	Config: &qwenCodeConfig,
 })
+
+var (
+	qwenFolder = Folder{"$QWEN_HOME", "~/.qwen"}
+	qwenSystem = Folder{
+		"darwin:/Library/Application Support/QwenCode", "windows:C:/ProgramData/qwen-code", "/etc/qwen-code",
+	}
+	qwenSwitches = []Switch{
+		{DeniesGlobs, "mcp/excluded"}, {AdmitsGlobs, "mcp/allowed"},
+		{AsksTrust, "security/folderTrust/enabled"}, {GivesVariables, "env"},
+	}
+	// In its settings, Qwen Code takes "url" for HTTP+SSE whatever the type.
+	qwenForm = Form{
+		Fields: geminiForm.Fields, Local: anyType, Remote: map[string]Transport{"*": SSE}, Variables: Braced | Bare,
+	}
+	qwenExtension = qwenForm.with(qwenForm.Variables, extensionNames)
+)
+
+var qwenCodeConfig = Config{
+	Measured: true,
+	Places: []Place{
+		{Scope: Extension, In: qwenFolder, Names: []string{"extensions/*/qwen-extension.json"}, Lists: mcpServers, Form: qwenExtension},
+		{
+			Scope: Managed, In: qwenSystem, Names: []string{"system-defaults.json"}, PathVariable: "QWEN_CODE_SYSTEM_DEFAULTS_PATH",
+			Takes: Comments | ByteOrderMark, Fatal: true, Lists: mcpServers, Switches: qwenSwitches,
+		},
+		{
+			In: qwenFolder, Names: []string{"settings.json"}, Usual: "settings.json",
+			Takes: Comments | ByteOrderMark, Fatal: true, Lists: mcpServers, Switches: qwenSwitches,
+		},
+		{
+			Scope: Project, Names: []string{".mcp.json"}, Borrowed: true, Takes: Comments, Lists: mcpServers,
+			Form: &Form{Fields: qwenForm.Fields, Local: anyType, Remote: map[string]Transport{"*": SSE, "http": Streamable}},
+		},
+		{
+			Scope: Project, Names: []string{".qwen/settings.json"}, Usual: ".qwen/settings.json",
+			Takes: Comments | ByteOrderMark, Lists: mcpServers, Switches: qwenSwitches,
+		},
+		{
+			Scope: Managed, In: qwenSystem, Names: []string{"settings.json"}, PathVariable: "QWEN_CODE_SYSTEM_SETTINGS_PATH",
+			Takes: Comments | ByteOrderMark, Fatal: true, Lists: mcpServers, Switches: qwenSwitches,
+		},
+		{
+			In: qwenFolder, Names: []string{"trustedFolders.json"}, PathVariable: "QWEN_CODE_TRUSTED_FOLDERS_PATH",
+			Takes: Comments, Switches: []Switch{{Trusts, "*"}},
+		},
+		{
+			In: qwenFolder, Names: []string{"mcpApprovals.json"}, PathVariable: "QWEN_CODE_MCP_APPROVALS_PATH",
+			Takes: Comments, Switches: []Switch{{ApprovesHashes, "*"}},
+		},
+		{In: qwenFolder, Names: []string{"extensions/extension-enablement.json"}, Switches: []Switch{{EnablesExtensions, ""}}},
+
+		{Unread: true, In: qwenFolder, Names: []string{"mcp.json", ".mcp.json", "config.json", "setting.json"}},
+		{Unread: true, Scope: Project, Names: []string{".qwen/mcp.json", ".qwen/settings.local.json"}},
+	},
+	Named:    []Place{{Scope: Extension, Names: []string{"qwen-extension.json"}, Lists: mcpServers, Form: qwenExtension}},
+	Form:     qwenForm,
+	Trust:    Trust{Gates: AllServers, Inherited: true, OptIn: true},
+	Approval: "Start `qwen` in this folder, and approve the server when it asks.",
+	Start:    Start{Dotenv: []string{".qwen/.env", ".env"}, HomeDotenv: true},
+}

@@ -25,3 +25,30 @@ var _ = add(Record{
 
 	Config: &vsCodeConfig,
 })
+
+var vsCodeSettings = []string{"mcp/servers", "mcp.servers"}
+
+// From github.com/microsoft/vscode: extHostMcpNode.ts and mcpConfiguration.ts.
+var vsCodeConfig = Config{
+	Places: []Place{
+		{In: applicationData("Code/User"), Names: []string{"settings.json"}, Takes: JSONC, Lists: vsCodeSettings},
+		{In: applicationData("Code/User"), Names: []string{"mcp.json"}, Usual: "mcp.json", Takes: JSONC, Lists: []string{"servers"}},
+		{Scope: Project, Reach: HereAndRoot, Names: []string{".vscode/settings.json"}, Takes: JSONC, Lists: vsCodeSettings},
+		{Scope: Project, Reach: HereAndRoot, Names: []string{".vscode/mcp.json"}, Usual: ".vscode/mcp.json", Takes: JSONC, Lists: []string{"servers"}},
+		{Unread: true, Scope: Project, Names: []string{".vscode/.mcp.json"}},
+	},
+	Named: []Place{
+		{Names: []string{"Code*/User/mcp.json"}, Takes: JSONC, Lists: []string{"servers"}},
+		{Names: []string{"Code*/User/settings.json"}, Takes: JSONC, Lists: vsCodeSettings},
+		{Scope: Project, Names: []string{".vscode/*.json"}, Takes: JSONC, Lists: []string{"servers", "mcp/servers", "mcp.servers"}},
+		{
+			Scope: Project, Names: []string{"*.code-workspace"}, Takes: JSONC,
+			Lists: []string{"settings/mcp/servers", "settings/mcp.servers", "mcp/servers"},
+		},
+	},
+	Form: Form{
+		Fields: "command args env cwd envFile url headers", Local: anyType, Remote: anyRemote,
+		Variables: Prefixed, Names: editorNames, Tilde: "command args cwd envFile",
+	},
+	Start: Start{Desktop: true, AppendsPath: true},
+}

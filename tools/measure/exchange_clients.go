@@ -190,11 +190,12 @@ func sightCLI(ctx context.Context, client *clients.Record, servers []mock.Server
 func (s cliSetup) configure(stage *rehearsal.Stage, replay clients.Replay, servers []mock.Server, waits *strings.Replacer) error {
 	existing, _ := os.ReadFile(filepath.Join(stage.Home, replay.File)) // the recipe need not write one
 	if replay.List == "" {
-		text := s.preamble + "\n" + string(existing)
+		var text strings.Builder
+		text.WriteString(s.preamble + "\n" + string(existing))
 		for _, server := range servers {
-			text += fmt.Sprintf("\n[mcp_servers.%s]\n%s\n", server.Key, s.members(server, "\n"))
+			fmt.Fprintf(&text, "\n[mcp_servers.%s]\n%s\n", server.Key, s.members(server, "\n"))
 		}
-		return stage.WriteFile(replay.File, waits.Replace(text))
+		return stage.WriteFile(replay.File, waits.Replace(text.String()))
 	}
 	settings, entries := map[string]any{}, map[string]json.RawMessage{}
 	if len(existing) > 0 {
