@@ -218,7 +218,7 @@ func errorTrait(rpcError jsondoc.Value, status int) string {
 	}[code]
 	switch {
 	case code != CodeUnsupportedVersion || supported.Len() == 0:
-	case !supported.Lists(mcp.V20260728) && slices.ContainsFunc(mcp.Handshake.Revisions(), supported.Lists):
+	case !listsModern(supported) && slices.ContainsFunc(mcp.Handshake.Revisions(), supported.Lists):
 		kind = "error.version-older"
 	default:
 		kind = "error.version-other"
@@ -227,6 +227,16 @@ func errorTrait(rpcError jsondoc.Value, status int) string {
 		return prefix + "+" + cmp.Or(kind, "error")
 	}
 	return cmp.Or(kind, "error")
+}
+
+// listsModern reports whether a list names 2026-07-28 or any later date, published or not.
+func listsModern(revisions jsondoc.Value) bool {
+	for _, revision := range revisions.Items() {
+		if revision.Str() >= mcp.V20260728 {
+			return true
+		}
+	}
+	return false
 }
 
 // ackTrait names a successful reply to a notification, or returns "" for a bare 202.

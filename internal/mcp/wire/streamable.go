@@ -262,8 +262,11 @@ func (h *HTTPConn) readRest(events *eventReader) {
 	if err != nil || e.kind != "message" {
 		return
 	}
-	if _, isMessage := parseMessage(e.data); !isMessage {
+	switch message, isMessage := parseMessage(e.data); {
+	case !isMessage:
 		h.note("event.stray-after")
+	case !message.Get("method").Exists():
+		h.note("event.second-response")
 	}
 }
 
