@@ -91,7 +91,13 @@ func cellAgrees(client *clients.Record, c mock.Case, said exchangePrediction, se
 	case c.Trait == "":
 		return !strings.HasPrefix(c.Name, "plain")
 	}
-	return tableCell(client, c) == '?' || (!said.toolsRead && seen.effect == check.Works)
+	return tableCell(client, c) == '?' || mayBeUnread(c, said, seen.effect)
+}
+
+// mayBeUnread reports whether "unknown" is right for want of the tools. Without a readable
+// reply to server/discover, dryfit cannot even tell that the server has no other era.
+func mayBeUnread(c mock.Case, said exchangePrediction, truth check.Effect) bool {
+	return !said.toolsRead && (truth == check.Works || c.Step == "modern-discover")
 }
 
 // sight runs a client on the cases. A busy machine can make a client late, and so lose a

@@ -43,7 +43,7 @@ func TestTheVerdictOnEachFixtureIsItsRowOfTheTable(t *testing.T) {
 			if c.Trait != "" {
 				want = clients.FindExchangeTrait(c.Trait).Effect(columnOf(client, c), c.Step)
 			}
-			isUnread := want == check.Works && got.Effect == check.Unknown && !got.toolsRead
+			isUnread := got.Effect == check.Unknown && mayBeUnread(c, got, want)
 			// Without a cell, the client may still be known never to take the step.
 			isOpen := want == check.Unknown && got.Effect != check.ServerLost
 			if reaches(client, c) && got.Effect != want && !isUnread && !isOpen {

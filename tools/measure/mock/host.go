@@ -180,6 +180,6 @@ func (s *server) serveLines(w http.ResponseWriter, r *http.Request) {
 		if out.Reset {
 			return
 		}
-		go s.deliver(ctx, out, peer, peer.send)
+		s.deliverInOrder(ctx, out, peer, peer.send)
 	}
 }

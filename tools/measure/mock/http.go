@@ -62,6 +62,15 @@ func pause(ctx context.Context, out reply) bool {
 	}
 }
 
+// deliverInOrder keeps the replies on a shared stream in order, but for one that has to wait.
+func (s *server) deliverInOrder(ctx context.Context, out reply, peer *session, send func(string)) {
+	if out.Hang || out.Delay > 0 || out.Ask != "" {
+		go s.deliver(ctx, out, peer, send)
+		return
+	}
+	s.deliver(ctx, out, peer, send)
+}
+
 // deliver writes a reply on a stream, after the server's own request if it has one.
 func (s *server) deliver(ctx context.Context, out reply, peer *session, send func(string)) {
 	if !pause(ctx, out) {
@@ -236,7 +245,7 @@ func (s *server) serveOld(w http.ResponseWriter, r *http.Request, in request) {
 		peer := known.(*session)
 		out := s.answer(in, peer)
 		_, send := peer.state()
-		go s.deliver(s.open, out, peer, send)
+		s.deliverInOrder(s.open, out, peer, send)
 		s.write(w, r, s.replyTo(request{step: "post"}, http.StatusAccepted, nil), JSON)
 	}
 }
