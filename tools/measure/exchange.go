@@ -84,7 +84,7 @@ func cellAgrees(client *clients.Record, c mock.Case, said exchangePrediction, se
 	switch {
 	case c.Challenge != "" && !logsIn(client):
 		return said.Effect == check.Unknown
-	case c.Trait == anyTrait:
+	case c.Trait == anyTrait && reaches(client, c):
 		return said.Effect == seen.effect && tableCell(client, c) == cellOf(c, seen)
 	case said.Effect != check.Unknown:
 		return said.Effect == seen.effect

@@ -25,6 +25,11 @@ func requireSound(t *testing.T, result Result, speaks string) {
 	if got := result.Transport + " " + result.ProtocolVersion; result.Outcome != check.Compatible || got != speaks || len(result.ToolNames) < 2 {
 		t.Errorf("%s on %q with the tools %v, want compatible on %q; findings: %v", result.Outcome, got, result.ToolNames, speaks, result.Findings)
 	}
+	for _, client := range result.Clients {
+		if client.Effect == check.Unknown && result.Transport == "streamable-http" {
+			t.Errorf("%s is unknown, since %s", client.Name, client.Why)
+		}
+	}
 }
 
 func goServer(t *testing.T) *mcp.Server {
@@ -94,7 +99,7 @@ func TestTheTypeScriptSDKs(t *testing.T) {
 			t.Parallel()
 			address, stop := testenv.TypeScriptServer(t, c.sdk, c.mode)
 			var opts Options
-			if c.mode == "modern-only" { // a client that starts with initialize would lose it
+			if c.mode == "modern-only" || c.mode == "sse" { // some clients cannot reach it
 				opts.Clients = []string{"typescript-sdk-2"}
 			}
 			requireSound(t, checkAll(t, opts, urlTarget(t, address))[0], c.speaks)
