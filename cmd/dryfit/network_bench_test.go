@@ -92,7 +92,8 @@ func BenchmarkToolCount(b *testing.B) {
 			encoded, _ := json.Marshal(tools) // once, so that the server's time is not measured
 			board := sample.NewBoard("")
 			board.ToolList["tools"] = json.RawMessage(encoded)
-			benchmarkCommand(b, dryfit, "check", "mcp", servePlain(b, board))
+			// Some clients take fewer tools than this, which is a review.
+			benchmarkCommand(b, dryfit, "check", "mcp", "--fail-on", "incompatible", servePlain(b, board))
 		})
 	}
 }
