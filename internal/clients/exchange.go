@@ -5,6 +5,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/dryfit/dryfit/check"
 )
@@ -82,25 +83,28 @@ func (r *Record) exchangeLosses() []Reaction {
 	return losses
 }
 
+// cellEffects reads a cell of the table. Any other cell is unknown.
+var cellEffects = map[byte]check.Effect{'.': check.Works, 'x': check.ServerLost}
+
 // cells yields the steps of each row, with the client's cell.
 func (t ExchangeTrait) cells(r *Record) iter.Seq2[[]string, check.Effect] {
-	effects := map[byte]check.Effect{'.': check.Works, 'x': check.ServerLost}
 	return func(yield func([]string, check.Effect) bool) {
 		column := slices.Index(exchangeColumns(), r.Name)
 		for row := range strings.Lines(t.rows) {
 			words := strings.Fields(row)
-			if column < 0 || effects[words[0][column]] == "" {
+			if column < 0 || cellEffects[words[0][column]] == "" {
 				continue
 			}
-			if !yield(words[1:], effects[words[0][column]]) {
+			if !yield(words[1:], cellEffects[words[0][column]]) {
 				return
 			}
 		}
 	}
 }
 
-func exchangeColumns() []string {
+// exchangeColumns is asked for every client and trait of every target, so it is read once.
+var exchangeColumns = sync.OnceValue(func() []string {
 	_, rest, _ := strings.Cut(exchangeTable, "\ncolumns: ")
 	names, _, _ := strings.Cut(rest, "\n")
 	return strings.Fields(names)
-}
+})
