@@ -24,11 +24,14 @@ func runWithClients(named []string, change func(*result.Target)) *result.Run {
 	for _, client := range roster {
 		target.Ledger.Vouch(client.Name)
 	}
-	var lost []result.Loss
+	var harms []check.Harm
 	for _, client := range []string{"one", "two", "api"} {
-		lost = append(lost, result.Loss{Client: client, Tool: check.Name("a|b"), Effect: check.ToolLost})
+		target.Ledger.Enter(result.Loss{Client: client, Tool: check.Name("a|b"), Effect: check.ToolLost})
+		harms = append(harms, check.Harm{Client: client, Effect: check.ToolLost})
 	}
-	target.Report(check.Finding{Rule: "client.any", Level: check.Note, Message: check.Textf("is odd"), Fix: "Mend it."}, lost...)
+	target.Findings = []check.Finding{{
+		Rule: "client.any", Level: check.Note, Message: check.Textf("is odd"), Fix: "Mend it.", Clients: check.HarmsOf(harms...),
+	}}
 	change(target)
 	run := &result.Run{Check: "mcp", Policy: result.Policy{Clients: named}}
 	run.Add(target)

@@ -189,12 +189,3 @@ func (a *Account) addTool(tool check.Text, effect check.Effect) {
 	}
 	a.Tools = append(a.Tools, ToolEffect{tool, effect})
 }
-
-// Report adds a finding to the target, and enters the losses that it causes.
-func (t *Target) Report(cause check.Finding, losses ...Loss) {
-	t.Ledger.Enter(losses...)
-	for _, loss := range losses {
-		cause.Clients = cause.Clients.With(check.HarmsOf(check.Harm{Client: loss.Client, Effect: loss.Effect}))
-	}
-	t.Findings = append(t.Findings, cause)
-}
